@@ -1,0 +1,99 @@
+"""The user's place in Blender: their 3D view and their mode."""
+
+import contextlib
+from typing import Any, NamedTuple
+
+import bpy
+
+from .datablocks import uid
+
+
+def view3d() -> dict[str, Any]:
+    """The largest 3D view, as a context override. A timer has no area, and most operators need one."""
+    windows = bpy.context.window_manager.windows
+    views = [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
+    if not views:
+        return {"window": windows[0]} if windows else {}
+    window, area = max(views, key=lambda view: view[1].width * view[1].height)
+    if bpy.app.background:  # with a region that was never drawn, transform operators crash 3.4 and 4.3
+        return {"window": window, "area": area}
+    return {"window": window, "area": area, "region": next(r for r in area.regions if r.type == "WINDOW")}
+
+
+class View:
+    """Holds the override, and can let go of it while a file load frees the window."""
+
+    def __init__(self) -> None:
+        self._override = contextlib.ExitStack()
+
+    def __enter__(self) -> "View":
+        self._override.enter_context(bpy.context.temp_override(**view3d()))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # A script may have closed the area, which Blender reports only now.
+        with contextlib.suppress(RuntimeError, TypeError):
+            self._override.close()
+
+
+class Mode(NamedTuple):
+    name: str
+    active: int
+    objects: frozenset[int]
+    data: frozenset[int]
+
+
+def leave_mode() -> Mode | None:
+    """Go to Object Mode, where the data is whole and a step holds the whole file."""
+    active = bpy.context.view_layer.objects.active
+    if active is not None and active.mode != "OBJECT":
+        inside = [obj for obj in bpy.context.view_layer.objects if obj.mode == active.mode]
+        data = frozenset(uid(obj.data) for obj in inside if obj.data)
+        mode = Mode(active.mode, uid(active), frozenset(map(uid, inside)), data)
+        _set_mode(active, "OBJECT")
+        return mode
+    return None
+
+
+def leave_all_modes() -> None:
+    """A script can strand an object in Edit Mode by making another one active."""
+    leave_mode()
+    objects = bpy.context.view_layer.objects
+    if any(mesh.is_editmode for mesh in bpy.data.meshes):
+        active = objects.active
+        for obj in [obj for obj in objects if obj.mode == "EDIT"]:
+            objects.active = obj
+            leave_mode()
+        objects.active = active
+
+
+def enter_mode(mode: Mode) -> None:
+    objects = bpy.context.view_layer.objects
+    members = [obj for obj in objects if uid(obj) in mode.objects and obj.visible_get()]
+    active = next((obj for obj in members if uid(obj) == mode.active), None)
+    if active is None or active.mode == mode.name:
+        return
+    # Edit and Pose Mode take in every selected object of the type.
+    joiners = [obj for obj in objects.selected if obj.type == active.type and obj not in members]
+    for obj in joiners:
+        obj.select_set(False)
+    for obj in members if len(members) > 1 else ():
+        obj.select_set(True)
+    objects.active = active
+    with contextlib.suppress(RuntimeError, TypeError):  # the turn may have changed the object's type
+        _set_mode(active, mode.name)
+
+
+def _set_mode(obj: Any, name: str) -> None:
+    disabled = obj.hide_viewport
+    if disabled:  # the operator would refuse it
+        obj.hide_viewport = False
+    bpy.ops.object.mode_set(mode=name)
+    if disabled:
+        obj.hide_viewport = True
+
+
+def redraw() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()

@@ -1,0 +1,71 @@
+"""Listing datablocks, and knowing them again after a rename or an undo."""
+
+import ctypes
+import functools
+import operator
+from array import array
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+
+# Undo leaves these alone, or they are tools rather than work.
+_UNTRACKED = {"all_ids", "brushes", "screens", "window_managers", "workspaces"}
+_HAS_UID = "session_uid" in bpy.types.ID.bl_rna.properties
+# Before 4.1 the number exists but Python has no name for it. Those releases share one ID layout.
+_UID_OFFSET = 132
+
+
+def _read_uid(block: Any) -> int:
+    return ctypes.c_uint32.from_address(block.as_pointer() + _UID_OFFSET).value
+
+
+uid: Callable[[Any], int] = operator.attrgetter("session_uid") if _HAS_UID else _read_uid
+
+
+def uids(collection: Any) -> list[int]:
+    if not _HAS_UID:
+        return list(map(uid, collection))
+    numbers = array("i", bytes(4 * len(collection)))
+    collection.foreach_get("session_uid", numbers)
+    return numbers.tolist()
+
+
+@functools.cache
+def _kinds() -> list[tuple[str, str]]:
+    return [
+        (prop.identifier, prop.fixed_type.identifier)
+        for prop in bpy.types.BlendData.bl_rna.properties
+        if prop.type == "COLLECTION" and prop.identifier not in _UNTRACKED
+    ]
+
+
+def collections() -> Iterator[tuple[str, Any]]:
+    """Yield each type's name with its collection in bpy.data, unless that is empty."""
+    for attribute, kind in _kinds():
+        if collection := getattr(bpy.data, attribute):
+            yield kind, collection
+
+
+def by_uid() -> dict[int, Any]:
+    """The references die at the next undo or file load, so never keep the result."""
+    found: dict[int, Any] = {}
+    for _, collection in collections():
+        found.update(zip(uids(collection), collection.values(), strict=True))
+    return found
+
+
+def action_curves(action: Any, slot: Any = None) -> list[Any]:
+    """An action's F-curves, on either side of the layered actions of 4.4."""
+    if not getattr(action, "layers", None):
+        return list(getattr(action, "fcurves", ()))
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return [curve for bag in bags if slot is None or bag.slot == slot for curve in bag.fcurves]
+
+
+def fcurves(block: Any) -> list[Any]:
+    """The F-curves that animate a datablock."""
+    animation = getattr(block, "animation_data", None)
+    if animation is None or animation.action is None:
+        return []
+    return action_curves(animation.action, getattr(animation, "action_slot", None))

@@ -1,0 +1,89 @@
+"""Checksums of data too long to keep: vertices, attributes, keyframes, control points."""
+
+import functools
+import zlib
+from array import array
+from typing import Any, NamedTuple
+
+# Weights and enums are only reachable one element at a time.
+MAX_WEIGHED_VERTICES = 200_000
+_MAX_ENUM_ELEMENTS = 5000
+_UNSAVED_PREFIXES = ("select", "hide", "co_ui", "normal")
+_COVERED_ATTRIBUTES = {"position", "material_index", "sharp_face"}
+
+
+class Digest(NamedTuple):
+    size: int
+    checksum: int
+
+
+class Geometry(NamedTuple):
+    vertices: int
+    faces: int
+    checksum: int
+
+
+def column(collection: Any, name: str, code: str, width: int = 1) -> Any:
+    """One property of every element, in the buffer type that lets Blender copy it in bulk."""
+    count = len(collection) * width
+    if not count:
+        return b""
+    values = array(code, [0]) * count
+    collection.foreach_get(name, values)
+    return values
+
+
+@functools.cache
+def _columns(element: Any) -> tuple[list[tuple[str, str, int]], list[str]]:
+    numeric, other = [], []
+    for prop in element.bl_rna.properties:
+        if prop.is_readonly or prop.identifier.startswith(_UNSAVED_PREFIXES):
+            continue
+        if prop.type == "FLOAT":
+            numeric.append((prop.identifier, "f", prop.array_length or 1))
+        elif prop.type in ("INT", "BOOLEAN"):
+            code = "b" if prop.type == "BOOLEAN" else "I" if prop.subtype == "UNSIGNED" else "i"
+            numeric.append((prop.identifier, code, prop.array_length or 1))
+        elif prop.type in ("ENUM", "STRING"):
+            other.append(prop.identifier)
+    return numeric, other
+
+
+def digest(collection: Any) -> Digest:
+    size, checksum = len(collection), 0
+    if size:
+        numeric, other = _columns(type(collection[0]))
+        for name, code, width in numeric:
+            checksum = zlib.crc32(column(collection, name, code, width), checksum)
+        if other and size <= _MAX_ENUM_ELEMENTS:
+            words = [getattr(element, name) for element in collection for name in other]
+            checksum = zlib.crc32(repr(words).encode(), checksum)
+    return Digest(size, checksum)
+
+
+def mesh_digests(mesh: Any, weighted: bool) -> dict[str, Any]:
+    vertices, faces = mesh.vertices, mesh.polygons
+    shape = zlib.crc32(column(vertices, "co", "f", 3))
+    shape = zlib.crc32(column(mesh.edges, "vertices", "I", 2), shape)
+    shape = zlib.crc32(column(mesh.loops, "vertex_index", "I"), shape)
+    parts: dict[str, Any] = {
+        "geometry": Geometry(len(vertices), len(faces), shape),
+        "shading": _flags(column(faces, "use_smooth", "b")),
+        "face materials": _flags(column(faces, "material_index", "I")),
+        "selection": _flags(column(vertices, "select", "b")),
+    }
+    layers = {layer.name: layer for layer in (*mesh.uv_layers, *mesh.attributes)}
+    for name, layer in layers.items():
+        if not name.startswith(".") and name not in _COVERED_ATTRIBUTES:
+            parts[f'attributes["{name}"]'] = digest(layer.data)
+    if weighted and len(vertices) <= MAX_WEIGHED_VERTICES:
+        weights = [(vertex.index, item.group, item.weight) for vertex in vertices for item in vertex.groups]
+        parts["weights"] = Digest(len(weights), hash(tuple(weights))) if weights else None
+    return parts
+
+
+def _flags(values: Any) -> Digest:
+    """Checksum per-element flags so that all-off and all-on read the same at any length."""
+    data = bytes(values)
+    distinct = data[:1] if data.count(data[:1]) == len(data) else data
+    return Digest(0, zlib.crc32(distinct.rstrip(b"\0")))

@@ -1,0 +1,48 @@
+"""The owner-only file through which clients find this Blender."""
+
+import hashlib
+import json
+import os
+import sys
+from pathlib import Path
+
+from .frames import Message
+
+
+def state_folder() -> Path:
+    """Must agree with blenderlink.StateDir."""
+    if home := os.environ.get("BURIN_HOME"):
+        return Path(home)
+    if sys.platform == "win32":
+        return Path(os.environ["LOCALAPPDATA"], "burin")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support/burin"
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "burin")
+
+
+def write_private(path: Path, content: Message) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = path.with_suffix(".tmp")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+        json.dump({"format": 1, **content}, file)
+    draft.replace(path)
+
+
+def note_first_save(document: str, file: str) -> None:
+    """Lets a client that is not running now find the conversation that this file had under its old name."""
+    name = hashlib.sha256(os.fsencode(file)).hexdigest()[:24]
+    write_private(state_folder() / "saves" / f"{name}.json", {"document": document})
+
+
+class Listing:
+    def __init__(self, instance: str, folder: Path | None) -> None:
+        self._path = (folder or state_folder() / "blenders") / f"{instance}.json"
+        self._published: Message = {}
+
+    def publish(self, entry: Message) -> None:
+        if entry != self._published:
+            self._published = entry
+            write_private(self._path, entry)
+
+    def withdraw(self) -> None:
+        self._path.unlink(missing_ok=True)

@@ -1,0 +1,160 @@
+"""Non-blocking loopback sockets. Nothing here touches bpy, so the watcher thread may poll too."""
+
+import contextlib
+import hmac
+import selectors
+import socket
+import time
+from collections import deque
+from collections.abc import Callable
+
+from .frames import MAX_FRAME, FrameError, FrameReader, Message, encode
+
+PROTOCOL = 1
+MAX_CLIENTS = 64
+MAX_QUEUED = 4096
+GREETING_SECONDS = 5.0
+# A client with this much unread is not served; with twice a frame unread it is dropped.
+BACKLOG_BYTES = 8 << 20
+
+
+class Refusal(Exception):
+    """A request that cannot be served. The client words the remedy from the code."""
+
+    def __init__(self, code: str, message: str, **detail: object) -> None:
+        super().__init__(message)
+        self.wire = {"code": code, "message": message, **detail}
+
+
+class Client:
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.reader = FrameReader()
+        self.outbox = bytearray()
+        self.queue: deque[Message] = deque()
+        self.connected_at = time.monotonic()
+        self.trusted = False
+        self.gone = False
+
+    def send(self, message: Message) -> None:
+        if not self.gone:
+            self.outbox += encode(message)
+            self.flush()
+
+    def reply(self, request: Message, result: object) -> None:
+        self.send({"id": request.get("id"), "result": result})
+
+    def refuse(self, request: Message, refusal: Refusal) -> None:
+        self.send({"id": request.get("id"), "error": refusal.wire})
+
+    def flush(self) -> None:
+        try:
+            while self.outbox:
+                del self.outbox[: self.connection.send(self.outbox)]
+        except BlockingIOError:
+            self.gone = self.gone or len(self.outbox) > 2 * MAX_FRAME
+        except OSError:
+            self.gone = True
+
+
+class Endpoint:
+    def __init__(
+        self,
+        port: int,
+        token: str,
+        on_request: Callable[[Client, Message], None],
+        on_gone: Callable[[Client], None],
+    ) -> None:
+        self.token = token
+        self.clients: list[Client] = []
+        self._on_request = on_request
+        self._on_gone = on_gone
+        self._listener = socket.create_server(("127.0.0.1", port))
+        self.port: int = self._listener.getsockname()[1]
+        self._alarm, self._bell = socket.socketpair()
+        self._selector = selectors.DefaultSelector()
+        for own in (self._listener, self._alarm):
+            own.setblocking(False)
+            self._selector.register(own, selectors.EVENT_READ)
+
+    def poll(self, timeout: float) -> None:
+        if any(client.outbox for client in self.clients):
+            timeout = min(timeout, 0.001)
+        for key, _ in self._selector.select(timeout):
+            if key.fileobj is self._listener:
+                self._accept()
+            elif key.fileobj is self._alarm:
+                self._alarm.recv(64)
+            else:
+                self._read(key.data)
+        for client in list(self.clients):
+            client.flush()
+            silent = not client.trusted and time.monotonic() - client.connected_at > GREETING_SECONDS
+            if client.gone or silent:
+                self._drop(client)
+
+    def wake(self) -> None:
+        """End another thread's poll."""
+        self._bell.send(b"!")
+
+    def broadcast(self, message: Message) -> None:
+        for client in self.clients:
+            if client.trusted:
+                client.send(message)
+
+    def close(self) -> None:
+        for client in list(self.clients):
+            self._drop(client)
+        for resource in (self._selector, self._listener, self._alarm, self._bell):
+            resource.close()
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            connection, _ = self._listener.accept()
+            if len(self.clients) >= MAX_CLIENTS:
+                connection.close()
+                return
+            connection.setblocking(False)
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            client = Client(connection)
+            self.clients.append(client)
+            self._selector.register(connection, selectors.EVENT_READ, client)
+            self._read(client)
+
+    def _read(self, client: Client) -> None:
+        try:
+            for _ in range(64):
+                data = client.connection.recv(1 << 18)
+                client.gone = client.gone or not data
+                client.reader.feed(data)
+                while not client.gone and (request := client.reader.take()) is not None:
+                    self._admit(client, request)
+                if client.gone:
+                    return
+        except BlockingIOError:
+            pass
+        except (OSError, FrameError):
+            client.gone = True
+
+    def _admit(self, client: Client, request: Message) -> None:
+        if not client.trusted:
+            offered = str(request.get("token")).encode(errors="replace")
+            if request.get("op") != "hello" or not hmac.compare_digest(offered, self.token.encode()):
+                client.refuse(request, Refusal("token", "the token is wrong"))
+            elif request.get("protocol") != PROTOCOL:
+                client.refuse(request, Refusal("protocol", "the protocols differ", protocol=PROTOCOL))
+            else:
+                client.trusted = True
+                client.reader.limit = MAX_FRAME
+        if client.trusted and len(client.queue) < MAX_QUEUED:
+            self._on_request(client, request)
+        else:
+            client.gone = True
+
+    def _drop(self, client: Client) -> None:
+        client.gone = True
+        client.queue.clear()
+        self.clients.remove(client)
+        self._selector.unregister(client.connection)
+        client.connection.close()
+        self._on_gone(client)

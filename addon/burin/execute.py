@@ -1,0 +1,84 @@
+"""Running a script: its namespace, its output and its errors."""
+
+import contextlib
+import io
+import math
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+import bmesh
+import bpy
+import mathutils
+
+from .frames import Message
+from .script import FILENAME
+
+OUTPUT_HEAD = 3000
+OUTPUT_TAIL = 3000
+_MAX_MESSAGE = 1500
+_MAX_FRAMES = 8
+_MAX_INSPECTED = 50
+
+
+class Output(io.TextIOBase):
+    """Keeps the head and the tail, however much is printed."""
+
+    def __init__(self) -> None:
+        self._head = self._tail = ""
+        self._length = 0
+
+    def write(self, text: str) -> int:
+        room = OUTPUT_HEAD - len(self._head)
+        self._head += text[:room]
+        self._tail = (self._tail + text[max(room, len(text) - OUTPUT_TAIL) :])[-OUTPUT_TAIL:]
+        self._length += len(text)
+        return len(text)
+
+    def text(self) -> str:
+        omitted = self._length - len(self._head) - len(self._tail)
+        return self._head + (f"\n[{omitted} characters left out]\n" if omitted else "") + self._tail
+
+    @contextlib.contextmanager
+    def capturing(self) -> Iterator[None]:
+        """With nothing to read, input() fails at once instead of waiting on Blender's console."""
+        streams = sys.stdin, sys.stdout, sys.stderr
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self, self
+        try:
+            yield
+        finally:
+            sys.stdin, sys.stdout, sys.stderr = streams
+
+
+def namespace(kit: Any) -> dict[str, Any]:
+    types = {name: getattr(mathutils, name) for name in ("Color", "Euler", "Matrix", "Quaternion", "Vector")}
+    modules = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils, "kit": kit}
+    return {"__name__": "__main__", "C": bpy.context, "D": bpy.data, **modules, **types}
+
+
+def datablocks_in(variables: dict[str, Any]) -> list[Any]:
+    """The datablocks that a script held. Only whole ones: a reference to a part may dangle."""
+    found = []
+    for value in [bpy.context.view_layer.objects.active, *variables.values()]:
+        for item in value[:_MAX_INSPECTED] if type(value) in (list, tuple) else [value]:
+            if issubclass(type(item), bpy.types.ID):
+                with contextlib.suppress(ReferenceError):
+                    found.append(item.original)
+    return found
+
+
+def describe(error: BaseException) -> Message:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == FILENAME]
+    line = own[-1].lineno if own else None
+    lines = [f"  line {frame.lineno}, in {frame.name}: {(frame.line or '')[:200]}" for frame in own]
+    message = str(error).strip()
+    if isinstance(error, SyntaxError) and error.filename == FILENAME:
+        line, message = error.lineno, error.msg
+        lines = [f"  line {line}: {(error.text or '').strip()[:200]}"]
+    elif isinstance(error, EOFError):
+        message += " (nobody can answer input(); ask the user in your reply)"
+    if len(lines) > _MAX_FRAMES:
+        lines[2 : 2 - _MAX_FRAMES] = ["  …"]
+    return {"type": type(error).__name__, "message": message[:_MAX_MESSAGE], "line": line, "trace": "\n".join(lines)}

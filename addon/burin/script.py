@@ -1,0 +1,130 @@
+"""Reading a script before it runs: what it may write, and where it must be made to yield."""
+
+import ast
+import linecache
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+FILENAME = "<script>"
+HOOKS = "__burin__"
+# Blender's own functions raise no audit event, so the guard looks at these where they are named.
+GUARDED_NAMES = frozenset(
+    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort".split()
+)
+_GEOMETRY_NAMES = frozenset(
+    "vertices edges polygons loops attributes uv_layers color_attributes vertex_groups to_mesh transform".split()
+)
+_READING_FUNCTIONS = frozenset(
+    "abs all any bool dict dir divmod enumerate float format frozenset hasattr int isinstance len list max min"
+    " print range repr reversed round set sorted str sum tuple type zip Vector Matrix Euler Quaternion Color".split()
+)
+_READING_METHODS = frozenset(
+    "get keys values items find index count join split strip lower upper startswith endswith format"
+    " to_tuple to_list to_dict to_euler to_quaternion to_translation to_scale to_3x3 to_4x4 inverted normalized"
+    " dot cross select_get hide_get visible_get evaluated_get evaluated_depsgraph_get as_string path_resolve"
+    " degrees radians sqrt sin cos dumps sleep".split()
+)
+_READING_MODULES = frozenset({"bpy", "math", "mathutils", "json", "time"})
+_READING_STATEMENTS = (ast.Expr, ast.Assign, ast.For, ast.While, ast.If, ast.Pass, ast.Break, ast.Continue)
+
+
+@dataclass
+class Script:
+    code: CodeType
+    only_reads: bool
+    strings: frozenset[str]
+    writes_geometry: bool
+    writes_in_bulk: bool
+
+
+def prepare(source: str) -> Script:
+    tree = ast.parse(source, FILENAME)
+    nodes = list(ast.walk(tree))
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    strings = frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    only_reads = all(map(_only_reads, nodes))
+    linecache.cache[FILENAME] = (len(source), None, source.splitlines(True), FILENAME)
+    code = _compile(tree, FILENAME, "preferences" in attributes, only_reads)
+    return Script(code, only_reads, strings, bool(attributes & _GEOMETRY_NAMES), "foreach_set" in attributes | strings)
+
+
+def harden(source: Any) -> Any:
+    """Give text that a script passes to exec the treatment that the script had."""
+    if not isinstance(source, str):
+        return source
+    return _compile(ast.parse(source, "<string>"), "<string>", "preferences" in source, False)
+
+
+def _compile(tree: ast.Module, filename: str, names_preferences: bool, only_reads: bool) -> CodeType:
+    if not only_reads:
+        tree = ast.fix_missing_locations(_Hardener(names_preferences).visit(tree))
+    return compile(tree, filename, "exec", dont_inherit=True)
+
+
+def _only_reads(node: ast.AST) -> bool:
+    """True if this node cannot write. A false "no" only costs time."""
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        return isinstance(node.ctx, ast.Load)
+    if isinstance(node, ast.Name):
+        return isinstance(node.ctx, ast.Load) or node.id not in _READING_FUNCTIONS
+    if isinstance(node, ast.Call):
+        if any(word.arg in ("key", "file", None) and not isinstance(word.value, ast.Lambda) for word in node.keywords):
+            return False
+        if isinstance(node.func, ast.Attribute):
+            return node.func.attr in _READING_METHODS and "ops" not in ast.unparse(node.func.value).split(".")
+        return isinstance(node.func, ast.Name) and node.func.id in _READING_FUNCTIONS
+    if isinstance(node, ast.Import):
+        return all(alias.name in _READING_MODULES for alias in node.names)
+    if isinstance(node, ast.ImportFrom):
+        return node.module == "mathutils"
+    if isinstance(node, ast.arg):
+        return node.arg not in _READING_FUNCTIONS
+    return not isinstance(node, ast.stmt) or isinstance(node, _READING_STATEMENTS)
+
+
+def _hook(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load()), list(arguments), [])
+
+
+class _Hardener(ast.NodeTransformer):
+    def __init__(self, names_preferences: bool) -> None:
+        self._names_preferences = names_preferences
+        self._catchers = 0
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
+        return node
+
+    def _count_catcher(self, node: ast.AST) -> ast.AST:
+        self._catchers += 1
+        return self.generic_visit(node)
+
+    def _check_each_pass(self, node: ast.For | ast.While) -> ast.AST:
+        """`finally: continue` and `with suppress(...)` swallow a stop without any handler."""
+        catchers = self._catchers
+        self.generic_visit(node)
+        if self._catchers > catchers or isinstance(node, ast.While):
+            node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
+        return node
+
+    visit_Try = visit_With = _count_catcher
+    visit_For = visit_While = _check_each_pass
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        reading = isinstance(node.ctx, ast.Load)
+        if node.attr in GUARDED_NAMES if reading else self._names_preferences:
+            check = _hook("before_use" if reading else "before_write", node.value, ast.Constant(node.attr))
+            node.value = ast.copy_location(check, node.value)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        name = node.func.id if isinstance(node.func, ast.Name) else ""
+        if name == "exec" and node.args and not isinstance(node.args[0], ast.Starred):
+            node.args[0] = _hook("harden", node.args[0])
+        elif name == "setattr" and self._names_preferences and len(node.args) == 3:
+            node.args[0] = _hook("before_write", node.args[0], ast.Constant(""))
+        return node

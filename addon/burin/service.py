@@ -1,0 +1,255 @@
+"""Serving requests. docs/protocol.md describes each."""
+
+import os
+import secrets
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy
+
+from . import travel
+from .activity import Activity
+from .call import Call
+from .context import View, redraw
+from .discovery import Listing, note_first_save
+from .editor import Editor
+from .endpoint import BACKLOG_BYTES, PROTOCOL, Client, Endpoint, Refusal
+from .frames import Message
+from .kits import Kits
+from .receipt import Receipt
+from .stop import Stopper
+from .turns import Turns
+
+VERSION = "0.1.0"
+# Blender redraws between ticks, so a tick waits briefly for a client's next call, but must end.
+LINGER_SECONDS = 0.002
+TICK_SECONDS = 0.3
+_STATE_SECONDS = 0.1
+_WARM_UP_SECONDS = 0.05
+_KEPT_OUTCOMES = 64
+
+
+class Service:
+    def __init__(self, port: int, token: str, folder: Path | None, instance: str) -> None:
+        self.instance = instance or secrets.token_hex(8)
+        self.turns = Turns()
+        self.editor = Editor(self.turns)
+        self.activity = Activity()
+        self.endpoint = Endpoint(port, token or secrets.token_hex(32), self._receive, self._lose)
+        self.stopper = Stopper(self.endpoint)
+        self.state: Message = {}
+        # Names the open document, which a path cannot: it may have none, or get another.
+        self.document = secrets.token_hex(8)
+        self.revision = 0
+        self.warming = False
+        self._kits = Kits()
+        self._edited_on: object = None
+        self._listing = Listing(self.instance, folder)
+        self._call: Call | None = None
+        self._caller: Client | None = None
+        self._outcomes: dict[str, Message] = {}
+        self._announced_at = 0.0
+        self._handlers: dict[str, Callable[[Client, Message], object]] = {
+            "kit": lambda _, request: self._kits.install(request["hash"], request["files"]),
+            "begin": self._begin,
+            "warm": self._warm,
+            "end": self._end,
+            "observe": self._observe,
+            "undo": lambda _, request: self.undo(request.get("count") or 1, bool(request.get("force"))),
+            "redo": lambda _, request: self._travel(lambda: travel.redo(self.editor, bool(request.get("force")))),
+            "summary": self._summarise,
+            "outcome": self._outcome,
+            "state": lambda *_: self._announce(),
+        }
+
+    def tick(self, wait: float = 0.0) -> None:
+        if not self.state:
+            self._announce()
+        self.endpoint.poll(wait)
+        deadline = time.monotonic() + TICK_SECONDS
+        served = False
+        try:
+            while self._serve_round():
+                served = True
+                if time.monotonic() > deadline:
+                    break
+                self.endpoint.poll(0 if any(client.queue for client in self.endpoint.clients) else LINGER_SECONDS)
+        finally:
+            self.editor.release()
+        if self.warming and not served:
+            self.warming = not (self.editor.ledger.warm or self.editor.ledger.warm_up(_WARM_UP_SECONDS))
+        if served or time.monotonic() - self._announced_at > _STATE_SECONDS:
+            self._announce()
+
+    def close(self) -> None:
+        self._listing.withdraw()
+        self.endpoint.close()
+
+    def file_loaded(self) -> None:
+        self.turns.end_all("file")
+        self.turns.forget_steps()
+        self.editor.reset()
+        self.document, self._edited_on = secrets.token_hex(8), None
+
+    def stop(self, turn_id: object = None) -> Message:
+        stopped = [turn for turn in self.turns.running() if turn_id in (None, turn.id)]
+        for turn in stopped:
+            self.turns.end(turn, "stopped")
+        if self._call and self._call.turn in stopped:
+            self.stopper.request("stopped")
+        return {"stopped": [turn.prompt for turn in stopped]}
+
+    def undo(self, count: int, force: bool) -> Message:
+        return self._travel(lambda: travel.undo(self.editor, count, force))
+
+    def _receive(self, client: Client, request: Message) -> None:
+        """May run on the watcher thread, so it must not touch bpy."""
+        if request.get("op") == "hello":
+            identity = {"addon": VERSION, "protocol": PROTOCOL, "instance": self.instance, "kits": self._kits.hashes}
+            client.reply(request, {**identity, "state": self.state})
+        elif request.get("op") == "stop":
+            client.reply(request, self.stop(request.get("turn")))
+        else:
+            client.queue.append(request)
+
+    def _lose(self, client: Client) -> None:
+        self.turns.release(client)
+        if client is self._caller:
+            self.stopper.request("stopped")
+
+    def _serve_round(self) -> bool:
+        """Serve one request of each client, so that none can starve another."""
+        served = False
+        self.editor.settle()
+        for client in list(self.endpoint.clients):
+            if client.queue and len(client.outbox) < BACKLOG_BYTES and not self._must_wait(client):
+                self._serve(client, client.queue.popleft())
+                served = True
+        return served
+
+    def _must_wait(self, client: Client) -> bool:
+        request = client.queue[0]
+        if request.get("op") not in ("call", "observe", "undo", "redo") or request.get("at_once"):
+            return False
+        over = "turn" in request and not any(turn.id == request["turn"] for turn in self.turns.running())
+        reason = "" if over or self.editor.inside else self.activity.reason_to_wait(self.editor.steps)
+        if reason != request.get("waiting", ""):
+            request["waiting"] = reason
+            client.send({"event": "waiting", "reason": reason})
+        return bool(reason)
+
+    def _serve(self, client: Client, request: Message) -> None:
+        operation = str(request.get("op"))
+        try:
+            if operation == "call":
+                self._run_call(client, request)
+            elif operation in self._handlers:
+                client.reply(request, self._handlers[operation](client, request))
+            else:
+                raise Refusal("unknown", f"this add-on does not know the request {operation!r}")
+        except Refusal as refusal:
+            client.refuse(request, refusal)
+        except Exception as error:
+            traceback.print_exc()
+            client.refuse(request, Refusal("internal", f"{type(error).__name__}: {error}"))
+
+    def _run_call(self, client: Client, request: Message) -> None:
+        turn = self.turns.get(request["turn"]) if "turn" in request else None
+        if turn:
+            if turn.ended or ("batch" in request and request["batch"] == turn.failed_batch):
+                client.reply(request, {"status": "skipped"})
+                return
+            turn.client, turn.failed_batch = client, request.get("batch")
+        call = Call(request, turn, self.editor, self.stopper, self._kits)
+        if call.edits and not turn:
+            raise Refusal("no_turn", "an edit needs a turn")
+        self._call, self._caller = call, client
+        try:
+            outcome = call.run()
+        finally:
+            self._call = self._caller = None
+        try:
+            if turn and outcome["status"] == "ok":
+                turn.failed_batch = None
+            if call.edits:
+                self._outcomes[str(request.get("id"))] = outcome
+                if len(self._outcomes) > _KEPT_OUTCOMES:
+                    del self._outcomes[next(iter(self._outcomes))]
+            client.reply(request, outcome)
+        finally:
+            call.commit()
+        if call.must_commit:
+            self._edited_on = _saved_file()
+            self.revision += 1
+
+    def _begin(self, client: Client, request: Message) -> None:
+        self.turns.begin(request["turn"], request["prompt"], client)
+
+    def _warm(self, _client: Client, _request: Message) -> None:
+        self.warming = True
+
+    def _observe(self, _client: Client, _request: Message) -> Message:
+        """Report what others changed since the last turn."""
+        if self.editor.ledger.warm and self.editor.ledger.noticed:
+            with View():
+                self.editor.observe()
+        meanwhile, self.turns.meanwhile = self.turns.meanwhile, Receipt()
+        return meanwhile.wire()
+
+    def _end(self, _client: Client, request: Message) -> Message:
+        turn = self.turns.get(request["turn"])
+        receipt = {**turn.receipt.wire(turn.notes), "steps": self.editor.step_count(turn), "label": turn.label}
+        turn.client, turn.ended = None, turn.ended or "done"
+        turn.receipt, turn.notes, self.turns.meanwhile = Receipt(), {}, turn.by_others
+        return receipt
+
+    def _summarise(self, _client: Client, request: Message) -> None:
+        self.turns.get(request["turn"]).summary = request["lines"]
+        redraw()
+
+    def _outcome(self, client: Client, request: Message) -> Message:
+        self.turns.get(request["turn"]).client = client
+        return self._outcomes.get(request["of"], {"status": "lost"})
+
+    def _travel(self, move: Callable[[], Message]) -> Message:
+        try:
+            with View():
+                result = move()
+        finally:
+            self.editor.release()
+        self._edited_on = _saved_file()
+        redraw()
+        self._announce()
+        return result
+
+    def _announce(self) -> Message:
+        """Tell clients, and the discovery file, what has changed about this Blender."""
+        self._announced_at = time.monotonic()
+        state = {
+            "version": bpy.app.version_string,
+            "pid": os.getpid(),
+            "headless": bpy.app.background,
+            "file": bpy.data.filepath,
+            "document": self.document,
+            "mode": bpy.context.mode,
+            "unsaved": self._edited_on == _saved_file() if bpy.app.background else bpy.data.is_dirty,
+            "revision": self.revision,
+            "latest": self.turns.latest and self.turns.latest.id,
+            "undone": {turn.id: turn.status for turn in self.turns.stepped() if turn.status != "applied"},
+        }
+        if state != self.state:
+            before, self.state = self.state, state
+            self.endpoint.broadcast({"event": "state", "state": state})
+            address = {"instance": self.instance, "port": self.endpoint.port, "token": self.endpoint.token}
+            self._listing.publish({**address, **{key: state[key] for key in ("version", "pid", "headless", "file")}})
+            if self.turns.latest and before["document"] == self.document and before["file"] != state["file"]:
+                note_first_save(self.document, bpy.data.filepath)
+        return state
+
+
+def _saved_file() -> tuple[str, int]:
+    """Changes at each save. Under -b Blender's own dirty flag is never cleared."""
+    path = bpy.data.filepath
+    return path, os.stat(path).st_mtime_ns if os.path.exists(path) else 0

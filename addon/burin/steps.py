@@ -1,0 +1,159 @@
+"""Blender's undo stack: reading it, pushing and amending steps, and moving through it."""
+
+import ctypes
+import os
+import re
+import tempfile
+from typing import Any, NamedTuple
+
+import bpy
+
+from . import datablocks
+from .context import Mode
+from .endpoint import Refusal
+
+# A baseline, the turn, a scratch step for rollback, and the step under them.
+MIN_STEPS = 4
+MAX_LABEL_BYTES = 63
+_STEP = re.compile(r"^\[(.)..(.)\] +\d+ \{(\w+)\} type='([^']*)', name='(.*)'\r?$", re.MULTILINE)
+_C_LIBRARY = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
+
+
+class Step(NamedTuple):
+    address: str
+    kind: str
+    name: str
+    hidden: bool
+
+    @property
+    def whole_file(self) -> bool:
+        return self.kind == "Global Undo"
+
+
+class Stack(NamedTuple):
+    steps: tuple[Step, ...]
+    active: int
+
+    @property
+    def top(self) -> Step | None:
+        return self.steps[self.active] if self.steps else None
+
+    @property
+    def can_redo(self) -> bool:
+        return self.active < len(self.steps) - 1
+
+
+class Memo(NamedTuple):
+    """What Blender does not remember about a step that was pushed here."""
+
+    touched: set[int] | None  # None: unknown, so anything
+    mode: Mode | None
+
+
+def require_undo() -> None:
+    """With Global Undo off a push still reports success, so only the preferences tell."""
+    edit = bpy.context.preferences.edit
+    if not edit.use_global_undo:
+        raise Refusal("undo_off", "Global Undo is off")
+    if edit.undo_steps < MIN_STEPS:
+        raise Refusal("undo_off", f"Undo Steps is {edit.undo_steps}, and at least {MIN_STEPS} are needed")
+
+
+def fit_label(text: str) -> str:
+    words = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    if len(words.encode()) <= MAX_LABEL_BYTES:
+        return words
+    return words.encode()[: MAX_LABEL_BYTES - 3].decode(errors="ignore") + "…"
+
+
+class Steps:
+    def __init__(self) -> None:
+        self.memos: dict[Step, Memo] = {}
+        self.moving = False
+        if bpy.app.background:
+            # Under -b there is no stack until the first push, and printing it would crash.
+            bpy.ops.ed.undo_push(message="Original")
+
+    @staticmethod
+    def read() -> Stack:
+        """Blender only prints its stack, to C's standard output. A pipe would fill; a file cannot."""
+        with tempfile.TemporaryFile(buffering=0) as capture:
+            _C_LIBRARY.fflush(None)
+            console = os.dup(1)
+            os.dup2(capture.fileno(), 1)
+            try:
+                bpy.context.window_manager.print_undo_steps()
+                _C_LIBRARY.fflush(None)
+            finally:
+                os.dup2(console, 1)
+                os.close(console)
+            capture.seek(0)
+            rows = _STEP.findall(capture.read().decode(errors="replace"))
+        steps = tuple(Step(address, kind, name, skip == "S") for _, skip, address, kind, name in rows)
+        return Stack(steps, next((i for i, row in enumerate(rows) if row[0] == "*"), len(rows) - 1))
+
+    def push(self, label: str, memo: Memo) -> Stack:
+        """Push a step, or amend the active one if it has this label."""
+        replaced = self.read().top
+        if replaced and replaced.name == label and replaced in self.memos:
+            earlier = self.memos[replaced].touched
+            memo = Memo(None if earlier is None or memo.touched is None else earlier | memo.touched, memo.mode)
+        _push_grouped(label)
+        stack = self.read()
+        self.memos = {step: self.memos[step] for step in stack.steps if step in self.memos}
+        if stack.top:
+            self.memos[stack.top] = memo
+        return stack
+
+    def move_to(self, index: int) -> Stack:
+        stack = self.read()
+        backwards = index < stack.active
+        move = bpy.ops.ed.undo if backwards else bpy.ops.ed.redo
+        self.moving = True
+        try:
+            for _ in range(abs(index - stack.active)):
+                if (stack.active > index if backwards else stack.active < index) and move.poll():
+                    move()
+                    stack = self.read()
+        finally:
+            self.moving = False
+        return stack
+
+    def refresh_evaluated(self, before: Stack, after: Stack) -> None:
+        """Amending a step loses its record of what to re-evaluate, so undo would leave the old picture."""
+        low, high = sorted((before.active, after.active))
+        crossed = [self.memos[step].touched for step in after.steps[low + 1 : high + 1] if step in self.memos]
+        if not crossed:
+            return
+        blocks = datablocks.by_uid()
+        for key in set().union(*(blocks if touched is None else touched for touched in crossed)):
+            if key in blocks:
+                _tag(blocks[key])
+
+
+def _tag(block: Any) -> None:
+    if isinstance(block, bpy.types.Object):
+        block.update_tag(refresh={"OBJECT", "DATA"})
+        return
+    block.update_tag()
+    if tree := getattr(block, "node_tree", None):
+        tree.update_tag()
+
+
+def _push_grouped(label: str) -> None:
+    class BURIN_OT_step(bpy.types.Operator):
+        bl_idname = "burin.step"
+        bl_label = label
+        # A context of its own keeps a label such as "Move" from being translated.
+        bl_translation_context = "Burin"
+        bl_options = {"UNDO_GROUPED", "INTERNAL"}  # noqa: RUF012
+
+        def execute(self, _context: Any) -> Any:
+            return {"FINISHED"}
+
+    bpy.utils.register_class(BURIN_OT_step)
+    try:
+        bpy.ops.burin.step("EXEC_DEFAULT", True)
+    finally:
+        # This also clears Adjust Last Operation, which would otherwise undo the turn unasked.
+        bpy.utils.unregister_class(BURIN_OT_step)

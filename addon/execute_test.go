@@ -1,0 +1,70 @@
+package addon_test
+
+import (
+	"strings"
+	"testing"
+
+	"burin/blenderlink"
+	. "burin/blenderlink/blendertest"
+)
+
+func TestScriptsGetAFreshNamespaceAndAView(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		u := begin(t, b.Link, "namespace")
+		got := u.run("left = 1\nprint(__name__, Vector((3, 4)).length, math.tau > 6, D == bpy.data, C.area.type, bmesh.new().is_valid)")
+		equal(t, got.Output, "__main__ 5.0 True True VIEW_3D True\n")
+		equal(t, u.expect("print(left)", blenderlink.Failed).Error.Type, "NameError")
+		u.run("bpy.ops.view3d.snap_cursor_to_selected()")
+	})
+}
+
+func TestErrorsNameTheScriptsOwnLine(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		u := begin(t, b.Link, "errors")
+		got := u.expect("print('before')\ndef f():\n    return 1 / 0\nf()", blenderlink.Failed)
+		equal(t, got.Output, "before\n")
+		equal(t, got.Error.Line, 3)
+		equal(t, got.Error.Trace, "  line 4, in <module>: f()\n  line 3, in f: return 1 / 0")
+		equal(t, u.expect("x = 1\nif x\n", blenderlink.Failed).Error.Line, 2)
+	})
+}
+
+func TestUnrulyScriptsHarmNothing(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		before := b.Scene(t)
+		u := begin(t, b.Link, "unruly")
+		u.run("import sys\nsys.exit()")
+		u.run("exit()")
+		u.expect("import sys\n"+addCube+"\nsys.exit(3)", blenderlink.Failed)
+		Contains(t, u.expect("input('name?')", blenderlink.Failed).Error.Message, "nobody can answer")
+		recursion := u.expect("def f(): f()\nf()", blenderlink.Failed).Error
+		equal(t, recursion.Type, "RecursionError")
+		equal(t, strings.Count(recursion.Trace, "\n") < 10, true)
+		u.expect("raise KeyboardInterrupt", blenderlink.Failed)
+
+		flood := u.run("print('head')\nfor i in range(1024): print('x' * (1 << 20))\nprint('tail')").Output
+		Contains(t, flood, "head\n", "characters left out", "tail\n")
+		equal(t, len(flood) < 7000, true)
+		sameScene(t, b.Scene(t), before)
+		equal(t, u.end().Steps, 0)
+
+		play(t, b, "for o in list(D.objects): D.objects.remove(o)\nold = C.scene\nC.window.scene = D.scenes.new('Other')\nD.scenes.remove(old)")
+		_, err := b.Link.Undo(t.Context(), 1, false)
+		Must(t, err)
+		sameScene(t, b.Scene(t), before)
+	})
+}
+
+func TestTheRestOfABatchIsSkippedAfterAFailure(t *testing.T) {
+	b := Headless(t)
+	u := begin(t, b.Link, "batch")
+	var statuses []string
+	for _, pending := range u.Send(blenderlink.Call{Code: moveCube}, blenderlink.Call{Code: "1/0"}, blenderlink.Call{Code: addCube}) {
+		outcome, err := pending.Wait()
+		Must(t, err)
+		statuses = append(statuses, string(outcome.Status))
+	}
+	equal(t, strings.Join(statuses, " "), "ok failed skipped")
+	b.Expect(t, "names()", factory)
+	u.run(addCube)
+}

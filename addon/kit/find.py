@@ -1,0 +1,28 @@
+"""Looking things up by name, with errors that offer the near misses."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+_MAX_COMPARED = 3000
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 5) -> list[str]:
+    """The choices that contain the word or look like it, best first."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    word = word.lower()
+    containing = sorted((low for low in by_lower if word in low or (len(low) > 3 and low in word)), key=len)
+    similar = difflib.get_close_matches(word, list(by_lower)[:_MAX_COMPARED], count, 0.6)
+    return [by_lower[low] for low in dict.fromkeys(similar[:1] + containing + similar)][:count]
+
+
+def an_object(wanted: Any) -> Any:
+    """The object itself, or the one with this name."""
+    if not isinstance(wanted, str):
+        return wanted
+    if (obj := bpy.data.objects.get(wanted)) is None:
+        near = ", ".join(nearest(wanted, bpy.data.objects.keys()))
+        raise ValueError(f"there is no object named {wanted!r}; " + (f"near: {near}" if near else "see get_scene_info"))
+    return obj

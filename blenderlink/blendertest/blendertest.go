@@ -1,0 +1,249 @@
+// Package blendertest starts real Blenders for tests.
+//
+// BURIN_TEST_BLENDERS lists the executables to test, separated as in PATH, newest last.
+// Without it the one that Burin finds is used. A missing Blender fails the test.
+package blendertest
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"burin/blenderlink"
+)
+
+// Patience bounds every wait. It is generous because two cores draw Blender's window in software.
+const Patience = 90 * time.Second
+
+//go:embed user.py
+var userModule string
+
+// Blender is a running Blender with a link of the test's own.
+type Blender struct {
+	*blenderlink.Process
+	Link *blenderlink.Link
+	// Display is the X display of its window, if it has one.
+	Display string
+}
+
+var shared struct {
+	sync.Mutex
+	blenders map[string]*Blender
+	cleanups []func()
+}
+
+// Main runs a package's tests away from the user's own settings and Blenders.
+func Main(m *testing.M) int {
+	home, err := os.MkdirTemp("", "burin-test-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		own := strings.HasPrefix(name, "BURIN_") && name != "BURIN_BLENDER" && !strings.HasPrefix(name, "BURIN_TEST_")
+		if own || strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "TMUX") {
+			_ = os.Unsetenv(name)
+		}
+	}
+	for name, value := range map[string]string{
+		"BURIN_HOME": home, "TMPDIR": home, "DBUS_SESSION_BUS_ADDRESS": "unix:path=" + filepath.Join(home, "no-bus"),
+		"BLENDER_USER_CONFIG": filepath.Join(home, "blender"), "BLENDER_USER_RESOURCES": filepath.Join(home, "blender"),
+	} {
+		_ = os.Setenv(name, value)
+	}
+	shared.blenders = map[string]*Blender{}
+	defer func() {
+		for i := len(shared.cleanups) - 1; i >= 0; i-- {
+			shared.cleanups[i]()
+		}
+	}()
+	return m.Run()
+}
+
+// Executables returns the Blenders under test.
+func Executables(t testing.TB) []string {
+	t.Helper()
+	if listed := filepath.SplitList(os.Getenv("BURIN_TEST_BLENDERS")); len(listed) > 0 {
+		return listed
+	}
+	executable, err := blenderlink.Executable()
+	Must(t, err)
+	return []string{executable}
+}
+
+// Newest returns the Blender for tests that need only one.
+func Newest(t testing.TB) string {
+	all := Executables(t)
+	return all[len(all)-1]
+}
+
+// Each runs the test against a headless Blender of each version, on the factory scene.
+func Each(t *testing.T, test func(t *testing.T, b *Blender)) {
+	for _, executable := range Executables(t) {
+		t.Run(filepath.Base(filepath.Dir(executable)), func(t *testing.T) { test(t, reuse(t, executable, false)) })
+	}
+}
+
+// Headless returns the newest Blender under -b, on the factory scene.
+func Headless(t testing.TB) *Blender { return reuse(t, Newest(t), false) }
+
+// Window returns the newest Blender in a window under Xvfb, on the factory scene.
+func Window(t testing.TB) *Blender { return reuse(t, Newest(t), true) }
+
+// Own starts a headless Blender for this test alone. Other processes can discover it.
+func Own(t testing.TB, launch blenderlink.Launch) *Blender {
+	t.Helper()
+	launch.Executable, launch.Headless, launch.Env = Newest(t), true, os.Environ()
+	return start(t, launch, t.Cleanup)
+}
+
+func reuse(t testing.TB, executable string, window bool) *Blender {
+	t.Helper()
+	shared.Lock()
+	defer shared.Unlock()
+	key := fmt.Sprint(executable, window)
+	b := shared.blenders[key]
+	if b == nil || b.Link.Connect(t.Context()) != nil {
+		later := func(cleanup func()) { shared.cleanups = append(shared.cleanups, cleanup) }
+		launch := blenderlink.Launch{Executable: executable, Headless: !window, Private: true, Env: os.Environ()}
+		display := ""
+		if window {
+			display = startDisplay(t, later)
+			launch.Env = append(launch.Env, "DISPLAY="+display)
+			launch.Args = []string{"--window-geometry", "0", "0", "800", "560", "--python-expr", noSplash}
+		}
+		b = start(t, launch, later)
+		b.Display = display
+		shared.blenders[key] = b
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			log, _ := os.ReadFile(b.Log)
+			t.Logf("Blender's console:\n%s", log[max(0, len(log)-700):])
+		}
+	})
+	b.Reset(t)
+	return b
+}
+
+// Reset loads the factory scene.
+func (b *Blender) Reset(t Failer) {
+	t.Helper()
+	Must(t, b.Link.Query(context.Background(), blenderlink.Call{Function: "user.reset", LoadsFile: true, AtOnce: true}, nil))
+}
+
+const noSplash = "import bpy; bpy.context.preferences.view.show_splash = False"
+
+func start(t testing.TB, launch blenderlink.Launch, later func(func())) *Blender {
+	t.Helper()
+	launch.Args = append([]string{"--factory-startup"}, launch.Args...)
+	process, err := launch.Start(t.Context())
+	Must(t, err)
+	link := blenderlink.New(process.Target())
+	link.Kit = maps.Clone(link.Kit)
+	link.Kit["user.py"] = userModule
+	later(func() {
+		link.Close()
+		process.Kill()
+	})
+	Must(t, link.Connect(t.Context()))
+	return &Blender{Process: process, Link: link}
+}
+
+// NewLink returns a second client of this Blender, with the product's own kit.
+func (b *Blender) NewLink(t testing.TB) *blenderlink.Link {
+	link := blenderlink.New(b.Target())
+	t.Cleanup(link.Close)
+	return link
+}
+
+// Address returns the add-on's host and port.
+func (b *Blender) Address() string { return fmt.Sprintf("127.0.0.1:%d", b.Port) }
+
+// AtLeast reports whether Blender has this version, such as "4.2", or a later one.
+func (b *Blender) AtLeast(version string) bool { return b.Version >= version }
+
+// Failer is the part of a test that helpers need; rapid.T has it too.
+type Failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Script runs Python as another script would: outside any turn, pushing no step.
+func (b *Blender) Script(t Failer, code string) {
+	t.Helper()
+	b.call(t, "user.run", code)
+}
+
+// User runs Python and pushes a step with this name, as an action in the interface does.
+func (b *Blender) User(t Failer, step, code string) {
+	t.Helper()
+	b.Script(t, fmt.Sprintf("%s\nbpy.ops.ed.undo_push(message=%q)", code, step))
+}
+
+// Eval returns str() of a Python expression.
+func (b *Blender) Eval(t Failer, expression string) string {
+	t.Helper()
+	return b.call(t, "user.evaluate", expression)
+}
+
+// Expect fails the test unless the Python expression prints as want.
+func (b *Blender) Expect(t Failer, expression, want string) {
+	t.Helper()
+	if got := b.Eval(t, expression); got != want {
+		t.Fatalf("%s\n got: %s\nwant: %s", expression, got, want)
+	}
+}
+
+// Scene describes original and evaluated data as JSON, without the add-on's help.
+func (b *Blender) Scene(t Failer) string {
+	t.Helper()
+	return b.Eval(t, "oracle()")
+}
+
+func (b *Blender) call(t Failer, function, source string) (result string) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), 3*Patience)
+	defer cancel()
+	call := blenderlink.Call{Function: function, Arguments: map[string]string{"source": source}, AtOnce: true, Seconds: 600}
+	if err := b.Link.Query(ctx, call, &result); err != nil {
+		t.Fatalf("%s\n%v", source, err)
+	}
+	return result
+}
+
+// Must fails the test on an error.
+func Must(t Failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// Contains fails the test unless text has every part.
+func Contains(t Failer, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// Eventually waits for a condition.
+func Eventually(t Failer, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("timed out waiting until %s", what)
+		}
+	}
+}

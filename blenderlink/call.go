@@ -1,0 +1,109 @@
+package blenderlink
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
+
+// Call is a script, or a function of the kit such as "scene.summary".
+type Call struct {
+	Code      string
+	Function  string
+	Arguments any
+	// Edits says that the function writes. For a script the add-on decides.
+	Edits bool
+	// Approved lets a script have effects outside undo.
+	Approved bool
+	// AtOnce does not wait while the user drags or renders.
+	AtOnce    bool
+	LoadsFile bool
+	// Seconds is the time limit; zero means 60.
+	Seconds float64
+}
+
+// CallStatus says how a call ended. Any but OK left the scene as it was, unless its receipt says otherwise.
+type CallStatus string
+
+// The ways a call ends.
+const (
+	OK      CallStatus = "ok"
+	Failed  CallStatus = "failed"
+	Stopped CallStatus = "stopped"
+	Timeout CallStatus = "timeout"
+	Blocked CallStatus = "blocked"
+	Skipped CallStatus = "skipped"
+	Lost    CallStatus = "lost"
+)
+
+// Outcome is the add-on's report on a call.
+type Outcome struct {
+	Status CallStatus      `json:"status"`
+	Value  json.RawMessage `json:"value"`
+	Output string          `json:"output"`
+	Error  *ScriptError    `json:"error"`
+	// Effect is what blocked the call.
+	Effect  *Effect  `json:"effect"`
+	Receipt *Receipt `json:"receipt"`
+	// ByOthers is what the user or another client changed since the turn's previous call.
+	ByOthers *Receipt `json:"by_others"`
+	// Cancelled lists operators that returned CANCELLED.
+	Cancelled []string `json:"cancelled"`
+	Seconds   float64  `json:"seconds"`
+}
+
+// ScriptError is an exception in Blender.
+type ScriptError struct {
+	Type    string   `json:"type"`
+	Message string   `json:"message"`
+	Line    int      `json:"line"`
+	Trace   string   `json:"trace"`
+	Hints   []string `json:"hints"`
+}
+
+func (e *ScriptError) Error() string {
+	// The kit raises ValueError with a sentence written for the reader.
+	if e.Type == "ValueError" && e.Line == 0 {
+		return e.Message
+	}
+	return e.Type + ": " + e.Message
+}
+
+// Decode reads a function's return value, or returns why there is none.
+func (o Outcome) Decode(value any) error {
+	switch {
+	case o.Status == Failed && o.Error != nil:
+		return o.Error
+	case o.Status != OK:
+		return errors.New("the call ended early: " + string(o.Status))
+	case value == nil:
+		return nil
+	}
+	return json.Unmarshal(o.Value, value)
+}
+
+func (l *Link) callRequest(call Call) request {
+	l.mu.Lock()
+	fields := request{"op": "call", "kit": l.kitHash, "seconds": call.Seconds, "at_once": call.AtOnce}
+	l.mu.Unlock()
+	if call.Function == "" {
+		fields["code"], fields["approved"] = call.Code, call.Approved
+	} else {
+		fields["function"], fields["arguments"] = call.Function, call.Arguments
+		fields["edits"], fields["loads_file"] = call.Edits, call.LoadsFile
+	}
+	return fields
+}
+
+// Query runs a kit function outside any turn and decodes its value.
+func (l *Link) Query(ctx context.Context, call Call, value any) error {
+	c, err := l.connection(ctx)
+	if err != nil {
+		return err
+	}
+	var outcome Outcome
+	if err := c.ask(ctx, l.callRequest(call), &outcome); err != nil {
+		return err
+	}
+	return outcome.Decode(value)
+}

@@ -1,0 +1,101 @@
+package blenderlink
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Instance is a running Blender, as its discovery file describes it.
+type Instance struct {
+	ID       string `json:"instance"`
+	Port     int    `json:"port"`
+	Token    string `json:"token"`
+	Version  string `json:"version"`
+	PID      int    `json:"pid"`
+	Headless bool   `json:"headless"`
+	File     string `json:"file"`
+}
+
+func (i Instance) String() string {
+	kind := ""
+	if i.Headless {
+		kind = ", headless"
+	}
+	return fmt.Sprintf("%s (Blender %s, pid %d%s)", cmp.Or(i.File, "unsaved"), i.Version, i.PID, kind)
+}
+
+func (i Instance) address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(i.Port)) }
+
+// StateDir holds discovery files, checkpoints and history. It must agree with discovery.py.
+func StateDir() string {
+	if dir := os.Getenv("BURIN_HOME"); dir != "" {
+		absolute, _ := filepath.Abs(dir)
+		return absolute
+	}
+	home, _ := os.UserHomeDir()
+	switch runtime.GOOS {
+	case "windows":
+		return filepath.Join(os.Getenv("LOCALAPPDATA"), "burin")
+	case "darwin":
+		return filepath.Join(home, "Library", "Application Support", "burin")
+	}
+	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "burin")
+}
+
+func discoveryDir() string { return filepath.Join(StateDir(), "blenders") }
+
+// Discover lists the running Blenders, and removes the files of those that crashed.
+func Discover() []Instance {
+	found := discoverIn(discoveryDir(), processAlive)
+	if home, err := os.UserHomeDir(); err == nil && os.Getenv("BURIN_HOME") == "" {
+		// A Flatpak has a state folder and process ids of its own.
+		flatpak := filepath.Join(home, ".var/app/org.blender.Blender/.local/state/burin/blenders")
+		found = append(found, discoverIn(flatpak, func(int) bool { return true })...)
+	}
+	slices.SortFunc(found, func(a, b Instance) int { return cmp.Compare(a.PID, b.PID) })
+	return found
+}
+
+func discoverIn(dir string, alive func(pid int) bool) []Instance {
+	entries, _ := os.ReadDir(dir) // no folder, no Blenders
+	var found []Instance
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		instance, err := readInstance(path)
+		if err != nil || filepath.Ext(path) != ".json" {
+			continue
+		}
+		if alive(instance.PID) && listens(instance) {
+			found = append(found, instance)
+		} else {
+			_ = os.Remove(path)
+		}
+	}
+	return found
+}
+
+func readInstance(path string) (instance Instance, err error) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &instance)
+	}
+	return instance, err
+}
+
+// listens is false only for a refusal: a stuck Blender's backlog may be full.
+func listens(instance Instance) bool {
+	probe, err := net.DialTimeout("tcp", instance.address(), 200*time.Millisecond)
+	if err != nil {
+		return !isRefused(err)
+	}
+	_ = probe.Close()
+	return true
+}

@@ -1,0 +1,217 @@
+package blenderlink
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"burin/addon"
+)
+
+const (
+	startupLimit = 3 * time.Minute
+	keepLogsFor  = 7 * 24 * time.Hour
+)
+
+// Launch describes a Blender to start with the embedded add-on. No preference is changed.
+type Launch struct {
+	// Executable is found with Executable if empty.
+	Executable string
+	File       string
+	Headless   bool
+	Args       []string
+	// Env is the whole environment; the caller removes its keys.
+	Env []string
+	// Private hides the Blender from other clients and ends it with this process, however that ends.
+	Private bool
+}
+
+// Process is a Blender that Launch started.
+type Process struct {
+	Instance
+	// Exited is closed when the process has ended.
+	Exited <-chan struct{}
+	// Log is the file that holds its console output.
+	Log string
+
+	dir      string
+	process  *os.Process
+	lifeline io.Closer
+}
+
+// Target returns the way to this Blender.
+func (p *Process) Target() Target {
+	target := LocalInstance(p.Instance)
+	if p.lifeline != nil {
+		target.Discover = func() []Instance { return discoverIn(p.dir, processAlive) }
+	}
+	return target
+}
+
+// Kill ends the Blender without saving, and waits for that.
+func (p *Process) Kill() {
+	if p.lifeline != nil {
+		_ = p.lifeline.Close()
+	}
+	_ = p.process.Kill()
+	<-p.Exited
+	if p.lifeline != nil {
+		_ = os.RemoveAll(p.dir)
+	}
+}
+
+func hasDisplay(env []string) bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || slices.ContainsFunc(env, func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		return (name == "DISPLAY" || name == "WAYLAND_DISPLAY") && value != ""
+	})
+}
+
+// Start starts Blender and returns once its add-on listens.
+func (l Launch) Start(ctx context.Context) (*Process, error) {
+	id := strings.ToLower(rand.Text()[:16])
+	cmd, err := l.command(id)
+	if err != nil {
+		return nil, err
+	}
+	exited := make(chan struct{})
+	p := &Process{Exited: exited, dir: discoveryDir()}
+	logs := filepath.Join(StateDir(), "logs")
+	if l.Private {
+		p.dir = filepath.Join(logs, "private-"+id)
+		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir)
+		if p.lifeline, err = cmd.StdinPipe(); err != nil {
+			return nil, err
+		}
+	}
+	pruneLogs(logs)
+	if l.Private {
+		logs = p.dir
+	}
+	if err := os.MkdirAll(logs, 0o700); err != nil {
+		return nil, err
+	}
+	p.Log = filepath.Join(logs, "blender-"+id+".log")
+	log, err := os.OpenFile(p.Log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd.Stdout, cmd.Stderr = log, log
+	detach(cmd, l.Private)
+	if err := cmd.Start(); err != nil {
+		return nil, fmt.Errorf("cannot start Blender: %w", err)
+	}
+	p.process = cmd.Process
+	go func() {
+		_ = cmd.Wait() // the log says more than the exit code
+		close(exited)
+	}()
+	if err := p.awaitListing(ctx, id); err != nil {
+		if l.Private {
+			p.Kill()
+		}
+		return nil, err
+	}
+	return p, nil
+}
+
+func (l Launch) command(id string) (*exec.Cmd, error) {
+	executable := l.Executable
+	if executable == "" {
+		var err error
+		if executable, err = Executable(); err != nil {
+			return nil, err
+		}
+	}
+	boot, err := unpackAddon()
+	if err != nil {
+		return nil, fmt.Errorf("cannot unpack the add-on: %w", err)
+	}
+	var args []string
+	if l.Headless || !hasDisplay(l.Env) {
+		args = append(args, "--background")
+	}
+	if l.File != "" {
+		// Absolute, so that a name that begins with a dash is no option.
+		file, _ := filepath.Abs(l.File)
+		if _, err := os.Stat(file); err != nil {
+			return nil, fmt.Errorf("cannot open %s: %w", l.File, errors.Unwrap(err))
+		}
+		args = append(args, file)
+	}
+	// Under -b the add-on never returns, so it comes after the caller's own options, but before a "--".
+	own := slices.Index(slices.Concat(l.Args, []string{"--"}), "--")
+	cmd := exec.Command(executable, slices.Concat(args, l.Args[:own], []string{"--python", boot}, l.Args[own:])...)
+	cmd.Env = slices.Concat(l.Env, []string{"BURIN_INSTANCE=" + id})
+	return cmd, nil
+}
+
+func (p *Process) awaitListing(ctx context.Context, id string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, startupLimit,
+		fmt.Errorf("Blender did not answer within %v: see %s", startupLimit, p.Log))
+	defer cancel()
+	for {
+		var err error
+		if p.Instance, err = readInstance(filepath.Join(p.dir, id+".json")); err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-p.Exited:
+			return fmt.Errorf("Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here", LastLines(p.Log))
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
+// LastLines returns the end of a Blender log as one line.
+func LastLines(path string) string {
+	data, _ := os.ReadFile(path)
+	text := strings.TrimSpace(strings.ReplaceAll(string(data[max(0, len(data)-2000):]), "Blender quit", ""))
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	return strings.Join(lines[max(0, len(lines)-3):], "; ")
+}
+
+func pruneLogs(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepLogsFor {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// unpackAddon writes the add-on to a folder named by its content, and returns its boot script.
+func unpackAddon() (string, error) {
+	bundle := addon.Bootable()
+	dir := filepath.Join(StateDir(), "addon", bundle.Hash())
+	boot := filepath.Join(dir, "boot.py")
+	if _, err := os.Stat(boot); err == nil {
+		return boot, nil
+	}
+	// Several Burins may start at once, so the folder appears whole or not at all.
+	draft := dir + "." + rand.Text()
+	defer os.RemoveAll(draft)
+	for name, source := range bundle {
+		path := filepath.Join(draft, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(source), 0o600)); err != nil {
+			return "", err
+		}
+	}
+	err := os.Rename(draft, dir)
+	if _, missing := os.Stat(boot); missing == nil {
+		return boot, nil
+	}
+	return "", err
+}

@@ -1,0 +1,291 @@
+// Package blenderlink finds, starts and talks to Blender.
+package blenderlink
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"burin/addon"
+)
+
+const (
+	protocol = 1
+	// Blender answers within milliseconds unless its main thread is occupied.
+	busyAfter       = 1500 * time.Millisecond
+	giveUpBusyAfter = 30 * time.Second
+	heartbeat       = 2 * time.Second
+	redialEvery     = 500 * time.Millisecond
+)
+
+// Target is the way to one Blender.
+type Target interface {
+	Dial(ctx context.Context) (Route, error)
+	// Lost tells the target that its connection broke, and which file was open then.
+	Lost(file string)
+}
+
+// Route is an open stream to an add-on.
+type Route struct {
+	Stream io.ReadWriteCloser
+	Token  string
+	// Listed says that a discovery file vouches for the peer, so that silence means busy.
+	Listed bool
+}
+
+// State is what a Blender says about itself.
+type State struct {
+	Version  string `json:"version"`
+	PID      int    `json:"pid"`
+	Headless bool   `json:"headless"`
+	File     string `json:"file"`
+	// Document changes when a file is loaded, but not when it is saved under another name.
+	Document string `json:"document"`
+	Mode     string `json:"mode"`
+	Unsaved  bool   `json:"unsaved"`
+	// Revision grows whenever the scene may have changed.
+	Revision int `json:"revision"`
+	// Latest is the id of the turn that edited last.
+	Latest string `json:"latest"`
+	// Undone holds "undone" or "partly undone", by turn id.
+	Undone map[string]string `json:"undone"`
+}
+
+// Status is the link's view of Blender. State is the last one known, also while disconnected.
+type Status struct {
+	State
+	Connected bool
+	Busy      bool
+	Addon     string
+	// Waiting names what the user is doing while a call waits for them.
+	Waiting string
+}
+
+// Link is a connection to one Blender that comes back by itself. It is safe for concurrent use.
+type Link struct {
+	// Kit is the tool code to send. Set it before first use.
+	Kit addon.Bundle
+
+	dialing chan struct{}
+	life    context.Context
+	end     context.CancelFunc
+
+	mu       sync.Mutex
+	target   Target
+	conn     *conn
+	kitHash  string
+	status   Status
+	turns    map[string]*Turn
+	watchers map[*func(Status)]struct{}
+}
+
+// New returns a link that connects when first used.
+func New(target Target) *Link {
+	life, end := context.WithCancel(context.Background())
+	return &Link{
+		Kit: addon.Kit(), target: target, dialing: make(chan struct{}, 1), life: life, end: end,
+		turns: map[string]*Turn{}, watchers: map[*func(Status)]struct{}{},
+	}
+}
+
+// Close drops the connection. Blender stops a call that is running and stays open.
+func (l *Link) Close() {
+	l.end()
+	l.Switch(nil)
+}
+
+// Switch points the link at another Blender.
+func (l *Link) Switch(target Target) {
+	l.mu.Lock()
+	old := l.conn
+	l.target, l.conn = target, nil
+	l.mu.Unlock()
+	if old != nil {
+		old.close(net.ErrClosed)
+		l.update(func(s *Status) { s.Connected = false })
+	}
+}
+
+// Status returns the latest status.
+func (l *Link) Status() Status {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.status
+}
+
+// Watch calls changed, which must not block, at each change of status until stop is called.
+func (l *Link) Watch(changed func(Status)) (stop func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.watchers[&changed] = struct{}{}
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.watchers, &changed)
+	}
+}
+
+// Connect connects now, unless connected.
+func (l *Link) Connect(ctx context.Context) error {
+	_, err := l.connection(ctx)
+	return err
+}
+
+// KeepAlive reconnects whenever Blender is away and notices when it is busy, until the link closes.
+func (l *Link) KeepAlive() {
+	for l.life.Err() == nil {
+		pause := redialEvery
+		var lost chan struct{}
+		if c, err := l.connection(l.life); err == nil {
+			pause, lost = heartbeat, c.done
+			_ = l.waitMarkingBusy(l.life, c.send(request{"op": "hello"})[0], nil) // a loss shows in the status
+		}
+		select {
+		case <-l.life.Done():
+		case <-lost:
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (l *Link) update(change func(*Status)) {
+	l.mu.Lock()
+	change(&l.status)
+	status := l.status
+	var watchers []func(Status)
+	for watcher := range l.watchers {
+		watchers = append(watchers, *watcher)
+	}
+	l.mu.Unlock()
+	for _, watcher := range watchers {
+		watcher(status)
+	}
+}
+
+func (l *Link) connection(ctx context.Context) (*conn, error) {
+	select {
+	case l.dialing <- struct{}{}:
+		defer func() { <-l.dialing }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	l.mu.Lock()
+	c, target := l.conn, l.target
+	l.mu.Unlock()
+	switch {
+	case target == nil:
+		return nil, ErrNotRunning
+	case c != nil && !c.closed():
+		return c, nil
+	case c != nil:
+		l.noteLoss(c)
+	}
+	route, err := target.Dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c = newConn(route.Stream, l.onEvent)
+	if err := l.greet(ctx, c, target, route); err != nil {
+		c.close(err)
+		return nil, err
+	}
+	go func() {
+		<-c.done
+		l.noteLoss(c)
+	}()
+	return c, nil
+}
+
+func (l *Link) noteLoss(c *conn) {
+	l.mu.Lock()
+	current := l.conn == c
+	if current {
+		l.conn = nil
+		l.target.Lost(l.status.File)
+	}
+	l.mu.Unlock()
+	if current {
+		l.update(func(s *Status) { s.Connected, s.Busy, s.Waiting = l.conn != nil, false, "" })
+	}
+}
+
+func (l *Link) greet(ctx context.Context, c *conn, target Target, route Route) error {
+	patience, silence := busyAfter, ErrNotBurin
+	if route.Listed {
+		patience, silence = giveUpBusyAfter, ErrBusy
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, silence)
+	defer cancel()
+	var hello struct {
+		Addon string   `json:"addon"`
+		Kits  []string `json:"kits"`
+		State State    `json:"state"`
+	}
+	err := l.waitMarkingBusy(ctx, c.send(request{"op": "hello", "protocol": protocol, "token": route.Token})[0], &hello)
+	if (errors.Is(err, ErrGone) && !route.Listed) || (err == nil && hello.Addon == "") {
+		return ErrNotBurin
+	}
+	if err != nil {
+		return err
+	}
+	hash := l.Kit.Hash()
+	if !slices.Contains(hello.Kits, hash) {
+		c.send(request{"op": "kit", "hash": hash, "files": l.Kit})
+	}
+	l.update(func(s *Status) {
+		if l.target != target {
+			err = ErrNotRunning
+			return
+		}
+		l.conn, l.kitHash = c, hash
+		// An event that followed the reply may already have been applied.
+		if s.Document != hello.State.Document || s.Revision < hello.State.Revision {
+			s.State = hello.State
+		}
+		s.Connected, s.Addon = true, hello.Addon
+	})
+	return err
+}
+
+func (l *Link) waitMarkingBusy(ctx context.Context, r *reply, result any) error {
+	marked := make(chan struct{})
+	timer := time.AfterFunc(busyAfter, func() {
+		l.update(func(s *Status) { s.Busy = true })
+		close(marked)
+	})
+	defer func() {
+		if !timer.Stop() {
+			<-marked
+			l.update(func(s *Status) { s.Busy = false })
+		}
+	}()
+	return r.wait(ctx, result)
+}
+
+func (l *Link) onEvent(f frame) {
+	switch f.Event {
+	case "state":
+		l.update(func(s *Status) { s.State = f.State })
+	case "waiting":
+		l.update(func(s *Status) { s.Waiting = f.Reason })
+	case "ended":
+		l.mu.Lock()
+		turn := l.turns[f.Turn]
+		l.mu.Unlock()
+		if turn != nil {
+			turn.cancel(Ending(f.Reason))
+		}
+	}
+}
+
+func (l *Link) ask(ctx context.Context, fields request, result any) error {
+	c, err := l.connection(ctx)
+	if err != nil {
+		return err
+	}
+	return c.ask(ctx, fields, result)
+}

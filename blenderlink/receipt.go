@@ -1,0 +1,57 @@
+package blenderlink
+
+// Receipt says what a call or a turn changed.
+type Receipt struct {
+	Added   []Entry  `json:"added"`
+	Removed []Entry  `json:"removed"`
+	Changed []Entry  `json:"changed"`
+	Outside []Effect `json:"outside"`
+	// Selection says that what is selected or active changed.
+	Selection bool `json:"selection,omitempty"`
+	// Unlisted counts the entries beyond the add-on's limit.
+	Unlisted int `json:"unlisted,omitempty"`
+	// Steps is the number of undo steps of a turn: more than one if someone else edited in between.
+	Steps int    `json:"steps,omitempty"`
+	Label string `json:"label,omitempty"`
+}
+
+// Entry is one datablock.
+type Entry struct {
+	Type    string   `json:"type"`
+	Name    string   `json:"name"`
+	What    []string `json:"what,omitempty"`
+	Details []Detail `json:"details,omitempty"`
+	// The rest is measured on the evaluated object, for new and moved ones.
+	Kind     string       `json:"kind,omitempty"`
+	Bounds   [][3]float64 `json:"bounds,omitempty"`
+	Vertices int          `json:"vertices,omitempty"`
+	Faces    int          `json:"faces,omitempty"`
+	// Floats says that a new object touches nothing.
+	Floats bool `json:"floats,omitempty"`
+	// Credit is the source, author and licence of an imported asset.
+	Credit string `json:"credit,omitempty"`
+}
+
+// Detail is one changed value.
+type Detail struct {
+	What string `json:"what"`
+	Path string `json:"path"`
+	From any    `json:"from"`
+	To   any    `json:"to"`
+}
+
+// Effect is something that undo cannot take back.
+type Effect struct {
+	Kind   string `json:"kind"`
+	Detail string `json:"detail"`
+}
+
+// NewReceipt returns an empty receipt whose lists encode as [] rather than null.
+func NewReceipt() *Receipt {
+	return &Receipt{Added: []Entry{}, Removed: []Entry{}, Changed: []Entry{}, Outside: []Effect{}}
+}
+
+// Empty reports whether the receipt has nothing to tell. A nil receipt is empty.
+func (r *Receipt) Empty() bool {
+	return r == nil || len(r.Added)+len(r.Removed)+len(r.Changed)+len(r.Outside) == 0 && !r.Selection
+}
