@@ -1,0 +1,199 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/blenderlink"
+)
+
+// Job is one call while it runs. A tool with several stages works through it.
+type Job struct {
+	turn    *Turn
+	call    chat.ToolCall
+	report  func(Update)
+	tool    Tool
+	plan    Plan
+	invalid error
+
+	started  time.Time
+	asking   time.Duration
+	receipt  *blenderlink.Receipt
+	byOthers []string
+}
+
+// unfinished is an outcome other than OK, as an error.
+type unfinished struct{ blenderlink.Outcome }
+
+func (u unfinished) Error() string { return string(u.Status) }
+
+// Context ends when the turn is stopped.
+func (j *Job) Context() context.Context { return j.turn.Context() }
+
+// Status describes the Blender that the job runs in.
+func (j *Job) Status() blenderlink.Status { return j.turn.runner.Link.Status() }
+
+// Progress tells the user how far the job is.
+func (j *Job) Progress(format string, args ...any) {
+	j.report(Update{Call: j.call, Progress: fmt.Sprintf(format, args...)})
+}
+
+// Approve returns an error unless the effect may happen.
+func (j *Job) Approve(effect blenderlink.Effect) error { return j.approve(intent(effect)) }
+
+// Record adds something that happened outside Blender to the turn's receipt.
+func (j *Job) Record(effect blenderlink.Effect) { j.turn.outside = append(j.turn.outside, effect) }
+
+// Blender runs one call to its end, approval included. Any outcome but OK is an error.
+func (j *Job) Blender(call blenderlink.Call) (blenderlink.Outcome, error) {
+	outcome, err := j.turn.Send(j.prepare(call))[0].Wait()
+	return j.settle(call, outcome, err)
+}
+
+// Query runs a kit function and decodes its value.
+func (j *Job) Query(call blenderlink.Call, value any) error {
+	outcome, err := j.Blender(call)
+	if err != nil {
+		return err
+	}
+	return outcome.Decode(value)
+}
+
+func (j *Job) approve(action string) error {
+	defer func(asked time.Time) { j.asking += time.Since(asked) }(time.Now())
+	return j.turn.runner.approve(j.Context(), j.call, action)
+}
+
+func (j *Job) start() {
+	j.started = time.Now()
+	j.report(Update{Call: j.call})
+}
+
+func (j *Job) elapsed() time.Duration {
+	if j.started.IsZero() {
+		return 0
+	}
+	return time.Since(j.started) - j.asking
+}
+
+func (j *Job) mustAskFirst() bool {
+	policy := j.turn.runner.Policy()
+	return (j.tool.Access == Edits && policy == AskEveryEdit) || (j.tool.Access != Reads && policy == ReadOnly)
+}
+
+func (j *Job) needsTripOfItsOwn() bool { return j.plan.Run != nil || j.mustAskFirst() }
+
+func (j *Job) prepare(call blenderlink.Call) blenderlink.Call {
+	if call.Edits || call.Function == "" {
+		j.turn.takeCheckpoint(briefCheckpointInterval)
+	}
+	call.Approved = call.Approved || j.turn.runner.Policy() == AskNothing
+	return call
+}
+
+func (j *Job) runAlone() Result {
+	if j.mustAskFirst() {
+		if err := j.approve("run " + j.tool.Name + " on the scene"); err != nil {
+			return j.word(Result{}, err)
+		}
+	}
+	if j.plan.Run != nil {
+		return j.word(j.plan.Run(j))
+	}
+	return j.conclude(j.turn.Send(j.prepare(j.plan.Call))[0].Wait())
+}
+
+func (j *Job) conclude(outcome blenderlink.Outcome, err error) Result {
+	if outcome, err = j.settle(j.plan.Call, outcome, err); err != nil {
+		return j.word(Result{}, err)
+	}
+	if j.plan.Present != nil {
+		return j.word(j.plan.Present(outcome))
+	}
+	return j.word(Result{Text: outcome.Output}, nil)
+}
+
+// settle asks about a blocked call, and after a yes runs it again from the start.
+func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err error) (blenderlink.Outcome, error) {
+	if err != nil {
+		return outcome, err
+	}
+	j.byOthers = append(j.byOthers, Describe(outcome.ByOthers)...)
+	if outcome.Status == blenderlink.Blocked {
+		if err := j.Approve(*outcome.Effect); err != nil {
+			return outcome, err
+		}
+		call.Approved = true
+		return j.Blender(call)
+	}
+	j.receipt = cmp.Or(outcome.Receipt, j.receipt)
+	if outcome.Status != blenderlink.OK {
+		return outcome, unfinished{outcome}
+	}
+	return outcome, nil
+}
+
+// word adds what every result tells the model: what went wrong, what changed, and what others did meanwhile.
+func (j *Job) word(result Result, err error) Result {
+	if failed, ok := errors.AsType[unfinished](err); ok {
+		result = j.wordUnfinished(failed.Outcome)
+	} else if err != nil {
+		result = j.turn.runner.failure(err)
+	}
+	result.Status, result.Receipt = cmp.Or(result.Status, OK), j.receipt
+	changes := describe(j.receipt, true)
+	if len(changes) > 0 {
+		changes = append([]string{receiptHeading}, changes...)
+	} else if result.Status == OK && (j.receipt != nil || result.Text == "") {
+		changes = []string{"Nothing changed."}
+	}
+	result.Text = joinLines(append([]string{result.Text}, changes...)...)
+	if len(j.byOthers) > 0 {
+		result.Text = joinLines(append([]string{result.Text, "Meanwhile the user or another client changed:"}, j.byOthers...)...)
+	}
+	return result
+}
+
+func (j *Job) wordUnfinished(outcome blenderlink.Outcome) Result {
+	result := Result{Status: Failed}
+	lines := []string{outcome.Output}
+	if outcome.Error != nil {
+		result.Line = outcome.Error.Line
+	}
+	switch outcome.Status {
+	case blenderlink.Failed:
+		lines = append(lines, outcome.Error.Error(), outcome.Error.Trace)
+		for _, hint := range outcome.Error.Hints {
+			lines = append(lines, "Fix: "+hint)
+		}
+	case blenderlink.Timeout:
+		lines = append(lines, fmt.Sprintf("Timed out after %.0f s. Make the work smaller, or pass a larger timeout.", outcome.Seconds))
+	case blenderlink.Lost:
+		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
+	default:
+		result.Status = Stopped
+		lines = append(lines, "Stopped.")
+	}
+	if r := outcome.Receipt; r != nil && len(r.Added)+len(r.Removed)+len(r.Changed) > 0 {
+		lines = append(lines, "Blender's undo memory limit prevented the rollback, so these changes remain:")
+	} else if r != nil {
+		lines = append(lines, "The call was rolled back: the scene is as before it.")
+	}
+	result.Text = joinLines(lines...)
+	return result
+}
+
+func joinLines(parts ...string) string {
+	var lines []string
+	for _, part := range parts {
+		if part = strings.TrimRight(part, "\n"); part != "" {
+			lines = append(lines, part)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

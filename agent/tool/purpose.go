@@ -1,0 +1,62 @@
+package tool
+
+import (
+	"encoding/json"
+	"strings"
+
+	"burin/agent/chat"
+)
+
+// Purpose says in a few words what a call is for. It works on arguments that are still streaming.
+func Purpose(call chat.ToolCall) string {
+	if purpose := Argument(call, "purpose"); purpose != "" {
+		return purpose
+	}
+	if code := strings.TrimSpace(Argument(call, "code")); code != "" {
+		for line := range strings.Lines(code) {
+			if line = strings.Trim(line, "# \t\r\n"); line != "" && !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "from ") {
+				return line
+			}
+		}
+	}
+	for _, name := range []string{"object_name", "mesh_name", "name", "description", "style", "query", "id", "path", "prompt", "focus", "view"} {
+		if subject := Argument(call, name); subject != "" {
+			return call.Name + " " + subject
+		}
+	}
+	return call.Name
+}
+
+// Argument returns a string argument, or as much of it as has arrived.
+func Argument(call chat.ToolCall, name string) string {
+	decoder := json.NewDecoder(strings.NewReader(call.Arguments))
+	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
+		return ""
+	}
+	for {
+		key, err := decoder.Token()
+		if err != nil {
+			return ""
+		}
+		rest := strings.TrimLeft(call.Arguments[decoder.InputOffset():], ": \t\r\n")
+		var value any
+		err = decoder.Decode(&value)
+		switch {
+		case key == name && err != nil:
+			return unfinishedString(rest)
+		case key == name || err != nil:
+			text, _ := value.(string)
+			return text
+		}
+	}
+}
+
+// unfinishedString closes a JSON string that was cut, perhaps inside an escape.
+func unfinishedString(start string) (text string) {
+	for cut := 0; cut <= min(len(start), len(`\u000`)); cut++ {
+		if json.Unmarshal([]byte(start[:len(start)-cut]+`"`), &text) == nil {
+			break
+		}
+	}
+	return text
+}

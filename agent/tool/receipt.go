@@ -1,0 +1,256 @@
+package tool
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"burin/blenderlink"
+)
+
+const (
+	// Up to this many entries of one type get a line each; more share one.
+	maxSeparate     = 12
+	maxNamedInGroup = 4
+	maxDetails      = 6
+	maxEffects      = 10
+)
+
+// Describe words a receipt for the user. Each line starts with + (added), - (removed), ~ (changed) or ! (outside undo).
+func Describe(r *blenderlink.Receipt) []string { return describe(r, false) }
+
+// Coverage says what one Ctrl+Z does to a turn with this receipt.
+func Coverage(r *blenderlink.Receipt) string {
+	steps := "No undo step"
+	switch {
+	case r.Steps == 1:
+		steps = "One undo step"
+	case r.Steps > 1:
+		steps = fmt.Sprintf("%d undo steps, because other edits came in between", r.Steps)
+	}
+	if len(r.Outside) > 0 {
+		return steps + ". Undo does not cover the lines marked !"
+	}
+	return steps + ". No files, processes or preferences, which undo never covers, were touched"
+}
+
+func describe(r *blenderlink.Receipt, measured bool) []string {
+	if r.Empty() {
+		return nil
+	}
+	lines := slices.Concat(describeEntries("+", r.Added, measured), describeEntries("-", r.Removed, measured), describeEntries("~", r.Changed, measured))
+	if r.Unlisted > 0 {
+		lines = append(lines, fmt.Sprintf("~ %d more datablocks", r.Unlisted))
+	}
+	if len(lines) == 0 && r.Selection {
+		lines = append(lines, "~ selection")
+	}
+	for i, effect := range r.Outside {
+		if i == maxEffects {
+			return append(lines, fmt.Sprintf("! %d more effects outside undo", len(r.Outside)-i))
+		}
+		lines = append(lines, "! "+deed(effect))
+	}
+	return lines
+}
+
+// describeEntries relies on the add-on's order, which keeps each type together.
+func describeEntries(mark string, entries []blenderlink.Entry, measured bool) (lines []string) {
+	for len(entries) > 0 {
+		size := slices.IndexFunc(entries, func(e blenderlink.Entry) bool { return e.Type != entries[0].Type })
+		if size < 0 {
+			size = len(entries)
+		}
+		group := entries[:size]
+		entries = entries[size:]
+		onlyNames := !slices.ContainsFunc(group, func(e blenderlink.Entry) bool {
+			return len(e.What) > 0 || e.Credit != "" || (measured && e.Bounds != nil)
+		})
+		if size > maxSeparate || (size > 1 && onlyNames) {
+			lines = append(lines, mark+" "+describeGroup(group))
+			lines = append(lines, groupNotes(mark, group, measured)...)
+			continue
+		}
+		for _, entry := range group {
+			lines = append(lines, mark+" "+describeEntry(entry, measured))
+		}
+	}
+	return lines
+}
+
+func describeGroup(group []blenderlink.Entry) string {
+	var names, what []string
+	for i, entry := range group {
+		if i < maxNamedInGroup || len(group) <= maxSeparate {
+			names = append(names, entry.Name)
+		}
+		for _, topic := range entry.What {
+			if len(what) < maxDetails && !slices.Contains(what, topic) {
+				what = append(what, topic)
+			}
+		}
+	}
+	text := Count(len(group), noun(group[0].Type)) + ": " + strings.Join(names, ", ")
+	if len(names) < len(group) {
+		text += " …"
+	}
+	if len(what) > 0 {
+		text += " (" + strings.Join(what, ", ") + ")"
+	}
+	return text
+}
+
+// groupNotes keeps what matters of entries that share a line: their extent, loose parts and credits.
+func groupNotes(mark string, group []blenderlink.Entry, measured bool) (lines []string) {
+	var extent [][3]float64
+	var floating []string
+	for _, entry := range group {
+		if credit := mark + " credit: " + entry.Credit; entry.Credit != "" && !slices.Contains(lines, credit) {
+			lines = append(lines, credit)
+		}
+		if entry.Floats && len(floating) < maxSeparate {
+			floating = append(floating, entry.Name)
+		}
+		if extent == nil {
+			extent = slices.Clone(entry.Bounds)
+		}
+		for axis := range 3 * min(1, len(entry.Bounds)) {
+			extent[0][axis] = min(extent[0][axis], entry.Bounds[0][axis])
+			extent[1][axis] = max(extent[1][axis], entry.Bounds[1][axis])
+		}
+	}
+	if measured && extent != nil {
+		lines = append(lines, "  together "+describeBounds(extent))
+	}
+	if measured && floating != nil {
+		lines = append(lines, "  touching nothing: "+strings.Join(floating, ", "))
+	}
+	return lines
+}
+
+func describeEntry(entry blenderlink.Entry, measured bool) string {
+	var facts []string
+	told := map[string]bool{}
+	for _, detail := range entry.Details[:min(len(entry.Details), maxDetails)] {
+		facts, told[detail.What] = append(facts, describeDetail(detail)), true
+	}
+	for _, topic := range entry.What {
+		if !told[topic] {
+			facts = append(facts, topic)
+		}
+	}
+	if len(entry.Details) > maxDetails {
+		facts = append(facts, "…")
+	}
+	if measured && entry.Faces > 0 {
+		facts = append(facts, Count(entry.Faces, "face"))
+	}
+	if measured && entry.Bounds != nil {
+		facts = append(facts, describeBounds(entry.Bounds))
+	}
+	if measured && entry.Floats {
+		facts = append(facts, "touches nothing")
+	}
+	if entry.Credit != "" {
+		facts = append(facts, entry.Credit)
+	}
+	return strings.TrimSuffix(noun(entry.Type)+" "+entry.Name+": "+strings.Join(facts, "; "), ": ")
+}
+
+var pathShortener = strings.NewReplacer("node_tree.", "", ".default_value", "", "custom properties.cycles", "cycles", "custom properties.", "property ", `["`, "[", `"]`, "]")
+
+func describeDetail(d blenderlink.Detail) string {
+	path, from, to := pathShortener.Replace(d.Path), Value(d.From), Value(d.To)
+	_, fromDigest := d.From.(map[string]any)
+	_, toDigest := d.To.(map[string]any)
+	switch {
+	case d.Path == "keyframes":
+		return "keyframes"
+	case d.Path == "collections":
+		return "collections " + from + " → " + to
+	case d.From == nil && (d.To == "present" || d.To == true || toDigest):
+		return path + " added"
+	case d.To == nil && (d.From == "present" || d.From == true || fromDigest):
+		return path + " removed"
+	case from == to:
+		return path + " edited"
+	}
+	return path + " " + from + " → " + to
+}
+
+func describeBounds(b [][3]float64) string {
+	if b[0] == b[1] {
+		return fmt.Sprintf("at (%g, %g, %g)", b[0][0], b[0][1], b[0][2])
+	}
+	return fmt.Sprintf("x %g..%g, y %g..%g, z %g..%g", b[0][0], b[1][0], b[0][1], b[1][1], b[0][2], b[1][2])
+}
+
+// Value words a decoded JSON value briefly.
+func Value(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "none"
+	case float64:
+		text := strings.TrimRight(strings.TrimRight(strconv.FormatFloat(v, 'f', 3, 64), "0"), ".")
+		if strings.Trim(text, "-0") == "" {
+			return strconv.FormatFloat(v+0, 'g', 2, 64)
+		}
+		return text
+	case []any:
+		parts := make([]string, len(v))
+		for i, item := range v {
+			parts[i] = Value(item)
+		}
+		return "(" + strings.Join(parts, ", ") + ")"
+	case map[string]any:
+		if count, ok := v["count"]; ok {
+			return Value(count) + " items"
+		}
+		return Value(v["vertices"]) + " vertices, " + Value(v["faces"]) + " faces"
+	}
+	return fmt.Sprint(value)
+}
+
+// Count writes a number with its noun: "1 mesh", "2 meshes".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "sh") || strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	case strings.HasSuffix(noun, "ry"):
+		noun = noun[:len(noun)-1] + "ies"
+	case !strings.HasSuffix(noun, "s"):
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// noun turns a type such as NodeTree into "node tree".
+func noun(kind string) string {
+	var words strings.Builder
+	for i, r := range kind {
+		if i > 0 && unicode.IsUpper(r) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+	}
+	return words.String()
+}
+
+// redactReceipt covers names, values and paths alike, since a script can put a key in any of them.
+func (r *Runner) redactReceipt(receipt *blenderlink.Receipt) *blenderlink.Receipt {
+	if r.Redact == nil || receipt.Empty() {
+		return receipt
+	}
+	text, _ := json.Marshal(receipt)
+	clean := r.Redact(string(text))
+	if clean == string(text) {
+		return receipt
+	}
+	redacted := blenderlink.NewReceipt()
+	_ = json.Unmarshal([]byte(clean), redacted) // a secret is replaced inside a string
+	return redacted
+}

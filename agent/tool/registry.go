@@ -1,0 +1,104 @@
+package tool
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"burin/agent/chat"
+)
+
+// MaxArguments is the size limit of one call's arguments, in bytes.
+const MaxArguments = 1 << 20
+
+// Registry is the set of tools on offer.
+type Registry []Tool
+
+// Specs returns what a model is told about the tools.
+func (r Registry) Specs() []chat.ToolSpec {
+	specs := make([]chat.ToolSpec, len(r))
+	for i, t := range r {
+		specs[i] = t.ToolSpec
+	}
+	return specs
+}
+
+// Find returns the tool with this name.
+func (r Registry) Find(name string) (Tool, error) {
+	names := make([]string, len(r))
+	for i, t := range r {
+		if t.Name == name {
+			return t, nil
+		}
+		names[i] = t.Name
+	}
+	return Tool{}, fmt.Errorf("there is no tool named %q: use one of %s", name, strings.Join(names, ", "))
+}
+
+func (r Registry) plan(call chat.ToolCall) (Tool, Plan, error) {
+	t, err := r.Find(call.Name)
+	if err != nil {
+		return t, Plan{}, err
+	}
+	arguments, err := t.validate(call.Arguments)
+	if err != nil {
+		return t, Plan{}, fmt.Errorf("nothing ran: %w", err)
+	}
+	plan, err := t.Plan(arguments)
+	return t, plan, err
+}
+
+func (t Tool) validate(text string) (json.RawMessage, error) {
+	if len(text) > MaxArguments {
+		return nil, fmt.Errorf("the arguments are over the limit of %d KB: split the work into several calls", MaxArguments>>10)
+	}
+	var arguments map[string]any
+	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
+		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
+			return nil, errors.New("the arguments must be a JSON object")
+		}
+		return nil, fmt.Errorf("the arguments are not valid JSON (%w): send them again, whole", err)
+	}
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(t.Schema, &schema); err != nil {
+		return nil, err
+	}
+	// Models send null for an optional argument that they do not use.
+	maps.DeleteFunc(arguments, func(_ string, value any) bool { return value == nil })
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		if err := checkArgument(&schema, name, arguments[name]); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range schema.Required {
+		if value := arguments[name]; value == nil || value == "" {
+			return nil, fmt.Errorf("%s needs the argument %q", t.Name, name)
+		}
+	}
+	return json.Marshal(arguments)
+}
+
+func checkArgument(schema *jsonschema.Schema, name string, value any) error {
+	property := schema.Properties[name]
+	if property == nil {
+		known := slices.Sorted(maps.Keys(schema.Properties))
+		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(known, ", "))
+	}
+	resolved, err := property.Resolve(nil)
+	if err == nil {
+		err = resolved.Validate(value)
+	}
+	if err == nil {
+		return nil
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return fmt.Errorf("the argument %q is wrong (%.300s)", name, err)
+}

@@ -1,0 +1,89 @@
+// Package tool validates, approves, runs and records calls. Every interface reaches Blender through its Turn.
+package tool
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/blenderlink"
+)
+
+// Access says what a tool may do.
+type Access int
+
+// From harmless to lasting.
+const (
+	Reads Access = iota
+	Writes
+	Edits
+)
+
+// Tool is something that a model, a script or a slash command can call.
+type Tool struct {
+	chat.ToolSpec
+	// Access is Edits if it changes the scene, and Writes if it leaves the scene alone but may write files.
+	Access Access
+	// Plan turns arguments that fit the schema into work.
+	Plan func(arguments json.RawMessage) (Plan, error)
+}
+
+// Plan is the work of one call: either Call, which can share a trip to Blender with its neighbours, or Run.
+type Plan struct {
+	Call blenderlink.Call
+	// Present words the outcome of Call if that is OK. Without it, the output and the receipt speak.
+	Present func(blenderlink.Outcome) (Result, error)
+	Run     func(*Job) (Result, error)
+}
+
+// Status says how a call ended.
+type Status string
+
+// Only an OK call has changed the scene.
+const (
+	OK       Status = "ok"
+	Failed   Status = "failed"
+	Stopped  Status = "stopped"
+	Declined Status = "declined"
+	Skipped  Status = "skipped"
+)
+
+// Result is what a call came to. The model reads Text and Images; the rest is for screens and scripts.
+type Result struct {
+	Status  Status               `json:"status"`
+	Text    string               `json:"text"`
+	Images  []chat.Image         `json:"images,omitempty"`
+	Receipt *blenderlink.Receipt `json:"receipt,omitempty"`
+	// Line is the script's failing line.
+	Line     int           `json:"line,omitempty"`
+	Duration time.Duration `json:"nanoseconds"`
+	// Err is set when the failure is not the caller's to fix, so that trying again is pointless.
+	Err error `json:"-"`
+}
+
+// Own returns Text without the receipt at its end, for where the receipt is shown on its own.
+func (r Result) Own() string {
+	before, _, _ := strings.Cut("\n"+r.Text, "\n"+receiptHeading+"\n")
+	return strings.TrimPrefix(before, "\n")
+}
+
+const receiptHeading = "Receipt:"
+
+// Update reports on a running call. Result is set once, at its end.
+type Update struct {
+	Call     chat.ToolCall
+	Progress string
+	Result   *Result
+}
+
+// Typed adapts a function of decoded arguments to Tool.Plan.
+func Typed[Arguments any](plan func(Arguments) (Plan, error)) func(json.RawMessage) (Plan, error) {
+	return func(raw json.RawMessage) (Plan, error) {
+		var arguments Arguments
+		if err := json.Unmarshal(raw, &arguments); err != nil {
+			return Plan{}, err
+		}
+		return plan(arguments)
+	}
+}

@@ -1,0 +1,28 @@
+package tool
+
+import (
+	"fmt"
+	"strings"
+
+	"burin/blenderlink"
+)
+
+// DescribeTravel words an undo or a redo; verb is "Undid" or "Redid".
+func DescribeTravel(verb string, travel blenderlink.Travel) (lines []string) {
+	for _, turn := range travel.Turns {
+		line := fmt.Sprintf("%s %.80q", verb, turn.Prompt)
+		if (turn.Status == "undone") != (verb == "Undid") || turn.Status == "partly undone" {
+			line = fmt.Sprintf("Blender did not go all the way: %.80q is %s", turn.Prompt, turn.Status)
+		}
+		lines = append(lines, line)
+		for _, change := range turn.Summary {
+			if effect, outside := strings.CutPrefix(change, "! "); outside && verb == "Undid" {
+				lines = append(lines, "Not taken back: "+effect)
+			}
+		}
+	}
+	if len(travel.Others) > 0 {
+		lines = append(lines, "With it went: "+strings.Join(travel.Others, ", "))
+	}
+	return lines
+}
