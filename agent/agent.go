@@ -1,0 +1,130 @@
+// Package agent runs the model loop. It knows no terminal and no HTTP.
+package agent
+
+import (
+	"cmp"
+	"sync"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+	"burin/blenderlink"
+)
+
+// DefaultRounds is the round limit of a turn, unless set otherwise.
+const DefaultRounds = 40
+
+// Limits end a turn early. Zero means no limit, or for Rounds the default.
+type Limits struct {
+	Rounds int
+	Tokens int
+	USD    float64
+	Time   time.Duration
+}
+
+// Agent holds one conversation with a model about one Blender.
+// Only its queue may be used while a turn runs.
+type Agent struct {
+	Runner *tool.Runner
+	// Model is nil until one is set up.
+	Model  chat.Model
+	Store  history.Store
+	Limits Limits
+	// SettingsDir may hold an AGENTS.md.
+	SettingsDir string
+	Queue       Queue
+
+	conversation *history.Conversation
+	place        history.Place
+	window       window
+	instructions string
+	unsaved      bool
+}
+
+// Conversation returns the current conversation.
+func (a *Agent) Conversation() *history.Conversation {
+	if a.conversation == nil {
+		a.use(a.Store.New(""))
+	}
+	return a.conversation
+}
+
+func (a *Agent) use(c *history.Conversation) {
+	a.conversation, a.window = c, newWindow(c)
+}
+
+// Follow keeps the conversation in step with Blender: its file, and which turns are undone.
+// It reports whether the conversation is now another one.
+func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
+	place := history.Place{Document: state.Document, File: state.File}
+	next := a.Conversation()
+	switch {
+	case place == a.place || place.Document == "":
+	case place.Document == a.place.Document:
+		next, err = a.Store.Move(next, place)
+	case place.File == "" || place.File != a.place.File:
+		switched = true
+		if next, err = a.Store.For(place); next == nil {
+			next = a.Store.New(place.File)
+		}
+	}
+	a.place = place
+	if next != a.conversation {
+		a.use(next)
+	}
+	for _, turn := range next.Turns {
+		if status := cmp.Or(state.Undone[turn.ID], history.Applied); turn.Document == place.Document && status != turn.Status {
+			err = cmp.Or(err, next.Append(history.Record{Turn: turn.ID, Status: status}))
+		}
+	}
+	return switched, err
+}
+
+// StartOver begins a new conversation for the open file.
+func (a *Agent) StartOver() {
+	state := a.Runner.Link.Status()
+	a.place = history.Place{Document: state.Document, File: state.File}
+	a.use(a.Store.New(state.File))
+}
+
+// Resume makes a stored conversation the open file's.
+func (a *Agent) Resume(id string) error {
+	c, err := a.Store.Open(id)
+	if err != nil {
+		return err
+	}
+	a.StartOver()
+	c, err = a.Store.Move(c, a.place)
+	a.use(c)
+	return err
+}
+
+// Queue holds messages that the user sent during a turn. It is safe for concurrent use.
+type Queue struct {
+	mu       sync.Mutex
+	messages []string
+}
+
+// Add queues a message for the model's next round.
+func (q *Queue) Add(text string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.messages = append(q.messages, text)
+}
+
+// Waiting returns the queued messages.
+func (q *Queue) Waiting() []string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return append([]string(nil), q.messages...)
+}
+
+// Take empties the queue.
+func (q *Queue) Take() []string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	taken := q.messages
+	q.messages = nil
+	return taken
+}

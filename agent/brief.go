@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/textfile"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+	"burin/blenderlink"
+)
+
+// SystemPrompt tells a model how to work in Blender through the tools.
+//
+//go:embed system.md
+var SystemPrompt string
+
+// Size limits, in bytes.
+const (
+	MaxPrompt       = 1 << 20
+	maxInstructions = 64 << 10
+)
+
+const instructionsFile = "AGENTS.md"
+
+func checkPrompt(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("the prompt is empty: say what to do")
+	}
+	if len(text) > MaxPrompt {
+		return fmt.Errorf("the prompt is over the limit of %d MB: shorten it", MaxPrompt>>20)
+	}
+	return nil
+}
+
+func (a *Agent) system() string { return SystemPrompt + a.instructions }
+
+// brief adds the prompt, with what the model needs to know of the scene and of what happened since its last turn.
+func (t *turn) brief(prompt Prompt) error {
+	t.loadInstructions()
+	scene := t.blender.Run([]chat.ToolCall{{Name: toolset.SceneInfo}}, func(tool.Update) {})[0]
+	if scene.Status != tool.OK {
+		return cmp.Or(context.Cause(t.blender.Context()), scene.Err, errors.New(scene.Text))
+	}
+	notes := slices.Concat(t.staleFileNote(), t.untoldNotes())
+	meanwhile, err := t.blender.Meanwhile()
+	if err != nil {
+		return err
+	}
+	t.blender.Prepare()
+	if changes := tool.Describe(meanwhile); changes != nil && len(t.window.messages) > 0 {
+		notes = append(append(notes, "Since your last turn the user changed:"), changes...)
+	}
+	text := prompt.Text + "\n\n<blender>\n" + t.Runner.Clean(strings.Join(append(notes, scene.Text), "\n")) + "\n</blender>"
+	t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text, Images: prompt.Images}, Typed: prompt.Text})
+	return nil
+}
+
+func (t *turn) untoldNotes() (notes []string) {
+	for _, earlier := range t.conversation.Untold {
+		switch {
+		case earlier.Status != history.Applied:
+			notes = append(notes, fmt.Sprintf("The turn %.80q was %s by the user.", earlier.Prompt, earlier.Status))
+		case earlier.Model == "":
+			notes = append(append(notes, fmt.Sprintf("The user ran %.200q:", earlier.Prompt)), earlier.Receipt...)
+		default:
+			notes = append(notes, fmt.Sprintf("The turn %.80q was redone by the user.", earlier.Prompt))
+		}
+	}
+	return notes
+}
+
+// staleFileNote covers a file that was closed without saving, reverted, or restored.
+func (t *turn) staleFileNote() []string {
+	var edits []*history.Turn
+	for _, earlier := range t.conversation.Turns {
+		if earlier.Document == t.place.Document && earlier.Model != "" && earlier.Answered() {
+			return nil // it has been told
+		}
+		if earlier.Document != t.place.Document && len(earlier.Receipt) > 0 && earlier.Status != history.Undone {
+			edits = append(edits, earlier)
+		}
+	}
+	var age *float64
+	if edits == nil || t.Runner.Link.Query(t.blender.Context(), blenderlink.Call{Function: "session.file_age"}, &age) != nil {
+		return nil
+	}
+	if age == nil {
+		return []string{"This is not the scene of the earlier turns; their changes may be missing."}
+	}
+	missing := slices.DeleteFunc(edits, func(earlier *history.Turn) bool { return time.Since(earlier.Ended).Seconds() > *age })
+	if len(missing) == 0 {
+		return nil
+	}
+	note := fmt.Sprintf("The file on disk is older than this conversation: it lacks the last %s, from %.80q on.", tool.Count(len(missing), "editing turn"), missing[0].Prompt)
+	t.emit(Notice{note})
+	return []string{note}
+}
+
+func (t *turn) loadInstructions() {
+	dirs := []string{t.SettingsDir}
+	if t.place.File != "" {
+		dirs = append(dirs, filepath.Dir(t.place.File))
+	}
+	var all string
+	var notices []string
+	for _, dir := range slices.Compact(dirs) {
+		entries, _ := os.ReadDir(dir)
+		at := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), instructionsFile) })
+		if at < 0 {
+			continue
+		}
+		path := filepath.Join(dir, entries[at].Name())
+		text, err := textfile.Read(path, maxInstructions)
+		if err != nil {
+			t.emit(Notice{"Instructions were not loaded: " + err.Error()})
+			continue
+		}
+		all += "\n# The user's standing instructions\n" + t.Runner.Clean(strings.TrimSpace(text)) + "\n"
+		notices = append(notices, "Loaded "+path)
+	}
+	if all != t.instructions {
+		t.instructions = all
+		for _, notice := range notices {
+			t.emit(Notice{notice})
+		}
+	}
+}

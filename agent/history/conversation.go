@@ -1,0 +1,183 @@
+// Package history keeps conversations on disk, outside the .blend file. docs/history.md gives the format.
+package history
+
+import (
+	"slices"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/tool"
+)
+
+// Format is the version of the files that this program writes, and the newest that it reads.
+const Format = 1
+
+// Record is one line of a conversation's file. Besides Turn and Time, one field is set.
+type Record struct {
+	Turn string    `json:"turn,omitempty"`
+	Time time.Time `json:"time,omitzero"`
+
+	Format     int         `json:"format,omitempty"`
+	File       *string     `json:"file,omitempty"`
+	Begin      *Begin      `json:"begin,omitempty"`
+	Entry      *Entry      `json:"entry,omitempty"`
+	End        *End        `json:"end,omitempty"`
+	Status     string      `json:"status,omitempty"`
+	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+// Begin opens a turn.
+type Begin struct {
+	Prompt string `json:"prompt"`
+	// Model is empty for a turn that the user ran with a command.
+	Model    string `json:"model,omitempty"`
+	Document string `json:"document,omitempty"`
+}
+
+// Entry is a message, with what screens and statistics know beyond it.
+type Entry struct {
+	chat.Message
+	// Typed is the user's own words, where Text adds context for the model.
+	Typed string      `json:"typed,omitempty"`
+	Usage *chat.Usage `json:"usage,omitempty"`
+	Call  *CallFacts  `json:"call,omitempty"`
+}
+
+// CallFacts goes with a tool's result.
+type CallFacts struct {
+	Tool     string        `json:"tool"`
+	Status   tool.Status   `json:"status"`
+	Duration time.Duration `json:"nanoseconds"`
+	Line     int           `json:"line,omitempty"`
+	Changed  bool          `json:"changed,omitempty"`
+}
+
+// ResultEntry records a call's result.
+func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
+	return &Entry{
+		Message: chat.Message{Role: chat.Tool, CallID: call.ID, Text: result.Text, Images: result.Images},
+		Call:    &CallFacts{Tool: call.Name, Status: result.Status, Duration: result.Duration, Line: result.Line, Changed: !result.Receipt.Empty()},
+	}
+}
+
+// End closes a turn.
+type End struct {
+	Receipt  []string `json:"receipt,omitempty"`
+	Coverage string   `json:"coverage,omitempty"`
+	Error    string   `json:"error,omitempty"`
+}
+
+// Compaction says how much of the conversation the model gets in short form. The entries themselves stay.
+type Compaction struct {
+	Summary    string `json:"summary,omitempty"`
+	Summarised Mark   `json:"summarised,omitzero"`
+	Trimmed    Mark   `json:"trimmed,omitzero"`
+}
+
+// Mark is the first entry that is not affected.
+type Mark struct {
+	Turn  string `json:"turn"`
+	Entry int    `json:"entry"`
+}
+
+// A turn's standing in Blender.
+const (
+	Applied = "applied"
+	Undone  = "undone"
+)
+
+// Turn is a prompt and all that came of it.
+type Turn struct {
+	Begin
+	End
+	ID      string
+	Started time.Time
+	// Ended is zero if Burin was killed first.
+	Ended   time.Time
+	Entries []*Entry
+	Status  string
+}
+
+// Answered reports whether the model replied at all.
+func (t *Turn) Answered() bool {
+	return slices.ContainsFunc(t.Entries, func(e *Entry) bool { return e.Role == chat.Assistant })
+}
+
+// Call is a call with its result, which is nil if Burin was killed first.
+type Call struct {
+	chat.ToolCall
+	Result *Entry
+}
+
+// CallsOf pairs the calls of the entry at this position with their results.
+func (t *Turn) CallsOf(position int) []Call {
+	calls := make([]Call, len(t.Entries[position].Calls))
+	later := t.Entries[position+1:]
+	for i, call := range t.Entries[position].Calls {
+		calls[i].ToolCall = call
+		if len(later) > 0 && later[0].Call != nil && later[0].CallID == call.ID {
+			calls[i].Result, later = later[0], later[1:]
+		}
+	}
+	return calls
+}
+
+// Conversation is the turns kept for one .blend file.
+type Conversation struct {
+	ID         string
+	File       string
+	Turns      []*Turn
+	Compaction Compaction
+	// Untold lists the turns that were undone, redone or run by hand since the model last replied.
+	Untold []*Turn
+	// Damaged counts the lines that could not be read.
+	Damaged int
+
+	byID map[string]*Turn
+	log  *log
+}
+
+// Turn returns the turn with this id, or nil.
+func (c *Conversation) Turn(id string) *Turn { return c.byID[id] }
+
+// Append applies a record and writes it. After an error the record is kept, and written with the next.
+func (c *Conversation) Append(record Record) error {
+	record.Time = time.Now()
+	c.apply(record)
+	if c.log == nil {
+		return nil
+	}
+	return c.log.append(record)
+}
+
+func (c *Conversation) apply(record Record) {
+	turn := c.byID[record.Turn]
+	switch {
+	case record.File != nil:
+		c.File = *record.File
+	case record.Compaction != nil:
+		c.Compaction = *record.Compaction
+	case record.Begin != nil:
+		if c.byID == nil {
+			c.byID = map[string]*Turn{}
+		}
+		turn = &Turn{Begin: *record.Begin, ID: record.Turn, Started: record.Time, Status: Applied}
+		c.Turns, c.byID[turn.ID] = append(c.Turns, turn), turn
+	case turn == nil:
+	case record.Entry != nil:
+		turn.Entries = append(turn.Entries, record.Entry)
+		if record.Entry.Role == chat.Assistant && turn.Model != "" {
+			c.Untold = nil
+		}
+	case record.End != nil:
+		turn.End, turn.Ended = *record.End, record.Time
+		if turn.Model == "" && len(turn.Receipt) > 0 {
+			c.Untold = append(c.Untold, turn)
+		}
+	case record.Status != "":
+		turn.Status = record.Status
+		if !slices.Contains(c.Untold, turn) {
+			c.Untold = append(c.Untold, turn)
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package history
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/tool"
+)
+
+const extension = ".jsonl"
+
+// Store is the folder of all conversations.
+type Store struct {
+	// Root is Burin's state folder.
+	Root string
+}
+
+// Place is what Blender has open: a document, which has a file once it is saved.
+type Place struct{ Document, File string }
+
+func (s Store) dir() string { return filepath.Join(s.Root, "history") }
+
+// Path returns the file of a conversation.
+func (s Store) Path(id string) string { return filepath.Join(s.dir(), filepath.Base(id)+extension) }
+
+// New returns an empty conversation. It reaches the disk with its first turn.
+func (s Store) New(file string) *Conversation {
+	id := time.Now().Format("060102-") + strings.ToLower(rand.Text()[:6])
+	c := &Conversation{ID: id, File: file, log: &log{path: s.Path(id)}}
+	c.log.queue(Record{File: &file, Time: time.Now()})
+	return c
+}
+
+// Open reads a conversation.
+func (s Store) Open(id string) (*Conversation, error) {
+	data, err := os.ReadFile(s.Path(id))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("there is no conversation %q: `burin history` lists them", id)
+	} else if err != nil {
+		return nil, err
+	}
+	c, err := Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	c.ID, c.log = filepath.Base(id), &log{path: s.Path(id)}
+	return c, nil
+}
+
+// For returns the conversation of what Blender has open, or a new one.
+func (s Store) For(place Place) (*Conversation, error) {
+	keys := []string{place.Document}
+	if place.File != "" {
+		keys = append(keys, place.File, s.savedFrom(place.File))
+	}
+	for _, key := range keys {
+		id, err := os.ReadFile(s.pointer(key))
+		if _, missing := os.Stat(s.Path(string(id))); key == "" || err != nil || missing != nil {
+			continue
+		}
+		c, err := s.Open(string(id))
+		if err != nil {
+			return nil, err
+		}
+		return s.Move(c, place)
+	}
+	return s.New(place.File), nil
+}
+
+// Move makes c the conversation of place. An unsaved file's conversation is adopted; another file's is forked.
+func (s Store) Move(c *Conversation, place Place) (*Conversation, error) {
+	if len(c.Turns) == 0 {
+		return s.New(place.File), nil
+	}
+	if c.File != place.File {
+		if c.File != "" {
+			fork := s.New(place.File)
+			data, err := os.ReadFile(s.Path(c.ID))
+			if err == nil {
+				err = os.WriteFile(fork.log.path, data, 0o600)
+			}
+			if err != nil {
+				return c, err
+			}
+			c.ID, c.log.path = fork.ID, fork.log.path
+		}
+		if err := c.Append(Record{File: &place.File}); err != nil {
+			return c, err
+		}
+	}
+	return c, s.Bind(c, place)
+}
+
+// Bind makes For find c.
+func (s Store) Bind(c *Conversation, place Place) error {
+	err := os.MkdirAll(filepath.Dir(s.pointer("")), 0o700)
+	for _, key := range []string{place.Document, place.File} {
+		if bound, _ := os.ReadFile(s.pointer(key)); key != "" && string(bound) != c.ID {
+			draft := s.pointer(key) + "." + rand.Text()
+			if err = os.WriteFile(draft, []byte(c.ID), 0o600); err == nil {
+				err = os.Rename(draft, s.pointer(key))
+			}
+		}
+	}
+	return err
+}
+
+func (s Store) pointer(key string) string { return filepath.Join(s.dir(), "current", digest(key)) }
+
+// savedFrom returns the document that became this file, as the add-on noted while no Burin was running.
+func (s Store) savedFrom(file string) string {
+	var note struct{ Document string }
+	data, _ := os.ReadFile(filepath.Join(s.Root, "saves", digest(file)+".json"))
+	_ = json.Unmarshal(data, &note) // most files have none
+	return note.Document
+}
+
+func digest(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Listing describes a conversation without holding it.
+type Listing struct {
+	ID, File, Title string
+	Turns           int
+	Updated         time.Time
+}
+
+// List returns the conversations, latest first.
+func (s Store) List() []Listing {
+	var listings []Listing
+	s.each(func(c *Conversation) {
+		if !strings.HasPrefix(c.ID, callsPrefix) && len(c.Turns) > 0 {
+			listings = append(listings, Listing{c.ID, c.File, c.Turns[0].Prompt, len(c.Turns), c.Turns[len(c.Turns)-1].Started})
+		}
+	})
+	slices.SortFunc(listings, func(a, b Listing) int { return b.Updated.Compare(a.Updated) })
+	return listings
+}
+
+func (s Store) each(visit func(*Conversation)) {
+	entries, _ := os.ReadDir(s.dir())
+	for _, entry := range entries {
+		if id, ok := strings.CutSuffix(entry.Name(), extension); ok {
+			if c, err := s.Open(id); err == nil {
+				visit(c)
+			}
+		}
+	}
+}
+
+// Delete removes a conversation, and the pictures that no other uses.
+func (s Store) Delete(id string) error {
+	c, err := s.Open(id)
+	if err == nil {
+		err = os.Remove(s.Path(id))
+	}
+	if err != nil {
+		return err
+	}
+	unused := c.pictures()
+	s.each(func(other *Conversation) {
+		for path := range other.pictures() {
+			delete(unused, path)
+		}
+	})
+	for path := range unused {
+		if filepath.Dir(path) == s.Pictures() {
+			_ = os.Remove(path)
+		}
+	}
+	return nil
+}
+
+// Pictures returns the folder of the pictures that models saw.
+func (s Store) Pictures() string { return filepath.Join(s.Root, "pictures") }
+
+func (c *Conversation) pictures() map[string]bool {
+	paths := map[string]bool{}
+	for _, turn := range c.Turns {
+		for _, entry := range turn.Entries {
+			for _, image := range entry.Images {
+				paths[image.Path] = true
+			}
+		}
+	}
+	return paths
+}
+
+const callsPrefix = "calls-"
+
+// Count records a call from outside any conversation, without its content, for the statistics.
+func (s Store) Count(call chat.ToolCall, result tool.Result) error {
+	now, id := time.Now(), rand.Text()[:16]
+	l := &log{path: s.Path(callsPrefix + now.Format("2006-01"))}
+	l.queue(Record{Turn: id, Time: now, Begin: &Begin{}})
+	return l.append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}})
+}

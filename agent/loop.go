@@ -1,0 +1,158 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+)
+
+const (
+	maxRetries      = 4
+	firstRetryWait  = 500 * time.Millisecond
+	longestWait     = 2 * time.Minute
+	maxSameFailures = 3
+)
+
+// LimitError ends a turn that can be continued with another prompt.
+type LimitError struct{ Limit, Setting string }
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("the turn reached its limit of %s: send \"continue\" to go on, or raise %s in the settings", e.Limit, e.Setting)
+}
+
+func (t *turn) loop() error {
+	ctx := t.blender.Context()
+	var failures repeats
+	for round := 1; ; round++ {
+		reply, err := t.request(ctx)
+		if err != nil {
+			return err
+		}
+		var results []tool.Result
+		if reply.Truncated {
+			results = t.refuseHalfMade(reply.Calls)
+		} else {
+			results = t.run(reply.Calls)
+		}
+		if len(results) == 0 && len(t.Queue.Waiting()) == 0 {
+			return nil
+		}
+		if err := cmp.Or(context.Cause(ctx), failures.check(reply.Calls, results), t.overLimit(round)); err != nil {
+			return err
+		}
+		for _, text := range t.Queue.Take() {
+			text = t.Runner.Clean(text)
+			t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text}, Typed: text})
+			t.emit(Said{text})
+		}
+	}
+}
+
+// request gets one whole reply. Nothing runs before that, so trying again never repeats an edit.
+func (t *turn) request(ctx context.Context) (chat.Reply, error) {
+	compacted := false
+	for attempt := 0; ; attempt++ {
+		if err := t.fit(ctx); err != nil {
+			return chat.Reply{}, err
+		}
+		request := chat.Request{System: t.system(), Tools: t.Runner.Tools.Specs(), Messages: t.window.messages}
+		reply, err := t.Model.Stream(ctx, request, func(delta chat.Delta) { t.emit(delta) })
+		if err == nil {
+			return reply, t.accept(ctx, reply)
+		}
+		failure, _ := errors.AsType[*chat.Error](err)
+		switch {
+		case failure != nil && failure.Fault == chat.Overflow && !compacted:
+			compacted = true
+			t.emit(Retrying{Reason: "The conversation is too long for the model"})
+			if !t.compact(ctx, t.window.tokens()/2, t.emit) {
+				return reply, err
+			}
+		case failure != nil && failure.Fault == chat.Passing && attempt < maxRetries && failure.RetryAfter <= longestWait:
+			wait := cmp.Or(max(failure.RetryAfter, 0), firstRetryWait<<attempt)
+			t.emit(Retrying{Reason: t.Runner.Clean(failure.Message), Wait: wait})
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+				return reply, context.Cause(ctx)
+			}
+		default:
+			if reply.Text != "" && ctx.Err() != nil { // keep what the user has read, but no half-made call
+				t.add(&history.Entry{Message: chat.Message{Role: chat.Assistant, Text: reply.Text + "\n\n[stopped]"}})
+			}
+			return reply, err
+		}
+	}
+}
+
+func (t *turn) accept(ctx context.Context, reply chat.Reply) error {
+	// A local server may only tell its context size once it has loaded the model.
+	info := t.Model.Info(ctx)
+	if err := checkContext(info); err != nil {
+		return err
+	}
+	if reply.Truncated {
+		reply.Replay = nil
+		t.emit(Notice{"The reply hit the model's length limit."})
+	}
+	entry := &history.Entry{Message: t.cleaned(reply.Message), Usage: &reply.Usage}
+	t.add(entry)
+	t.window.calibrate(reply.Usage)
+	t.spent.Add(reply.Usage)
+	t.emit(Replied{Message: &entry.Message, Usage: reply.Usage, ContextTokens: info.ContextTokens})
+	return nil
+}
+
+func (t *turn) refuseHalfMade(calls []chat.ToolCall) (results []tool.Result) {
+	for _, call := range calls {
+		result := tool.Result{Status: tool.Failed, Text: "Not run: the reply hit the length limit. Send smaller calls."}
+		t.report(tool.Update{Call: call, Result: &result})
+		results = append(results, result)
+	}
+	return results
+}
+
+func (t *turn) overLimit(round int) error {
+	limits := t.Limits
+	switch rounds := cmp.Or(limits.Rounds, DefaultRounds); {
+	case round >= rounds:
+		return &LimitError{tool.Count(rounds, "round"), "max_rounds"}
+	case limits.Tokens > 0 && t.spent.Input+t.spent.Output >= limits.Tokens:
+		return &LimitError{tool.Count(limits.Tokens, "token"), "max_tokens"}
+	case limits.USD > 0 && t.spent.USD >= limits.USD:
+		return &LimitError{fmt.Sprintf("$%g", limits.USD), "max_cost"}
+	}
+	return nil
+}
+
+// repeats notices a model that is going in circles.
+type repeats struct {
+	failure string
+	count   int
+}
+
+func (r *repeats) check(calls []chat.ToolCall, results []tool.Result) error {
+	for i, result := range results {
+		switch {
+		case result.Err != nil:
+			return result.Err
+		case result.Status == tool.OK && !result.Receipt.Empty():
+			*r = repeats{} // progress; a look-up in between is none
+		case result.Status == tool.Failed || result.Status == tool.Declined:
+			if failure := calls[i].Name + ": " + result.Text; failure != r.failure {
+				*r = repeats{failure: failure}
+			}
+			if r.count++; r.count >= maxSameFailures {
+				return fmt.Errorf("a call failed the same way %d times (%.200s): reword the request, or try another model", r.count, strings.Join(strings.Fields(r.failure), " "))
+			}
+		}
+	}
+	return nil
+}

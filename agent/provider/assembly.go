@@ -1,0 +1,189 @@
+package provider
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"burin/agent/chat"
+)
+
+// Limits on one reply, far above what a working model sends.
+const (
+	maxReplyBytes = 4 << 20
+	maxCalls      = 200
+)
+
+// assembly builds a reply from its pieces. The SDK's accumulator drops signatures and fuses calls.
+type assembly struct {
+	onDelta func(chat.Delta)
+
+	text, reasoning strings.Builder
+	tags            thinkTags
+	calls           []*partialCall
+	size            int
+
+	reasoningField string
+	details        []*detail
+	signature      json.RawMessage
+	items          []json.RawMessage
+
+	usage  chat.Usage
+	finish string
+	closed bool
+}
+
+type partialCall struct {
+	index     *int
+	id, name  string
+	arguments strings.Builder
+	signature json.RawMessage
+}
+
+// detail is an entry of reasoning_details, whose text comes in fragments.
+type detail struct {
+	fields fields
+	key    string
+	text   strings.Builder
+}
+
+func (a *assembly) addText(text string) {
+	if text != "" {
+		a.size += len(text)
+		a.text.WriteString(text)
+		a.onDelta(chat.Delta{Text: text})
+	}
+}
+
+func (a *assembly) addReasoning(text string) {
+	if text != "" {
+		a.size += len(text)
+		a.reasoning.WriteString(text)
+		a.onDelta(chat.Delta{Reasoning: text})
+	}
+}
+
+func (a *assembly) addContent(content string) {
+	reasoning, text := a.tags.split(content)
+	a.addReasoning(reasoning)
+	a.addText(text)
+}
+
+func (a *assembly) addSignature(extra json.RawMessage) {
+	if bytes.Contains(extra, []byte("signature")) {
+		a.signature = extra
+	}
+}
+
+// addDetails joins fragments, because a signature is only valid for the whole text. It returns the new text.
+func (a *assembly) addDetails(fragments []fields) (added string) {
+	for _, fragment := range fragments {
+		kind, _ := fragment["type"].(string)
+		key := map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}[kind]
+		if last := len(a.details) - 1; key == "" || last < 0 || a.details[last].key != key || a.details[last].fields["signature"] != nil {
+			a.details = append(a.details, &detail{fields: fields{}, key: key})
+		}
+		current := a.details[len(a.details)-1]
+		text, _ := fragment[key].(string)
+		current.text.WriteString(text)
+		added += text
+		data, _ := fragment["data"].(string)
+		a.size += len(data) + 1
+		maps.DeleteFunc(fragment, func(_ string, value any) bool { return value == nil || value == "" })
+		maps.Copy(current.fields, fragment)
+	}
+	return added
+}
+
+// addCall continues the call that the fragment belongs to. Indexes may be absent, repeated, or start anywhere.
+func (a *assembly) addCall(index *int, id, name, arguments string) *partialCall {
+	at := len(a.calls) - 1
+	for index != nil && at >= 0 && (a.calls[at].index == nil || *a.calls[at].index != *index) {
+		at--
+	}
+	if at >= 0 {
+		call := a.calls[at]
+		newID := id != "" && call.id != "" && id != call.id
+		// Gemini sends whole calls, sometimes with neither index nor id.
+		secondWhole := id == "" && name != "" && call.name != "" && json.Valid([]byte(call.arguments.String()))
+		if newID || secondWhole {
+			at = -1
+		}
+	}
+	if at < 0 {
+		at, a.calls = len(a.calls), append(a.calls, &partialCall{index: index})
+	}
+	call := a.calls[at]
+	call.id, call.name = cmp.Or(call.id, id), cmp.Or(call.name, name)
+	call.arguments.WriteString(arguments)
+	a.size += len(arguments)
+	a.onDelta(chat.Delta{Call: &chat.CallDelta{Index: at, Name: call.name, Arguments: arguments}})
+	return call
+}
+
+func (a *assembly) overLimit() error {
+	if a.size > maxReplyBytes || len(a.calls) > maxCalls {
+		limits := fmt.Sprintf("%d MB or %d calls", maxReplyBytes>>20, maxCalls)
+		return &chat.Error{Message: "the reply passed the limit of " + limits + ", so none of it ran: ask for less, or choose another model with /model"}
+	}
+	return nil
+}
+
+func (a *assembly) finishError() error {
+	switch a.finish {
+	case "error", "insufficient_system_resource":
+		return errCut
+	case "content_filter":
+		return &chat.Error{Message: "the service's content filter ended the reply: reword the prompt"}
+	}
+	return nil
+}
+
+func (a *assembly) reply(echo []string) chat.Reply {
+	reasoning, text := a.tags.flush()
+	a.addReasoning(reasoning)
+	a.addText(text)
+	reply := chat.Reply{Usage: a.usage, Truncated: a.finish == "length"}
+	reply.Message = chat.Message{Role: chat.Assistant, Text: a.text.String(), Reasoning: a.reasoning.String(), Replay: a.replay(echo)}
+	seen := map[string]bool{"": true}
+	for _, call := range a.calls {
+		if seen[call.id] {
+			call.id = rand.Text()[:9] // the only length that every service accepts
+		}
+		seen[call.id] = true
+		reply.Calls = append(reply.Calls, chat.ToolCall{ID: call.id, Name: cmp.Or(call.name, "unnamed"), Arguments: cmp.Or(call.arguments.String(), "{}"), Signature: call.signature})
+	}
+	return reply
+}
+
+// replay returns what the service wants back: output items, or extra fields of the assistant message.
+func (a *assembly) replay(echo []string) (data json.RawMessage) {
+	extra := fields{}
+	if slices.Contains(echo, "reasoning_details") && a.details != nil {
+		var details []fields
+		for _, d := range a.details {
+			if d.key != "" {
+				d.fields[d.key] = d.text.String()
+			}
+			details = append(details, d.fields)
+		}
+		extra["reasoning_details"] = details
+	}
+	if slices.Contains(echo, a.reasoningField) {
+		extra[a.reasoningField] = a.reasoning.String()
+	}
+	if a.signature != nil {
+		extra["extra_content"] = a.signature
+	}
+	if a.items != nil {
+		data, _ = json.Marshal(a.items)
+	} else if len(extra) > 0 {
+		data, _ = json.Marshal(extra)
+	}
+	return data
+}

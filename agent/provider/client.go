@@ -1,0 +1,233 @@
+package provider
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/ssestream"
+
+	"burin/agent/chat"
+)
+
+const (
+	remoteStall  = 3 * time.Minute
+	localStall   = 10 * time.Minute
+	longestReply = time.Hour
+)
+
+// Endpoint says whom to ask.
+type Endpoint struct {
+	Provider Provider
+	BaseURL  string
+	Key      string
+	// KeySource says where the key came from, or should come from.
+	KeySource string
+	Model     string
+	Effort    string
+	// Facts overrides what the table and the service say.
+	Facts Facts
+	// Stall is how long the service may stay silent; zero means a default.
+	Stall time.Duration
+}
+
+// Client implements chat.Model for one endpoint.
+type Client struct {
+	Endpoint
+	api openai.Client
+
+	mu     sync.Mutex
+	facts  Facts
+	probed bool
+	quirks quirks
+	// encoded keeps each message's bytes, so that a long conversation costs a copy per round, not an encoding.
+	encoded map[*chat.Message][]byte
+}
+
+// quirks are learned from a service's refusals.
+type quirks struct {
+	textOnly, dropReplay, noUserAfterTool bool
+}
+
+// dialect is one wire format.
+type dialect interface {
+	path() string
+	// envelope returns the request's fields, the name of its list of messages, and what leads that list.
+	envelope(request chat.Request) (body fields, list string, leading []any)
+	encode(message *chat.Message) []any
+	// afterResults returns what must follow a run of tool results.
+	afterResults(results []*chat.Message, next *chat.Message) []any
+	decode(event []byte, a *assembly) error
+}
+
+// New returns a client. It reads nothing from the environment but the proxy settings.
+func New(endpoint Endpoint) *Client {
+	// A redirect could take the key and the conversation to another host.
+	web := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	options := []option.RequestOption{option.WithBaseURL(endpoint.BaseURL), option.WithHTTPClient(web), option.WithMaxRetries(0)}
+	if endpoint.Key != "" {
+		options = append(options, option.WithHeader("Authorization", "Bearer "+endpoint.Key))
+	}
+	// openai.NewClient would send OPENAI_* variables to any server.
+	c := &Client{Endpoint: endpoint, api: openai.Client{Options: options}}
+	c.learn(knownModels[endpoint.Provider.Name+"/"+endpoint.Model])
+	return c
+}
+
+// Stream implements chat.Model.
+func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
+	for {
+		reply, err := c.stream(ctx, request, onDelta)
+		if ctx.Err() != nil {
+			return reply, context.Cause(ctx)
+		}
+		refusal, refused := errors.AsType[*serviceError](err)
+		if !refused {
+			return reply, err
+		}
+		if !c.adapt(refusal, request) {
+			return reply, c.explain(refusal)
+		}
+	}
+}
+
+func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
+	ctx, giveUp := context.WithTimeoutCause(ctx, longestReply, &chat.Error{Message: "the reply took over an hour: try again, or choose another model with /model"})
+	defer giveUp()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	body := &watchedBody{patience: c.stall()}
+	body.timer = time.AfterFunc(body.patience, func() {
+		cancel(&chat.Error{Fault: chat.Passing, Message: host(c.BaseURL) + " went silent for " + body.patience.String() + ": try again"})
+	})
+	defer body.timer.Stop()
+
+	wire, payload := c.encodeRequest(request)
+	var response *http.Response
+	err := c.api.Post(ctx, wire.path(), nil, &response, option.WithRequestBody("application/json", payload), option.WithResponseInto(&response))
+	if err = c.check(ctx, response, err); err != nil {
+		return chat.Reply{}, err
+	}
+	defer response.Body.Close()
+	// The decoder would lose a last event that no blank line follows.
+	body.Reader = response.Body
+	events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(body, strings.NewReader("\n\n")))})
+	a := &assembly{onDelta: onDelta}
+	for err == nil && !a.closed && events.Next() {
+		if data := bytes.TrimSpace(events.Event().Data); string(data) == "[DONE]" {
+			a.closed = true
+		} else if len(data) > 0 {
+			err = cmp.Or(wire.decode(data, a), a.overLimit())
+		}
+	}
+	reply := a.reply(c.Provider.echo)
+	reply.Origin, reply.Usage.USD = c.origin(), cmp.Or(reply.Usage.USD, c.price(reply.Usage))
+	if err == nil && a.finish == "" {
+		err = cmp.Or(context.Cause(ctx), body.diagnose(c))
+	}
+	return reply, cmp.Or(err, a.finishError())
+}
+
+func (c *Client) stall() time.Duration {
+	if c.Provider.Local {
+		return cmp.Or(c.Stall, localStall)
+	}
+	return cmp.Or(c.Stall, remoteStall)
+}
+
+func (c *Client) origin() string { return host(c.BaseURL) + " " + c.Model }
+
+func (c *Client) price(usage chat.Usage) float64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f := c.facts
+	return (float64(usage.Input-usage.Cached)*f.Input + float64(usage.Cached)*cmp.Or(f.Cached, f.Input) + float64(usage.Output)*f.Output) / 1e6
+}
+
+func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
+	var wire dialect = completions{common}
+	if c.Provider.responses {
+		wire = responses{common}
+	}
+	body, list, leading := wire.envelope(request)
+	body["model"], body["stream"] = c.Model, true
+	maps.Copy(body, c.Provider.options(c.Model, c.Effort))
+
+	// The messages come last, so that each request begins with the bytes of the one before.
+	head, _ := json.Marshal(body)
+	parts := [][]byte{head[:len(head)-1], []byte(`,"` + list + `":[`), encodeItems(leading)}
+	kept := make(map[*chat.Message][]byte, len(request.Messages))
+	firstResult := 0
+	for i, message := range request.Messages {
+		data, known := c.encoded[message]
+		if !known {
+			data = encodeItems(wire.encode(message))
+		}
+		kept[message], parts = data, append(parts, data)
+		if message.Role != chat.Tool {
+			firstResult = i + 1
+			continue
+		}
+		var next *chat.Message
+		if i+1 < len(request.Messages) {
+			next = request.Messages[i+1]
+		}
+		if next == nil || next.Role != chat.Tool {
+			parts = append(parts, encodeItems(wire.afterResults(request.Messages[firstResult:i+1], next)))
+		}
+	}
+	c.encoded = kept
+	return wire, append(bytes.TrimSuffix(bytes.Join(parts, nil), []byte(",")), "]}"...)
+}
+
+func encodeItems(items []any) (data []byte) {
+	for _, item := range items {
+		encoded, _ := json.Marshal(item) // maps of strings and of JSON that has been parsed once
+		data = append(append(data, encoded...), ',')
+	}
+	return data
+}
+
+// watchedBody counts any byte as a sign of life, comments included, and keeps the last few for diagnosis.
+type watchedBody struct {
+	io.Reader
+	timer    *time.Timer
+	patience time.Duration
+	tail     []byte
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	b.timer.Reset(b.patience)
+	b.tail = append(b.tail[max(0, len(b.tail)-4096):], p[:n]...)
+	return n, err
+}
+
+// diagnose explains a stream that ended without a finish reason.
+func (b *watchedBody) diagnose(c *Client) error {
+	text := string(b.tail)
+	if at := strings.LastIndex("\n"+text, "\nerror:"); at >= 0 {
+		return parseServiceError(0, []byte(text[at+len("error:"):]))
+	}
+	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) && json.Valid(b.tail) {
+		return parseServiceError(0, b.tail)
+	} else if trimmed != "" && !strings.Contains(text, "data:") && !strings.HasPrefix(trimmed, ":") && len(text) < 4096 {
+		return &chat.Error{Message: host(c.BaseURL) + " did not answer with a stream: check that the base URL is a Chat Completions endpoint (it often ends in /v1)"}
+	}
+	return errCut
+}
+
+var errCut = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off: try again"}

@@ -1,0 +1,209 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/openai/openai-go/v3/option"
+
+	"burin/agent/chat"
+)
+
+const (
+	listWait  = 10 * time.Second
+	probeWait = 3 * time.Second
+)
+
+// probe asks a service about the model. final is false if asking again later may tell more.
+type probe func(ctx context.Context, c *Client) (facts Facts, final bool)
+
+// Info implements chat.Model.
+func (c *Client) Info(ctx context.Context) chat.Info {
+	c.mu.Lock()
+	ask := !c.probed && c.Provider.probe != nil
+	c.mu.Unlock()
+	if ask {
+		ctx, cancel := context.WithTimeout(ctx, probeWait)
+		defer cancel()
+		facts, final := c.Provider.probe(ctx, c)
+		c.learn(facts)
+		c.mu.Lock()
+		c.probed = final
+		c.mu.Unlock()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return chat.Info{Name: c.Model, ContextTokens: c.facts.ContextTokens, ContextRemedy: c.Provider.contextRemedy}
+}
+
+func (c *Client) learn(facts Facts) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	set, old := c.Facts, c.facts
+	c.facts = Facts{
+		ContextTokens: cmp.Or(set.ContextTokens, facts.ContextTokens, old.ContextTokens),
+		Input:         cmp.Or(set.Input, facts.Input, old.Input),
+		Cached:        cmp.Or(set.Cached, facts.Cached, old.Cached),
+		Output:        cmp.Or(set.Output, facts.Output, old.Output),
+	}
+	if facts.TextOnly && !c.quirks.textOnly {
+		c.quirks.textOnly, c.encoded = true, nil
+	}
+}
+
+type listedModel struct {
+	ID            string `json:"id"`
+	ContextLength int    `json:"context_length"`
+	MaxModelLen   int    `json:"max_model_len"`
+	Architecture  struct {
+		Input []string `json:"input_modalities"`
+	} `json:"architecture"`
+	Pricing map[string]any `json:"pricing"`
+}
+
+// Models returns the service's live list.
+func (c *Client) Models(ctx context.Context) ([]string, error) {
+	listed, err := c.list(ctx)
+	if refusal, ok := errors.AsType[*serviceError](err); ok {
+		return nil, c.explain(refusal)
+	}
+	names := make([]string, len(listed))
+	for i, model := range listed {
+		names[i] = strings.TrimPrefix(model.ID, "models/")
+	}
+	return names, err
+}
+
+func (c *Client) list(ctx context.Context) ([]listedModel, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, listWait, errors.New(host(c.BaseURL)+" did not list its models in time: try again"))
+	defer cancel()
+	var list struct{ Data []listedModel }
+	err := c.fetch(ctx, "models", nil, &list)
+	return list.Data, err
+}
+
+// fetch makes a GET, or with a body a POST. A path may start with ../ to leave /v1.
+func (c *Client) fetch(ctx context.Context, path string, body fields, result any) error {
+	var response *http.Response
+	options := []option.RequestOption{option.WithResponseInto(&response)}
+	if c.Provider.listHeaders != nil {
+		for name, value := range c.Provider.listHeaders(c.Key) {
+			options = append(options, option.WithHeader(name, value))
+		}
+	}
+	if rest, outside := strings.CutPrefix(path, "../"); outside {
+		path, options = rest, append(options, option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")))
+	}
+	method := http.MethodGet
+	if body != nil {
+		payload, _ := json.Marshal(body)
+		method, options = http.MethodPost, append(options, option.WithRequestBody("application/json", payload))
+	}
+	err := c.api.Execute(ctx, method, path, nil, &response, options...)
+	if err = c.check(ctx, response, err); err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if json.NewDecoder(io.LimitReader(response.Body, 32<<20)).Decode(result) != nil {
+		return errors.New(host(c.BaseURL) + " did not answer as a model server: check the base URL")
+	}
+	return nil
+}
+
+func probeModelList(ctx context.Context, c *Client) (facts Facts, final bool) {
+	listed, _ := c.list(ctx)
+	for _, model := range listed {
+		if model.ID == c.Model {
+			perMillion := func(name string) float64 {
+				text, _ := model.Pricing[name].(string)
+				price, _ := strconv.ParseFloat(text, 64)
+				return max(price, 0) * 1e6
+			}
+			input := model.Architecture.Input
+			facts = Facts{cmp.Or(model.ContextLength, model.MaxModelLen), input != nil && !slices.Contains(input, "image"), perMillion("prompt"), perMillion("input_cache_read"), perMillion("completion")}
+		}
+	}
+	return facts, true
+}
+
+// probeOllama is never final: the context is only known while the model is loaded, and changes with a restart.
+func probeOllama(ctx context.Context, c *Client) (facts Facts, final bool) {
+	var running struct {
+		Models []struct {
+			Name          string
+			ContextLength int `json:"context_length"`
+		}
+	}
+	_ = c.fetch(ctx, "../api/ps", nil, &running)
+	for _, model := range running.Models {
+		if model.Name == c.Model || model.Name == c.Model+":latest" {
+			facts.ContextTokens = model.ContextLength
+			return facts, false
+		}
+	}
+	var shown struct{ Capabilities []string }
+	_ = c.fetch(ctx, "../api/show", fields{"model": c.Model}, &shown)
+	return Facts{TextOnly: shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "vision")}, false
+}
+
+func probeLlamaCpp(ctx context.Context, c *Client) (Facts, bool) {
+	var props struct {
+		Settings struct {
+			Context int `json:"n_ctx"`
+		} `json:"default_generation_settings"`
+		Modalities struct{ Vision bool }
+	}
+	err := c.fetch(ctx, "../props", nil, &props)
+	return Facts{ContextTokens: props.Settings.Context, TextOnly: err == nil && !props.Modalities.Vision}, false
+}
+
+func probeLMStudio(ctx context.Context, c *Client) (facts Facts, final bool) {
+	var list struct {
+		Models []struct {
+			Key          string
+			Capabilities struct{ Vision bool }
+			Loaded       []struct {
+				Config struct {
+					ContextLength int `json:"context_length"`
+				}
+			} `json:"loaded_instances"`
+		}
+	}
+	_ = c.fetch(ctx, "../api/v1/models", nil, &list)
+	for _, model := range list.Models {
+		if model.Key == c.Model {
+			facts.TextOnly = !model.Capabilities.Vision
+			for _, instance := range model.Loaded {
+				facts.ContextTokens = instance.Config.ContextLength
+			}
+		}
+	}
+	return facts, false
+}
+
+// FindLocal returns the local servers among the candidates that list at least one model.
+func FindLocal(ctx context.Context, candidates []Provider) []Provider {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	found := slices.Clone(candidates)
+	var wg sync.WaitGroup
+	for i, p := range found {
+		if p.Local {
+			wg.Go(func() {
+				models, _ := New(Endpoint{Provider: p, BaseURL: p.BaseURL}).Models(ctx)
+				found[i].Local = len(models) > 0
+			})
+		}
+	}
+	wg.Wait()
+	return slices.DeleteFunc(found, func(p Provider) bool { return !p.Local })
+}

@@ -1,0 +1,113 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"burin/agent/chat"
+)
+
+// responses is OpenAI's Responses format, used without stored state.
+type responses struct{ encoder }
+
+func (responses) path() string { return "responses" }
+
+func (responses) envelope(request chat.Request) (fields, string, []any) {
+	tools := []fields{}
+	for _, spec := range request.Tools {
+		tools = append(tools, fields{"type": "function", "name": spec.Name, "description": spec.Description, "parameters": spec.Schema, "strict": false})
+	}
+	return fields{"store": false, "instructions": request.System, "tools": tools, "include": []string{"reasoning.encrypted_content"}}, "input", nil
+}
+
+func (r responses) encode(message *chat.Message) (items []any) {
+	switch message.Role {
+	case chat.User:
+		return []any{fields{"role": "user", "content": r.content(message)}}
+	case chat.Tool:
+		return []any{fields{"type": "function_call_output", "call_id": message.CallID, "output": r.content(message)}}
+	}
+	if r.wrote(message) && json.Unmarshal(message.Replay, &items) == nil {
+		return items
+	}
+	if message.Text != "" {
+		items = append(items, fields{"role": "assistant", "content": message.Text})
+	}
+	for _, call := range message.Calls {
+		items = append(items, fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": soundArguments(call)})
+	}
+	return items
+}
+
+func (r responses) content(message *chat.Message) any {
+	urls, note := r.pictures(message.Images)
+	if urls == nil {
+		return message.Text + note
+	}
+	parts := []fields{{"type": "input_text", "text": message.Text + note}}
+	for _, url := range urls {
+		parts = append(parts, fields{"type": "input_image", "image_url": url})
+	}
+	return parts
+}
+
+func (responses) afterResults([]*chat.Message, *chat.Message) []any { return nil }
+
+type responseEvent struct {
+	Type     string          `json:"type"`
+	Delta    string          `json:"delta"`
+	Index    int             `json:"output_index"`
+	Item     json.RawMessage `json:"item"`
+	Error    json.RawMessage `json:"error"`
+	Response struct {
+		Error json.RawMessage `json:"error"`
+		Usage struct {
+			Input   int `json:"input_tokens"`
+			Output  int `json:"output_tokens"`
+			Details struct {
+				Cached int `json:"cached_tokens"`
+			} `json:"input_tokens_details"`
+		} `json:"usage"`
+	} `json:"response"`
+}
+
+func (responses) decode(data []byte, a *assembly) error {
+	var event responseEvent
+	var item struct {
+		Type, Name, Arguments string
+		CallID                string `json:"call_id"`
+	}
+	if json.Unmarshal(data, &event) != nil || (present(event.Item) && json.Unmarshal(event.Item, &item) != nil) {
+		return errCut
+	}
+	if event.Type == "error" || present(event.Error) {
+		return parseServiceError(0, data)
+	}
+	switch event.Type {
+	case "response.output_text.delta", "response.refusal.delta":
+		a.addText(event.Delta)
+	case "response.reasoning_summary_text.delta":
+		a.addReasoning(event.Delta)
+	case "response.reasoning_summary_part.done":
+		a.addReasoning("\n\n")
+	case "response.function_call_arguments.delta":
+		a.addCall(&event.Index, "", "", event.Delta)
+	case "response.output_item.added", "response.output_item.done":
+		done := event.Type == "response.output_item.done"
+		if done && present(event.Item) {
+			a.items, a.size = append(a.items, event.Item), a.size+len(event.Item)
+		}
+		if item.Type == "function_call" {
+			if call := a.addCall(&event.Index, item.CallID, item.Name, ""); done && call.arguments.Len() == 0 {
+				a.addCall(&event.Index, "", "", item.Arguments)
+			}
+		}
+	case "response.failed":
+		return parseServiceError(0, event.Response.Error)
+	case "response.completed", "response.incomplete":
+		u := event.Response.Usage
+		a.usage = chat.Usage{Input: u.Input, Cached: u.Details.Cached, Output: u.Output}
+		a.finish, a.closed = cmp.Or(map[string]string{"response.incomplete": "length"}[event.Type], "stop"), true
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+// Package provider streams replies from model services. It is the only importer of openai-go.
+package provider
+
+import (
+	"encoding/json"
+	"net/url"
+	"strings"
+)
+
+// Provider is one row of the table of differences between services.
+type Provider struct {
+	Name         string
+	BaseURL      string
+	KeyVariable  string
+	DefaultModel string
+	// Local servers need no key, may be slow to start, and have no default model.
+	Local bool
+
+	responses bool
+	// echo lists the reasoning fields that go back as they came.
+	echo []string
+	// requiredReasoning is a field that every assistant message must have.
+	requiredReasoning string
+	// foreignSignature stands in on calls that another model made.
+	foreignSignature json.RawMessage
+	options          func(model, effort string) fields
+	listHeaders      func(key string) map[string]string
+	probe            probe
+	contextRemedy    string
+}
+
+type fields = map[string]any
+
+// Custom is the row for any other Chat Completions endpoint.
+var Custom = Provider{Name: "custom", echo: []string{"reasoning_content", "reasoning_details"}, options: plainEffort}
+
+// Providers is in the order in which key variables are tried.
+var Providers = []Provider{
+	{
+		Name: "deepseek", BaseURL: "https://api.deepseek.com", KeyVariable: "DEEPSEEK_API_KEY", DefaultModel: "deepseek-flash",
+		requiredReasoning: "reasoning_content",
+		options: func(model, effort string) fields {
+			if effort == "none" {
+				return fields{"thinking": fields{"type": "disabled"}}
+			}
+			return plainEffort(model, effort)
+		},
+	},
+	{
+		Name: "openai", BaseURL: "https://api.openai.com/v1", KeyVariable: "OPENAI_API_KEY", DefaultModel: "gpt-6.1-sol",
+		responses: true,
+		options: func(_, effort string) fields {
+			return fields{"reasoning": withEffort(fields{"summary": "auto"}, "effort", effort)}
+		},
+	},
+	{
+		Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyVariable: "OPENROUTER_API_KEY", DefaultModel: "anthropic/claude-sonnet-5.5",
+		echo: []string{"reasoning_details"}, probe: probeModelList,
+		options: func(model, effort string) fields {
+			options := fields{}
+			if effort != "" {
+				options["reasoning"] = fields{"effort": effort}
+			}
+			if strings.HasPrefix(model, "anthropic/") {
+				options["cache_control"] = fields{"type": "ephemeral"}
+			}
+			return options
+		},
+	},
+	{
+		Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyVariable: "GEMINI_API_KEY", DefaultModel: "gemini-3.8-flash",
+		foreignSignature: json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`),
+		options: func(_, effort string) fields {
+			thinking := withEffort(fields{"include_thoughts": true}, "thinking_level", effort)
+			return fields{"extra_body": fields{"google": fields{"thinking_config": thinking}}}
+		},
+	},
+	{
+		Name: "anthropic", BaseURL: "https://api.anthropic.com/v1", KeyVariable: "ANTHROPIC_API_KEY", DefaultModel: "claude-sonnet-5-5",
+		options: plainEffort,
+		listHeaders: func(key string) map[string]string {
+			return map[string]string{"x-api-key": key, "anthropic-version": "2023-06-01"}
+		},
+	},
+	{
+		Name: "ollama", BaseURL: "http://localhost:11434/v1", KeyVariable: "OLLAMA_API_KEY", Local: true,
+		echo: []string{"reasoning"}, options: plainEffort, probe: probeOllama,
+		contextRemedy: "restart Ollama with OLLAMA_CONTEXT_LENGTH=64000, or raise the context length in its settings",
+	},
+	{
+		Name: "lmstudio", BaseURL: "http://localhost:1234/v1", KeyVariable: "LM_API_TOKEN", Local: true,
+		options: plainEffort, probe: probeLMStudio, contextRemedy: "load the model in LM Studio with a larger context length",
+	},
+	{
+		Name: "llamacpp", BaseURL: "http://127.0.0.1:8080/v1", KeyVariable: "LLAMA_API_KEY", Local: true,
+		echo: []string{"reasoning_content"}, options: plainEffort, probe: probeLlamaCpp, contextRemedy: "restart llama-server with -c 32768",
+	},
+	{
+		Name: "vllm", BaseURL: "http://localhost:8000/v1", KeyVariable: "VLLM_API_KEY", Local: true,
+		echo: []string{"reasoning"}, options: plainEffort, probe: probeModelList, contextRemedy: "restart vLLM with a larger --max-model-len",
+	},
+}
+
+// Facts are what is known about a model. Zero means unknown.
+type Facts struct {
+	ContextTokens int
+	TextOnly      bool
+	// Prices are US dollars per million tokens.
+	Input, Cached, Output float64
+}
+
+var knownModels = map[string]Facts{
+	"deepseek/deepseek-flash":     {ContextTokens: 1_000_000, Input: 0.30, Cached: 0.006, Output: 1.20},
+	"deepseek/deepseek-v4-pro":    {TextOnly: true, Input: 1.32, Cached: 1.32, Output: 3.96},
+	"openai/gpt-6.1-sol":          {ContextTokens: 1_050_000, Input: 2, Cached: 0.10, Output: 10},
+	"gemini/gemini-3.8-flash":     {ContextTokens: 1_048_576, Input: 0.75, Cached: 0.075, Output: 3.75},
+	"anthropic/claude-sonnet-5-5": {ContextTokens: 1_000_000, Input: 2, Cached: 0.10, Output: 10},
+}
+
+func plainEffort(_, effort string) fields { return withEffort(fields{}, "reasoning_effort", effort) }
+
+func withEffort(options fields, name, effort string) fields {
+	if effort != "" {
+		options[name] = effort
+	}
+	return options
+}
+
+// Named returns the row with this name.
+func Named(name string) (Provider, bool) {
+	for _, p := range Providers {
+		if strings.EqualFold(p.Name, name) {
+			return p, true
+		}
+	}
+	return Custom, strings.EqualFold(name, Custom.Name)
+}
+
+// ForURL returns the row whose usual address this is, or Custom.
+func ForURL(base string) Provider {
+	for _, p := range Providers {
+		if host(p.BaseURL) == host(base) {
+			return p
+		}
+	}
+	return Custom
+}
+
+func host(base string) string {
+	parsed, err := url.Parse(base)
+	if err != nil {
+		return ""
+	}
+	return strings.Replace(parsed.Host, "127.0.0.1", "localhost", 1)
+}

@@ -1,0 +1,194 @@
+// Package script writes turns as one Python file, which Blender can run and `burin replay` can read back.
+package script
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"burin/addon"
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+)
+
+// Turn is a prompt with the calls that carried it out.
+type Turn struct {
+	Prompt string
+	Calls  []chat.ToolCall
+}
+
+const (
+	marker   = "# burin: "
+	preamble = marker + `format 1
+# Run this in Blender, or with "burin replay FILE" for one undo step per turn.
+import math
+
+import bmesh
+import bpy
+import mathutils
+from mathutils import Color, Euler, Matrix, Quaternion, Vector
+
+C, D = bpy.context, bpy.data
+`
+	kitPreamble = `
+# The helpers that some calls use, as a zip file.
+import base64, sys
+with open(bpy.app.tempdir + "burin_export.zip", "wb") as archive:
+    archive.write(base64.b64decode("%s"))
+sys.path.insert(0, archive.name)
+from burin_export import kit
+`
+)
+
+var (
+	// Such code would end the file, be no valid part of it, or be read back wrongly.
+	needsQuoting = regexp.MustCompile(`(?m)^` + marker + `|\b(exit|quit|SystemExit|__future__)\b|\r`)
+	usesKit      = regexp.MustCompile(`\bkit\b`)
+)
+
+// Surviving returns the calls that changed something, of the turns that were not undone.
+func Surviving(c *history.Conversation, tools tool.Registry) (turns []Turn) {
+	for _, stored := range c.Turns {
+		turn := Turn{Prompt: stored.Prompt}
+		for position := range stored.Entries {
+			for _, call := range stored.CallsOf(position) {
+				t, _ := tools.Find(call.Name)
+				if call.Result != nil && call.Result.Call != nil && call.Result.Call.Status == tool.OK && call.Result.Call.Changed && t.Access == tool.Edits {
+					turn.Calls = append(turn.Calls, call.ToolCall)
+				}
+			}
+		}
+		if stored.Status != history.Undone && turn.Calls != nil {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+// Write returns the script.
+func Write(turns []Turn, tools tool.Registry) string {
+	var body strings.Builder
+	for _, turn := range turns {
+		fmt.Fprintf(&body, "\n%sturn %s\n", marker, quote(turn.Prompt))
+		for _, call := range turn.Calls {
+			code := tool.Argument(call, "code")
+			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !strings.Contains(call.Arguments, `"timeout"`) {
+				fmt.Fprintf(&body, "%scode %s\n%s\n", marker, quote(tool.Purpose(call)), strings.TrimRight(code, "\n"))
+			} else {
+				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), python(call, tools))
+			}
+		}
+	}
+	if usesKit.MatchString(body.String()) {
+		return preamble + fmt.Sprintf(kitPreamble, zippedKit()) + body.String()
+	}
+	return preamble + body.String()
+}
+
+// python does for plain Blender what the call does.
+func python(call chat.ToolCall, tools tool.Registry) string {
+	t, _ := tools.Find(call.Name)
+	plan, err := t.Plan(json.RawMessage(call.Arguments))
+	switch {
+	case call.Name == toolset.ExecuteCode:
+		return fmt.Sprintf("try:\n    exec(%s, dict(globals()))\nexcept SystemExit:\n    pass", quote(tool.Argument(call, "code")))
+	case err != nil || plan.Call.Function == "":
+		return fmt.Sprintf("print(%s)", quote(call.Name+" needs Burin, so only `burin replay` runs it"))
+	}
+	module, function, _ := strings.Cut(plan.Call.Function, ".")
+	return fmt.Sprintf("import importlib, json\nimportlib.import_module(kit.__name__ + \".%s\").%s(**json.loads(%s))", module, function, quote(quote(plan.Call.Arguments)))
+}
+
+// quote writes JSON on one line. A JSON string is also a Python string.
+func quote(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(out.String())
+}
+
+func zippedKit() string {
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	files := addon.Bundle{"__init__.py": ""}
+	for folder, bundle := range map[string]addon.Bundle{"kit/": addon.Kit(), "burin/": addon.Installable()} {
+		for name, source := range bundle {
+			files[folder+name] = source
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, _ := archive.Create("burin_export/" + name) // a buffer cannot fail
+		_, _ = file.Write([]byte(files[name]))
+	}
+	_ = archive.Close()
+	return base64.StdEncoding.EncodeToString(data.Bytes())
+}
+
+// Parse reads a script that Write made and a person may have edited, or a conversation as it is stored.
+func Parse(text string, tools tool.Registry) (turns []Turn, err error) {
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return parseStored(text, tools)
+	}
+	line := 0
+	for i, section := range strings.Split("\n"+text, "\n"+marker) {
+		header, body, _ := strings.Cut(section, "\n")
+		if i > 0 {
+			if turns, err = addSection(turns, header, body); err != nil {
+				return nil, fmt.Errorf("line %d: %w", line, err)
+			}
+		}
+		line += strings.Count(section, "\n") + 1
+	}
+	if len(turns) == 0 {
+		return nil, errors.New("it holds no turn: replay takes a file from /export or `burin history export`")
+	}
+	return turns, nil
+}
+
+func addSection(turns []Turn, header, body string) ([]Turn, error) {
+	kind, value, _ := strings.Cut(strings.TrimSpace(header), " ")
+	var words string
+	call := chat.ToolCall{Name: toolset.ExecuteCode}
+	switch {
+	case kind == "format" && value == "1":
+		return turns, nil
+	case kind == "format":
+		return nil, fmt.Errorf("format %s is from a newer Burin: update this one", value)
+	case kind == "turn" && json.Unmarshal([]byte(value), &words) == nil:
+		return append(turns, Turn{Prompt: words}), nil
+	case len(turns) == 0:
+		return nil, errors.New("a turn marker must come first")
+	case kind == "code" && json.Unmarshal([]byte(value), &words) == nil:
+		call.Arguments = quote(map[string]string{"purpose": words, "code": strings.TrimRight(body, "\n")})
+	case kind != "tool" || json.Unmarshal([]byte(value), &call) != nil:
+		return nil, fmt.Errorf(`the marker is damaged: it should read like %scode "purpose"`, marker)
+	}
+	turn := &turns[len(turns)-1]
+	call.ID = fmt.Sprint("replay-", len(turn.Calls))
+	turn.Calls = append(turn.Calls, call)
+	return turns, nil
+}
+
+func parseStored(text string, tools tool.Registry) ([]Turn, error) {
+	c, err := history.Parse([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if c.Damaged > 0 {
+		return nil, fmt.Errorf("%s cannot be read: export the conversation again", tool.Count(c.Damaged, "line"))
+	}
+	if turns := Surviving(c, tools); turns != nil {
+		return turns, nil
+	}
+	return nil, errors.New("it holds no turn that changed the scene")
+}

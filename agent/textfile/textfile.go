@@ -1,0 +1,39 @@
+// Package textfile reads text as people save it.
+package textfile
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns a file's text; see Decode.
+func Read(path string, limit int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return Decode(file, path, limit)
+}
+
+// Decode reads UTF-8, or whatever a byte order mark announces, with "\n" line ends. Errors call the source name.
+func Decode(source io.Reader, name string, limit int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), int64(limit)+1))
+	switch text := string(data); {
+	case err != nil:
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
+	case len(text) > limit:
+		return "", fmt.Errorf("%s is over the limit of %d KB: shorten it", name, limit>>10)
+	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
+	default:
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
+	}
+}

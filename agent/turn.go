@@ -1,0 +1,156 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+)
+
+// ErrNoModel says that no model is set up.
+var ErrNoModel = errors.New("no model is set up: run `burin login` (/login in the chat), or set a key such as DEEPSEEK_API_KEY, or BURIN_BASE_URL and BURIN_MODEL")
+
+// Prompt is what the user sends.
+type Prompt struct {
+	Text   string
+	Images []chat.Image
+}
+
+// turn is one run of the loop.
+type turn struct {
+	*Agent
+	blender *tool.Turn
+	emit    func(Event)
+	spent   chat.Usage
+}
+
+// Ask runs a turn with the model. An error that comes before Started has left no trace.
+func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error {
+	if a.Model == nil {
+		return ErrNoModel
+	}
+	if err := checkPrompt(prompt.Text); err != nil {
+		return err
+	}
+	if a.Limits.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, a.Limits.Time, &LimitError{a.Limits.Time.String(), "max_time"})
+		defer cancel()
+	}
+	prompt.Text = a.Runner.Clean(prompt.Text)
+	return a.within(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turn) error {
+		if err := t.brief(prompt); err != nil {
+			return err
+		}
+		return t.loop()
+	})
+}
+
+// Do runs calls as a turn without the model, which is told about it with the next prompt.
+func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emit func(Event)) error {
+	return a.within(ctx, Prompt{Text: a.Runner.Clean(title)}, "", emit, func(t *turn) error {
+		request := chat.Message{Role: chat.Assistant, Calls: calls}
+		t.add(&history.Entry{Message: t.cleaned(request)})
+		emit(Replied{Message: &request})
+		for _, result := range t.run(calls) {
+			if result.Status != tool.OK {
+				return cmp.Or(context.Cause(t.blender.Context()), result.Err, ErrCallFailed)
+			}
+		}
+		return nil
+	})
+}
+
+// ErrCallFailed ends a turn without a model. The call's result has the details.
+var ErrCallFailed = errors.New("a call did not succeed")
+
+// within opens a turn in Blender and in the history, does the work, and closes both whatever happens.
+func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit func(Event), work func(*turn) error) error {
+	blender, err := a.Runner.Begin(ctx, prompt.Text)
+	if err != nil {
+		return err
+	}
+	t := &turn{Agent: a, blender: blender, emit: emit}
+	switched, err := a.Follow(a.Runner.Link.Status().State)
+	if switched {
+		emit(Switched{Retell(a.conversation)})
+	}
+	emit(Started{ID: blender.ID, Prompt: prompt.Text, Model: model, Images: prompt.Images})
+	t.noteSaving(err)
+	t.record(history.Record{Begin: &history.Begin{Prompt: prompt.Text, Model: model, Document: a.place.Document}})
+	_ = a.Store.Bind(a.conversation, a.place) // a full disk has just been reported
+
+	err = work(t)
+
+	summary, closing := blender.Close()
+	err = cmp.Or(closing, err)
+	ended := Ended{ID: blender.ID, Status: history.Applied, Changes: summary.Receipt, Err: err}
+	if !summary.Receipt.Empty() {
+		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.Coverage(summary.Receipt)
+	}
+	if errors.Is(err, context.Canceled) && !errors.Is(err, ErrCallFailed) {
+		ended.Error = stopReason(err)
+	} else if err != nil && !errors.Is(err, ErrCallFailed) {
+		ended.Error = a.Runner.Clean(err.Error())
+	}
+	t.record(history.Record{End: &ended.End})
+	if !t.current().Answered() {
+		a.window = newWindow(a.conversation) // the prompt will be sent again, and should count once
+	}
+	if summary.Warning != "" {
+		emit(Notice{summary.Warning})
+	}
+	emit(ended)
+	return err
+}
+
+func stopReason(err error) string {
+	if err == context.Canceled { //nolint:errorlint // only the bare error has no words of its own
+		return "stopped"
+	}
+	return err.Error()
+}
+
+func (t *turn) current() *history.Turn { return t.conversation.Turn(t.blender.ID) }
+
+func (t *turn) record(record history.Record) {
+	record.Turn = t.blender.ID
+	t.noteSaving(t.conversation.Append(record))
+}
+
+// noteSaving reports a failure to save once, not at every record.
+func (t *turn) noteSaving(err error) {
+	if err != nil && !t.unsaved {
+		t.emit(Notice{err.Error()})
+	}
+	t.unsaved = err != nil
+}
+
+func (t *turn) add(entry *history.Entry) {
+	t.record(history.Record{Entry: entry})
+	if current := t.current(); current.Model != "" {
+		t.window.add(&entry.Message, history.Mark{Turn: current.ID, Entry: len(current.Entries) - 1})
+	}
+}
+
+func (t *turn) cleaned(message chat.Message) chat.Message {
+	message.Calls = append([]chat.ToolCall(nil), message.Calls...)
+	for i, call := range message.Calls {
+		message.Calls[i].Arguments = t.Runner.Clean(call.Arguments)
+	}
+	return message
+}
+
+func (t *turn) run(calls []chat.ToolCall) []tool.Result {
+	return t.blender.Run(calls, t.report)
+}
+
+func (t *turn) report(update tool.Update) {
+	if update.Result != nil {
+		t.add(history.ResultEntry(update.Call, *update.Result))
+	}
+	t.emit(update)
+}
