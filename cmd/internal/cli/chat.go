@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/provider"
+	"burin/blenderlink"
+	"burin/tui"
+)
+
+func (a *app) chatCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "burin [FILE.blend]",
+		Short: "A terminal chat that drives your open Blender, one undo step per turn",
+		Example: `  burin                       chat with the open Blender, or start one
+  burin ship.blend            chat about this file
+  burin run "add a red cube"  one turn without the chat`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"blend"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				if _, err := os.Stat(args[0]); err != nil && !strings.EqualFold(filepath.Ext(args[0]), ".blend") {
+					return usageError{fmt.Errorf("%q is neither a command nor a file", args[0])}
+				} else if err != nil {
+					return fmt.Errorf("cannot open %s (%w): check the name", args[0], errors.Unwrap(err))
+				}
+				a.selector, _ = filepath.Abs(args[0])
+			}
+			options, err := a.chatOptions()
+			if err != nil {
+				return err
+			}
+			return tui.Run(cmd.Context(), options)
+		},
+	}
+}
+
+func (a *app) chatOptions() (tui.Options, error) {
+	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
+		return tui.Options{}, usageError{errors.New("the chat needs a terminal: in scripts use `burin run PROMPT`")}
+	}
+	assistant, err := a.agent()
+	if err != nil {
+		return tui.Options{}, err
+	}
+	link := assistant.Runner.Link
+	keepAlive := sync.OnceFunc(func() { go link.KeepAlive() })
+	options := tui.Options{
+		Agent: assistant, Keys: a.config.Bindings, Theme: strings.ToLower(a.config.Get("theme")), Models: a.changeModel,
+		HistoryFile: filepath.Join(blenderlink.StateDir(), "prompts.json"),
+		Connect: func(ctx context.Context, ask tui.Dialogs, again bool) error {
+			defer keepAlive()
+			return a.attach(ctx, link, ask, again)
+		},
+	}
+	endpoint, err := a.config.Endpoint()
+	switch {
+	case errors.Is(err, agent.ErrNoModel):
+		options.Greeting = []string{noModelGreeting}
+	case err != nil:
+		options.Greeting = []string{err.Error()}
+	default:
+		assistant.Model, options.ModelName = provider.New(endpoint), endpoint.Model
+	}
+	return options, nil
+}
+
+const noModelGreeting = `No model is set up yet.
+/login sets one up in a minute, and finds a local server. A key such as DEEPSEEK_API_KEY in the environment also works.
+/py CODE runs Python in Blender without a model.`
+
+func (a *app) changeModel(ctx context.Context, ask tui.Dialogs, command, argument string) (chat.Model, error) {
+	switch command {
+	case "login":
+		return a.config.Login(ctx, ask, argument)
+	case "effort":
+		return a.config.SetEffort(ask, argument)
+	}
+	return a.config.SwitchModel(ctx, ask, argument)
+}
+
+// attach follows "Which Blender" in docs/commands.md.
+func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialogs, again bool) error {
+	if _, local := a.target().(*blenderlink.Local); !local {
+		return link.Connect(ctx)
+	}
+	running, file := blenderlink.Discover(), a.selector
+	instance, err := blenderlink.Choose(running, a.selector)
+	several, ambiguous := errors.AsType[*blenderlink.SeveralError](err)
+	_, notANumber := strconv.Atoi(a.selector)
+	switch {
+	case again:
+		err, file = blenderlink.ErrNotRunning, ""
+		if status := link.Status(); !status.Connected {
+			file = status.File
+		}
+		if len(running) > 0 {
+			instance, err = pickBlender(ask, running)
+		}
+	case ambiguous:
+		instance, err = pickBlender(ask, several.Instances)
+	case err != nil && notANumber == nil:
+		return err
+	}
+	if errors.Is(err, blenderlink.ErrNotRunning) {
+		var process *blenderlink.Process
+		if process, err = a.launch(ctx, blenderlink.Launch{File: file}); err == nil {
+			instance = process.Instance
+			ask.Say("Started " + instance.String() + ". It stays open when you leave.")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	link.Switch(blenderlink.LocalInstance(instance))
+	return link.Connect(ctx)
+}
+
+func pickBlender(ask tui.Dialogs, running []blenderlink.Instance) (blenderlink.Instance, error) {
+	var choices []string
+	for _, instance := range running {
+		choices = append(choices, instance.String())
+	}
+	at, err := ask.Pick("Which Blender?", append(choices, "Start a new one"))
+	if err == nil && at == len(running) {
+		err = blenderlink.ErrNotRunning
+	}
+	return append(running, blenderlink.Instance{})[at], err
+}

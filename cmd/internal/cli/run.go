@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"burin/agent"
+	"burin/agent/provider"
+	"burin/agent/textfile"
+)
+
+type runOptions struct {
+	json, carryOn bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var options runOptions
+	cmd := &cobra.Command{
+		Use:   "run [--json] PROMPT",
+		Short: "Run one turn without the chat",
+		Long:  "Run one turn. The answer goes to standard output and progress to standard error. A PROMPT of - is read from standard input.",
+		Example: `  burin run "put a wooden table under the selected objects"
+  burin run --continue "make it darker"`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.run(cmd.Context(), options, strings.Join(args, " "))
+		},
+	}
+	cmd.Flags().BoolVar(&options.json, "json", false, "Print one JSON event per line")
+	cmd.Flags().BoolVar(&options.carryOn, "continue", false, "Carry on the file's conversation")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, options runOptions, text string) (err error) {
+	out := a.printer(options.json)
+	defer func() { err = out.finish(err) }()
+	prompt := agent.Prompt{}
+	if prompt.Text, err = a.argumentOrInput(text, agent.MaxPrompt); err != nil {
+		return err
+	}
+	assistant, err := a.agent()
+	if err != nil {
+		return err
+	}
+	endpoint, err := a.config.Endpoint()
+	if err != nil {
+		return err
+	}
+	assistant.Model = provider.New(endpoint)
+	return a.withBlender(ctx, assistant.Runner, func() error {
+		if !options.carryOn {
+			assistant.StartOver()
+		}
+		return assistant.Ask(ctx, prompt, out.event)
+	})
+}
+
+func (a *app) argumentOrInput(argument string, limit int) (string, error) {
+	if argument != "-" {
+		return argument, nil
+	}
+	text, err := textfile.Decode(a.stdin, "standard input", limit)
+	return strings.TrimSpace(text), err
+}

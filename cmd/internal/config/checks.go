@@ -1,0 +1,58 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"burin/agent/provider"
+)
+
+func oneOf[T ~string](choices []T) func(string) error {
+	return func(text string) error {
+		if slices.Contains(choices, T(strings.ToLower(text))) {
+			return nil
+		}
+		return fmt.Errorf("%q is not one of %v", text, choices)
+	}
+}
+
+func checkProvider(text string) error {
+	names := []string{provider.Custom.Name}
+	for _, p := range provider.Providers {
+		names = append(names, p.Name)
+	}
+	return oneOf(names)(text)
+}
+
+func checkURL(text string) error {
+	if parsed, err := url.Parse(text); err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return errors.New("it must be a URL such as http://localhost:8080/v1")
+	}
+	return nil
+}
+
+func checkCount(text string) error {
+	if count, err := strconv.Atoi(text); err != nil || count < 1 {
+		return fmt.Errorf("%q is not a whole number above 0", text)
+	}
+	return nil
+}
+
+func checkAmount(text string) error {
+	if amount, err := strconv.ParseFloat(text, 64); err != nil || !(amount >= 0) { //nolint:staticcheck // this form also refuses NaN
+		return fmt.Errorf("%q is not a number such as 0.5", text)
+	}
+	return nil
+}
+
+func checkDuration(text string) error {
+	if duration, err := time.ParseDuration(text); err != nil || duration <= 0 {
+		return fmt.Errorf(`%q is not a time such as "90s" or "10m"`, text)
+	}
+	return nil
+}

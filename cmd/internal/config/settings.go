@@ -1,0 +1,219 @@
+// Package config gathers settings from flags, the environment and a TOML file, and keeps the keys.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"burin/agent"
+	"burin/agent/textfile"
+	"burin/agent/tool"
+)
+
+const maxSettingsFile = 256 << 10
+
+// Setting is one row of the table of settings. Its variable is BURIN_NAME, and its flag --name.
+type Setting struct {
+	Name, Help string
+	// Flag says that the setting also has a flag.
+	Flag  bool
+	check func(string) error
+}
+
+// Table lists the settings.
+var Table = []Setting{
+	{"provider", "The model's provider, such as deepseek or ollama", true, checkProvider},
+	{"model", "The model's name", true, nil},
+	{"base_url", "Any Chat Completions endpoint", true, checkURL},
+	{"effort", "How hard the model reasons, such as none, low or high", true, nil},
+	{"approval", "What asks first: default, always, never or read-only", true, oneOf(tool.Policies)},
+	{"max_rounds", "Rounds per turn (default 40)", true, checkCount},
+	{"max_tokens", "Tokens per turn", true, checkCount},
+	{"max_cost", "US dollars per turn", true, checkAmount},
+	{"max_time", "Time per turn, such as 10m", true, checkDuration},
+	{"context_tokens", "The model's context size, where Burin cannot learn it", false, checkCount},
+	{"price_input", "US dollars per million input tokens", false, checkAmount},
+	{"price_cached", "US dollars per million cached input tokens", false, checkAmount},
+	{"price_output", "US dollars per million output tokens", false, checkAmount},
+	{"theme", "The chat's colours: auto, dark or light", false, oneOf([]string{"auto", "dark", "light"})},
+}
+
+// Variable returns the setting's environment variable.
+func (s Setting) Variable() string { return "BURIN_" + strings.ToUpper(s.Name) }
+
+// FlagName returns the setting's flag, without dashes.
+func (s Setting) FlagName() string { return strings.ReplaceAll(s.Name, "_", "-") }
+
+// Where a value came from, weakest first.
+const (
+	fromFile = iota + 1
+	fromEnvironment
+	fromFlag
+)
+
+// Value is a setting's text and where it came from.
+type Value struct {
+	Text, Source string
+	rank         int
+}
+
+// Config is the settings in force.
+type Config struct {
+	Dir    string
+	Values map[string]Value
+	// Bindings holds keys by command name.
+	Bindings map[string][]string
+	Keys     *Keys
+
+	// fileProvider is whose model the file names, even where a flag chooses another provider.
+	fileProvider string
+}
+
+// Dir returns the settings folder.
+func Dir() string {
+	if home := os.Getenv("BURIN_HOME"); home != "" {
+		return home
+	}
+	base, _ := os.UserConfigDir()
+	return filepath.Join(base, "burin")
+}
+
+// File returns the path of the settings file.
+func (c *Config) File() string { return filepath.Join(c.Dir, "settings.toml") }
+
+// Load reads the settings. Flags holds those given on the command line, by setting name.
+func Load(flags map[string]string) (*Config, error) {
+	c := &Config{Dir: Dir(), Values: map[string]Value{}, Bindings: map[string][]string{}}
+	c.Keys = &Keys{file: filepath.Join(c.Dir, "keys.json")}
+	if err := c.readFile(); err != nil {
+		return c, err
+	}
+	c.fileProvider = c.Get("provider")
+	for _, setting := range Table {
+		if text := strings.TrimSpace(os.Getenv(setting.Variable())); text != "" {
+			c.Values[setting.Name] = Value{text, setting.Variable(), fromEnvironment}
+		}
+		if text := flags[setting.Name]; text != "" {
+			c.Values[setting.Name] = Value{text, "--" + setting.FlagName(), fromFlag}
+		}
+		if value, set := c.Values[setting.Name]; set && setting.check != nil {
+			if err := setting.check(value.Text); err != nil {
+				return c, fmt.Errorf("%s from %s is wrong: %w", setting.Name, value.Source, err)
+			}
+		}
+	}
+	return c, nil
+}
+
+func (c *Config) readFile() error {
+	text, err := textfile.Read(c.File(), maxSettingsFile)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	var stored map[string]any
+	if err == nil {
+		err = toml.Unmarshal([]byte(text), &stored)
+	}
+	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := invalid.Position()
+		return fmt.Errorf(`%s, line %d: %w: write each setting as name = "value"`, c.File(), line, err)
+	}
+	for _, written := range slices.Sorted(maps.Keys(stored)) {
+		if err := c.take(written, stored[written]); err != nil {
+			return fmt.Errorf("%s: %w", c.File(), err)
+		}
+	}
+	return err
+}
+
+func (c *Config) take(written string, value any) error {
+	name := strings.ReplaceAll(strings.ToLower(written), "-", "_")
+	table, isTable := value.(map[string]any)
+	switch {
+	case name == "format" && fmt.Sprint(value) != "1":
+		return fmt.Errorf("format %v is from a newer Burin: update this one", value)
+	case name == "format":
+	case name == "keys" && isTable:
+		for command, keys := range table {
+			list, isList := keys.([]any)
+			if !isList {
+				list = []any{keys}
+			}
+			c.Bindings[command] = []string{}
+			for _, key := range list {
+				c.Bindings[command] = append(c.Bindings[command], fmt.Sprint(key))
+			}
+		}
+	case !isTable && slices.ContainsFunc(Table, func(s Setting) bool { return s.Name == name }):
+		if text := strings.TrimSpace(fmt.Sprint(value)); text != "" {
+			c.Values[name] = Value{text, c.File(), fromFile}
+		}
+	case strings.Contains(name, "key"):
+		return fmt.Errorf("there is no setting %q: store keys with `burin login`", written)
+	default:
+		var names []string
+		for _, setting := range Table {
+			names = append(names, setting.Name)
+		}
+		return fmt.Errorf("there is no setting %q: use %s or [keys]", written, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// Get returns a setting's text, or "".
+func (c *Config) Get(name string) string { return c.Values[name].Text }
+
+func (c *Config) number(name string) float64 {
+	number, _ := strconv.ParseFloat(c.Get(name), 64) // checked when loaded
+	return number
+}
+
+// Limits returns the limits of a turn.
+func (c *Config) Limits() agent.Limits {
+	duration, _ := time.ParseDuration(c.Get("max_time"))
+	return agent.Limits{Rounds: int(c.number("max_rounds")), Tokens: int(c.number("max_tokens")), USD: c.number("max_cost"), Time: duration}
+}
+
+// save writes settings to the file, keeping its other lines and comments. An empty value removes the setting.
+func (c *Config) save(values map[string]string) error {
+	text, err := textfile.Read(c.File(), maxSettingsFile)
+	if errors.Is(err, os.ErrNotExist) {
+		text, err = "format = 1\n", nil
+	}
+	if err != nil {
+		return err
+	}
+	top, tables := text+"\n", ""
+	if at := regexp.MustCompile(`(?m)^\s*\[`).FindStringIndex(text); at != nil {
+		top, tables = text[:at[0]], text[at[0]:]
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		line := regexp.MustCompile(`(?im)^[ \t]*"?` + strings.ReplaceAll(name, "_", "[-_]") + `"?[ \t]*=.*\n`)
+		top = strings.TrimLeft(strings.TrimRight(line.ReplaceAllString(top, ""), "\n")+"\n", "\n")
+		if values[name] != "" {
+			encoded, _ := toml.Marshal(map[string]string{name: values[name]})
+			top += string(encoded)
+		}
+	}
+	return writePrivate(c.File(), []byte(top+tables))
+}
+
+func writePrivate(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil { // dotfiles are often links
+		path = target
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path+".tmp", data, 0o600)); err != nil {
+		return err
+	}
+	return os.Rename(path+".tmp", path)
+}

@@ -1,0 +1,134 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent"
+	"burin/agent/userpath"
+	"burin/blenderlink"
+	"burin/tui/inspector"
+)
+
+const (
+	outlineRows = 300
+	// While the user drags, the scene changes at every redraw.
+	outlinePause = 200 * time.Millisecond
+)
+
+func (m *model) connect(again bool) tea.Cmd {
+	return m.start("Connecting to Blender", func(t *task) error {
+		err := m.Connect(t.ctx, t, again)
+		m.mailbox.do(func() { m.sendNext(err) })
+		return err
+	})
+}
+
+// followBlender brings the screen and the conversation in step with Blender.
+func (m *model) followBlender() tea.Cmd {
+	before, now := m.blender, m.link.Status()
+	m.blender = now
+	if before.Connected && !now.Connected && m.task == nil {
+		m.say("Blender is gone. The chat goes on when it is back; /blender starts one, and /restore offers checkpoints.")
+	}
+	if before.Document == now.Document {
+		for id := range before.Undone {
+			m.transcript.SetUndone(id, "")
+		}
+	}
+	for id, status := range now.Undone {
+		m.transcript.SetUndone(id, status)
+	}
+	if m.task == nil {
+		had := len(m.Agent.Conversation().Turns)
+		switched, err := m.Agent.Follow(now.State)
+		if conversation := m.Agent.Conversation(); switched && had+len(conversation.Turns) > 0 {
+			m.retell(agent.Retell(conversation))
+			m.say("This is the conversation of " + fileName(now.File) + ". /new starts another, /resume lists earlier ones.")
+		}
+		if err != nil {
+			m.fail(err)
+		}
+	}
+	return m.refreshOutline()
+}
+
+func (m *model) refreshOutline() tea.Cmd {
+	_, width := m.layout.split()
+	current := m.outlined.Document == m.blender.Document && m.outlined.Revision == m.blender.Revision
+	if current || m.outlining || width == 0 || !m.blender.Connected {
+		return nil
+	}
+	m.outlined, m.outlining = m.blender.State, true
+	return func() tea.Msg {
+		var outline inspector.Outline
+		call := blenderlink.Call{Function: "scene.outline", Arguments: map[string]int{"limit": outlineRows}, AtOnce: true}
+		if m.link.Query(m.ctx, call, &outline) == nil {
+			m.mailbox.do(func() { m.inspector.Outline = outline })
+		}
+		time.Sleep(outlinePause)
+		m.mailbox.post(func() tea.Cmd {
+			m.outlining = false
+			return m.refreshOutline()
+		})
+		return nil
+	}
+}
+
+func (m *model) quit(string) tea.Cmd {
+	stuck := m.task != nil && m.task.stopping()
+	m.stop()
+	if stuck || !m.blender.Connected || !m.blender.Headless || m.blender.Busy {
+		return tea.Quit
+	}
+	return m.start("Leaving", func(t *task) error {
+		err := m.offerSave(t)
+		if err == nil {
+			m.mailbox.post(func() tea.Cmd { return tea.Quit })
+		}
+		return err
+	})
+}
+
+// offerSave stands in for the question that a Blender with a window would ask.
+func (m *model) offerSave(t *task) error {
+	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Second)
+	defer cancel()
+	_ = m.link.Settle(ctx) // the last known state will do
+	state := m.link.Status()
+	if !state.Unsaved {
+		return nil
+	}
+	choices := []string{"Leave without saving (Blender keeps running)", "Save as a new file"}
+	if state.File != "" {
+		choices = append(choices, "Save "+state.File)
+	}
+	choice, err := t.Pick("This Blender has no window, and unsaved work", choices)
+	if err != nil || choice == 0 {
+		return err
+	}
+	path := ""
+	if choice == 1 {
+		if path, err = t.Input("Save as", false); err != nil {
+			return err
+		}
+		path = blendPath(cmp.Or(path, "untitled"))
+	}
+	if err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.save", Arguments: map[string]string{"path": path}, Seconds: 3600}, nil); err != nil {
+		return err
+	}
+	return m.link.Settle(t.ctx)
+}
+
+func blendPath(typed string) string {
+	path := userpath.Clean(typed)
+	if !strings.EqualFold(filepath.Ext(path), ".blend") {
+		path += ".blend"
+	}
+	return path
+}

@@ -1,0 +1,178 @@
+package transcript
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+	"burin/tui/markdown"
+	"burin/tui/plain"
+)
+
+// round is the reply that is streaming.
+type round struct {
+	rows      []*Row
+	reasoning *Row
+	tail      *Row
+	splitter  markdown.Splitter
+	calls     []*Row
+}
+
+// Apply adds an event of the agent.
+func (t *Transcript) Apply(event agent.Event) {
+	switch e := event.(type) {
+	case agent.Started:
+		t.turn = &Turn{ID: e.ID, byHand: e.Model == ""}
+		t.turns[e.ID] = t.turn
+		t.add(&Row{Kind: Prompt, Text: e.Prompt, Images: e.Images})
+	case agent.Said:
+		t.add(&Row{Kind: Prompt, Text: e.Text})
+	case chat.Delta:
+		t.stream(e)
+	case agent.Replied:
+		t.finishRound(e.Message)
+	case agent.Retrying:
+		t.drop(t.round.rows)
+		t.round = round{}
+		t.Say(Notice, strings.TrimSuffix(fmt.Sprintf("%s. Trying again in %s", e.Reason, e.Wait.Round(100*time.Millisecond)), " in 0s"))
+	case tool.Update:
+		t.update(e)
+	case agent.Notice:
+		t.Say(Notice, e.Text)
+	case agent.Ended:
+		t.end(e)
+	}
+}
+
+// Say adds a Notice or a Failure.
+func (t *Transcript) Say(kind Kind, text string) {
+	t.rows = append(t.rows, &Row{Kind: kind, Text: text})
+}
+
+func (t *Transcript) add(row *Row) *Row {
+	row.Turn = t.turn
+	t.rows = append(t.rows, row)
+	return row
+}
+
+func (t *Transcript) addToRound(row *Row) *Row {
+	if thought := t.round.reasoning; thought != nil {
+		thought.Live, t.round.reasoning = false, nil
+		thought.touch()
+	}
+	t.round.rows = append(t.round.rows, row)
+	return t.add(row)
+}
+
+func (t *Transcript) stream(delta chat.Delta) {
+	r := &t.round
+	switch {
+	case delta.Reasoning != "":
+		if r.reasoning == nil {
+			r.reasoning = t.addToRound(&Row{Kind: Reasoning, Live: true})
+		}
+		r.reasoning.Text = r.reasoning.grow(delta.Reasoning)
+	case delta.Call != nil:
+		for delta.Call.Index >= len(r.calls) {
+			r.calls = append(r.calls, t.addToRound(&Row{Kind: Call, Live: true}))
+		}
+		row := r.calls[delta.Call.Index]
+		row.Call.Name, row.Call.Arguments = delta.Call.Name, row.grow(delta.Call.Arguments)
+		t.active = row
+	case r.tail != nil || strings.TrimSpace(delta.Text) != "":
+		if r.tail == nil {
+			r.tail = t.addToRound(&Row{Kind: Answer, answer: &strings.Builder{}})
+		}
+		r.tail.answer.WriteString(delta.Text)
+		for _, block := range r.splitter.Write(delta.Text) {
+			r.tail.setBlock(block)
+			r.tail = t.addToRound(&Row{Kind: Answer, answer: r.tail.answer})
+		}
+		r.tail.setBlock(r.splitter.Tail())
+	}
+}
+
+func (t *Transcript) finishRound(message *chat.Message) {
+	if t.round.rows == nil { // from history, or from a command
+		t.stream(chat.Delta{Reasoning: message.Reasoning})
+		t.stream(chat.Delta{Text: message.Text})
+	}
+	for i, call := range message.Calls {
+		t.stream(chat.Delta{Call: &chat.CallDelta{Index: i}})
+		t.round.calls[i].Call, t.round.calls[i].growing = call, strings.Builder{}
+	}
+	t.waiting = t.round.calls
+	t.closeRound()
+}
+
+func (t *Transcript) closeRound() {
+	for _, row := range t.round.rows {
+		if row.Live {
+			row.Live = false
+			row.touch()
+		}
+	}
+	t.round = round{}
+}
+
+// update relies on calls ending in the order in which they were made.
+func (t *Transcript) update(update tool.Update) {
+	if len(t.waiting) == 0 {
+		return
+	}
+	row := t.waiting[0]
+	row.touch()
+	row.Live, row.Note, row.Result, t.active = update.Result == nil, update.Progress, update.Result, row
+	if update.Result != nil {
+		light := *update.Result
+		light.Receipt = nil // its text is in Text, and its entries may be many
+		row.Result, t.waiting = &light, t.waiting[1:]
+	} else if row.Started.IsZero() {
+		row.Started = time.Now()
+	}
+}
+
+func (t *Transcript) end(ended agent.Ended) {
+	t.drop(t.round.calls) // half-made, and never run
+	t.closeRound()
+	if len(ended.Receipt) > 0 {
+		t.add(&Row{Kind: Receipt, Text: strings.Join(oneLineEach(ended.Receipt), "\n"), Note: ended.Coverage})
+	}
+	if strings.HasPrefix(ended.Error, "stopped") {
+		t.Say(Notice, "S"+ended.Error[1:]+".")
+	} else if ended.Error != "" {
+		t.Say(Failure, ended.Error)
+	}
+	if ended.Status != history.Applied {
+		t.SetUndone(ended.ID, ended.Status)
+	}
+	t.turn, t.active = nil, nil
+}
+
+func (t *Transcript) drop(rows []*Row) {
+	if len(rows) > 0 {
+		t.rows = slices.DeleteFunc(t.rows, func(row *Row) bool { return slices.Contains(rows, row) })
+		t.top.row, t.selected, t.active = min(t.top.row, len(t.rows)-1), min(t.selected, len(t.rows)-1), nil
+	}
+}
+
+// SetUndone marks a turn as "undone" or "partly undone", or with "" as in force.
+func (t *Transcript) SetUndone(id, status string) {
+	if turn := t.turns[id]; turn != nil {
+		turn.Undone = status
+	}
+}
+
+// oneLineEach keeps a name with a line break in it from passing for a line of the receipt.
+func oneLineEach(lines []string) []string {
+	flat := make([]string, len(lines))
+	for i, line := range lines {
+		flat[i] = plain.Line(line)
+	}
+	return flat
+}

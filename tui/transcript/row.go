@@ -1,0 +1,116 @@
+// Package transcript is the chat's left pane: rows, and a view that draws only those in sight.
+package transcript
+
+import (
+	"strings"
+	"time"
+
+	"burin/agent/chat"
+	"burin/agent/tool"
+	"burin/tui/markdown"
+)
+
+// Kind is the kind of a row.
+type Kind int
+
+// The kinds of row.
+const (
+	Prompt Kind = iota
+	Reasoning
+	Answer
+	Call
+	Receipt
+	Notice
+	Failure
+)
+
+// Turn is what the rows of one turn share.
+type Turn struct {
+	ID string
+	// Undone is "undone", "partly undone" or empty.
+	Undone string
+	byHand bool
+}
+
+// Row is one thing in the transcript.
+type Row struct {
+	Kind Kind
+	Turn *Turn
+	// Text is the prompt, the reasoning, a block of the answer, the receipt's lines, or the notice.
+	Text string
+	// Note is the progress of a call, or what undo covers of a receipt.
+	Note     string
+	Images   []chat.Image
+	Call     chat.ToolCall
+	Result   *tool.Result
+	Started  time.Time
+	Live     bool
+	Expanded bool
+
+	growing   strings.Builder
+	answer    *strings.Builder
+	continues bool
+	cache     rowCache
+}
+
+type rowCache struct {
+	key   cacheKey
+	lines []string
+}
+
+type cacheKey struct {
+	width, spin    int
+	dark, expanded bool
+	undone         string
+}
+
+func (r *Row) touch() { r.cache = rowCache{} }
+
+// grow appends to streamed text without copying what is there.
+func (r *Row) grow(piece string) string {
+	r.touch()
+	r.growing.WriteString(piece)
+	return r.growing.String()
+}
+
+func (r *Row) setBlock(block markdown.Block) {
+	r.touch()
+	r.Text, r.continues = block.Source, block.Continues
+}
+
+// Code returns a call's Python, or as much as has streamed in.
+func (r *Row) Code() string { return tool.Argument(r.Call, "code") }
+
+// Copy returns what copying the row puts on the clipboard.
+func (r *Row) Copy() string {
+	switch {
+	case r.answer != nil:
+		return r.answer.String()
+	case r.Kind != Call:
+		return r.Text
+	case r.Code() != "":
+		return r.Code()
+	case r.Result != nil:
+		return r.Result.Text
+	}
+	return r.Call.Arguments
+}
+
+// Pictures returns what the model saw with this row.
+func (r *Row) Pictures() []chat.Image {
+	if r.Result != nil {
+		return r.Result.Images
+	}
+	return r.Images
+}
+
+func (r *Row) matches(lower string) bool {
+	text := r.Text
+	if r.Kind == Call {
+		text = tool.Purpose(r.Call) + "\n" + r.Copy()
+		if r.Result != nil {
+			text += "\n" + r.Result.Text
+		}
+	}
+	return strings.Contains(strings.ToLower(text), lower)
+}

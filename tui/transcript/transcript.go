@@ -1,0 +1,193 @@
+package transcript
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"burin/tui/markdown"
+	"burin/tui/style"
+)
+
+// The column left of the rows, where the selection shows.
+const gutter = 1
+
+// position is a line of a row. It stays put while rows are added below.
+type position struct{ row, line int }
+
+// Transcript is the list of rows and the view onto it.
+type Transcript struct {
+	Theme style.Theme
+
+	rows    []*Row
+	turns   map[string]*Turn
+	turn    *Turn
+	round   round
+	waiting []*Row
+	active  *Row
+
+	width, height int
+	// top counts only while scrolled; otherwise the view follows the end.
+	top      position
+	scrolled bool
+	selected int
+	sought   *regexp.Regexp
+	query    string
+	markdown markdown.Renderer
+}
+
+// New returns an empty transcript.
+func New(theme style.Theme) *Transcript {
+	return &Transcript{Theme: theme, turns: map[string]*Turn{}, selected: -1}
+}
+
+// Resize sets the size of the view.
+func (t *Transcript) Resize(width, height int) { t.width, t.height = width, height }
+
+// Active returns the call that is streaming or running, or ran last in the running turn.
+func (t *Transcript) Active() *Row { return t.active }
+
+// Selected returns the selected row, or nil.
+func (t *Transcript) Selected() *Row {
+	if t.selected < 0 {
+		return nil
+	}
+	return t.rows[t.selected]
+}
+
+// Last returns the latest row that fits, or nil.
+func (t *Transcript) Last(fits func(*Row) bool) *Row {
+	for _, row := range slices.Backward(t.rows) {
+		if fits(row) {
+			return row
+		}
+	}
+	return nil
+}
+
+// Scrolled reports whether the view has left the end.
+func (t *Transcript) Scrolled() bool { return t.scrolled }
+
+// Follow drops the selection and the search, and returns to the end.
+func (t *Transcript) Follow() { t.scrolled, t.selected, t.sought = false, -1, nil }
+
+// Scroll moves the view down by this many lines, or up if negative.
+func (t *Transcript) Scroll(lines int) {
+	t.moveTo(t.step(t.start(), lines))
+}
+
+// Select moves the selection by this many rows. With none selected it starts from the end.
+func (t *Transcript) Select(rows int) {
+	if t.selected < 0 {
+		t.selected = len(t.rows)
+	}
+	t.reveal(max(0, min(t.selected+rows, len(t.rows)-1)))
+}
+
+// Click selects the row at this line of the view.
+func (t *Transcript) Click(y int) {
+	if at := t.step(t.start(), y); at.row < len(t.rows) {
+		t.selected = at.row
+	}
+}
+
+// Toggle expands or folds a row.
+func (t *Transcript) Toggle(row *Row) {
+	t.top, t.scrolled = t.start(), true
+	row.Expanded = !row.Expanded
+	t.reveal(slices.Index(t.rows, row))
+}
+
+// Search selects the previous row that holds the words, going round at the top. Empty words repeat the search.
+func (t *Transcript) Search(words string) bool {
+	if words != "" {
+		t.query = strings.ToLower(words)
+	}
+	t.sought = nil
+	for i := range len(t.rows) * min(1, len(t.query)) {
+		index := (max(t.selected, 0) - 1 - i + 2*len(t.rows)) % len(t.rows)
+		if row := t.rows[index]; row.matches(t.query) {
+			t.sought = regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(t.query, "")))
+			if t.firstMatch(index) < 0 {
+				row.Expanded = true
+			}
+			t.selected = index
+			t.moveTo(t.step(position{index, max(0, t.firstMatch(index))}, -t.height/3))
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Transcript) firstMatch(index int) int {
+	return slices.IndexFunc(t.lines(index), func(line string) bool { return t.sought.MatchString(ansi.Strip(line)) })
+}
+
+func (t *Transcript) reveal(index int) {
+	if index < 0 || index >= len(t.rows) {
+		t.selected = -1
+		return
+	}
+	t.selected = index
+	top, first := t.start(), position{index, 0}
+	if lowest := t.step(position{index + 1, 0}, -t.height); top.before(lowest) {
+		top = lowest
+	}
+	if first.before(top) {
+		top = first
+	}
+	t.moveTo(top)
+}
+
+func (t *Transcript) moveTo(top position) { t.top, t.scrolled = top, top.before(t.endTop()) }
+
+func (p position) before(other position) bool {
+	return p.row < other.row || (p.row == other.row && p.line < other.line)
+}
+
+func (t *Transcript) start() position {
+	if t.scrolled {
+		return t.top
+	}
+	return t.endTop()
+}
+
+func (t *Transcript) endTop() position { return t.step(position{len(t.rows), 0}, -t.height) }
+
+// step walks lines from a position, drawing only the rows on the way.
+func (t *Transcript) step(p position, lines int) position {
+	p.line += lines
+	for p.line < 0 && p.row > 0 {
+		p.row--
+		p.line += len(t.lines(p.row))
+	}
+	for p.row < len(t.rows) && p.line >= len(t.lines(p.row)) {
+		p.line -= len(t.lines(p.row))
+		p.row++
+	}
+	return position{p.row, max(0, p.line)}
+}
+
+// View returns the lines in sight, each as wide as the pane.
+func (t *Transcript) View() []string {
+	view := make([]string, 0, t.height)
+	for at := t.start(); at.row < len(t.rows) && len(view) < t.height; at = (position{at.row + 1, 0}) {
+		lines := t.lines(at.row)
+		for i := at.line; i < len(lines) && len(view) < t.height; i++ {
+			edge, line := " ", lines[i]
+			if at.row == t.selected && (i > 0 || line != "") {
+				edge = t.Theme.Accent.On("▌")
+			}
+			if t.sought != nil && t.sought.MatchString(ansi.Strip(line)) {
+				line = t.sought.ReplaceAllStringFunc(ansi.Strip(line), style.Reversed.On)
+			}
+			view = append(view, style.Fit(edge+line, t.width))
+		}
+	}
+	for len(view) < t.height {
+		view = append(view, style.Fit("", t.width))
+	}
+	return view
+}

@@ -1,0 +1,191 @@
+// Package tui is the chat. Slow work runs in a task, one at a time, which reports through a mailbox:
+//
+//	key → command → task (agent turn, undo, login …) → mailbox → Update → View
+//	                  ↑ answers ── dialog ←───────────────┘
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/blenderlink"
+	"burin/tui/composer"
+	"burin/tui/inspector"
+	"burin/tui/pictures"
+	"burin/tui/style"
+	"burin/tui/transcript"
+)
+
+// Dialogs lets slow work ask the user. Each returns context.Canceled if the user backs out.
+type Dialogs interface {
+	Pick(title string, choices []string) (int, error)
+	Input(title string, secret bool) (string, error)
+	Say(text string)
+}
+
+// Options is what the chat needs from the command line.
+type Options struct {
+	Agent *agent.Agent
+	// Connect finds or starts a Blender and points the agent's link at it. With again, the user chooses anew.
+	Connect func(ctx context.Context, ask Dialogs, again bool) error
+	// Models changes the model as "login", "model" or "effort" asks, and returns the one to use from now on.
+	Models    func(ctx context.Context, ask Dialogs, command, argument string) (chat.Model, error)
+	ModelName string
+	// Keys rebinds commands.
+	Keys map[string][]string
+	// Theme is "dark" or "light"; anything else asks the terminal.
+	Theme string
+	// Greeting opens the transcript.
+	Greeting []string
+	// Script holds prompts that the chat sends by itself, as in the demo.
+	Script      []string
+	HistoryFile string
+}
+
+type model struct {
+	Options
+	ctx      context.Context
+	link     *blenderlink.Link
+	mailbox  *mailbox
+	commands []command
+
+	theme      style.Theme
+	transcript *transcript.Transcript
+	composer   *composer.Composer
+	inspector  inspector.Inspector
+	dialog     dialog
+	layout     layout
+
+	task    *task
+	later   []func() tea.Cmd
+	blender blenderlink.Status
+	meter   meter
+	// outlined is the revision that the outliner shows or is being fetched for.
+	outlined  blenderlink.State
+	outlining bool
+	attached  []chat.Image
+
+	browsing, blurred, ticking bool
+	flash                      string
+	lastCtrlC                  time.Time
+}
+
+// Run shows the chat until the user leaves.
+func Run(ctx context.Context, options Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m, err := newModel(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer m.link.Watch(func(blenderlink.Status) { m.mailbox.post(m.followBlender) })()
+	programOptions := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
+	if os.Getenv("NO_COLOR") != "" { // the library only heeds values that parse as true
+		programOptions = append(programOptions, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	_, err = tea.NewProgram(m, programOptions...).Run()
+	cancel()
+	if m.task != nil { // let the turn write its end to the history
+		select {
+		case <-m.task.done:
+		case <-time.After(time.Second):
+		}
+	}
+	if errors.Is(err, tea.ErrProgramKilled) && !errors.Is(err, tea.ErrProgramPanic) {
+		return context.Canceled
+	}
+	return err
+}
+
+func newModel(ctx context.Context, options Options) (*model, error) {
+	m := &model{Options: options, ctx: ctx, link: options.Agent.Runner.Link, mailbox: newMailbox(ctx)}
+	var err error
+	if m.commands, err = bind(options.Keys); err != nil {
+		return nil, err
+	}
+	m.composer = composer.New(options.HistoryFile)
+	m.composer.History.Clean = options.Agent.Runner.Clean
+	m.transcript = transcript.New(m.theme)
+	m.inspector.Pictures = pictures.Viewer{Tmux: inTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
+	m.layout.share = defaultShare
+	m.setTheme(options.Theme != "light")
+	m.greet()
+	options.Agent.Runner.Ask = m.askApproval
+	return m, nil
+}
+
+func (m *model) setTheme(dark bool) {
+	m.theme = style.For(dark)
+	m.transcript.Theme, m.inspector.Theme = m.theme, m.theme
+}
+
+func (m *model) greet() {
+	for _, line := range m.Greeting {
+		m.say(line)
+	}
+}
+
+func (m *model) say(text string) { m.transcript.Say(transcript.Notice, text) }
+func (m *model) fail(err error) {
+	m.transcript.Say(transcript.Failure, m.Agent.Runner.Clean(err.Error()))
+}
+
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.connect(false))
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case letters:
+		cmds := []tea.Cmd{m.mailbox.receive}
+		for _, apply := range msg {
+			cmds = append(cmds, apply())
+		}
+		cmd = tea.Batch(cmds...)
+	case tea.KeyPressMsg:
+		cmd = m.key(msg)
+	case tea.PasteMsg:
+		m.paste(msg.Content)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case tea.WindowSizeMsg:
+		m.layout.width, m.layout.height = msg.Width, msg.Height
+		m.composer.Resize(msg.Width, msg.Height/3)
+		cmd = m.refreshOutline()
+	case tea.BackgroundColorMsg:
+		if m.Theme != "dark" && m.Theme != "light" {
+			m.setTheme(msg.IsDark())
+		}
+	case tea.FocusMsg:
+		m.blurred = false
+	case tea.BlurMsg:
+		m.blurred = true
+	case uv.KittyGraphicsEvent:
+		if msg.Options.ID == pictures.QueryID && string(msg.Payload) == "OK" {
+			m.inspector.Pictures.Confirm()
+		}
+	case tick:
+		m.ticking = false
+	}
+	return m, tea.Batch(cmd, m.animate())
+}
+
+type tick struct{}
+
+// animate keeps spinners turning while a task runs, and lets the program sleep otherwise.
+func (m *model) animate() tea.Cmd {
+	if m.task == nil || m.ticking {
+		return nil
+	}
+	m.ticking = true
+	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return tick{} })
+}

@@ -1,0 +1,157 @@
+package tui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+	"burin/blenderlink"
+	"burin/tui/transcript"
+)
+
+// send starts a turn, or queues the text for the running one.
+func (m *model) send(text string) tea.Cmd {
+	if m.task != nil && m.task.isTurn {
+		m.Agent.Queue.Add(text)
+		return nil
+	}
+	prompt := agent.Prompt{Text: text, Images: m.attached}
+	m.attached = nil
+	return m.startTurn(true, func(t *task, emit func(agent.Event)) error {
+		answered := false
+		err := m.Agent.Ask(t.ctx, prompt, func(event agent.Event) {
+			_, replied := event.(agent.Replied)
+			answered = answered || replied
+			emit(event)
+		})
+		m.mailbox.do(func() {
+			if err != nil {
+				m.unqueue()
+			}
+			if err != nil && !answered && !errors.Is(err, context.Canceled) {
+				m.composer.Restore(text)
+				m.attached = prompt.Images
+			}
+			m.sendNext(err)
+		})
+		return err
+	})
+}
+
+// sendNext sends what was queued too late for the turn, or the script's next prompt.
+func (m *model) sendNext(err error) {
+	m.task.isTurn = false
+	next := strings.Join(m.Agent.Queue.Take(), "\n")
+	if err != nil {
+		m.Script = nil
+	} else if next == "" && len(m.Script) > 0 {
+		next, m.Script = m.Script[0], m.Script[1:]
+	}
+	if next != "" {
+		m.later = append(m.later, func() tea.Cmd { return m.send(next) })
+	}
+}
+
+func (m *model) call(title, name string, arguments map[string]any) tea.Cmd {
+	encoded, _ := json.Marshal(arguments)
+	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
+		return m.Agent.Do(t.ctx, title, []chat.ToolCall{{ID: "by-hand", Name: name, Arguments: string(encoded)}}, emit)
+	})
+}
+
+func (m *model) python(code string) tea.Cmd {
+	return m.call("/py "+code, toolset.ExecuteCode, map[string]any{"code": code})
+}
+
+func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event)) error) tea.Cmd {
+	m.browsing = false
+	m.transcript.Follow()
+	return m.whenIdle(func() tea.Cmd {
+		cmd := m.start("Working", func(t *task) error {
+			told := false
+			err := run(t, func(event agent.Event) {
+				_, told = event.(agent.Ended)
+				m.emit(event)
+			})
+			if _, off := blenderlink.Refused(err, blenderlink.UndoIsOff); off {
+				return m.offerUndo(t)
+			}
+			if told {
+				return nil
+			}
+			return err
+		})
+		m.task.isTurn = takesMessages
+		return cmd
+	})
+}
+
+func (m *model) emit(event agent.Event) {
+	m.mailbox.post(func() tea.Cmd { return m.apply(event) })
+}
+
+func (m *model) apply(event agent.Event) tea.Cmd {
+	m.transcript.Apply(event)
+	switch e := event.(type) {
+	case agent.Switched:
+		m.retell(e.Events)
+	case agent.Started:
+		m.inspector.Mark(nil)
+	case agent.Replied:
+		m.meter.add(e)
+	case tool.Update:
+		if e.Result != nil && e.Result.Receipt != nil {
+			m.inspector.Mark(e.Result.Receipt)
+		}
+		if e.Result != nil && e.Result.Images != nil {
+			m.inspector.Picture = e.Result.Images
+		}
+	case agent.Ended:
+		if len(e.Receipt) > 0 {
+			m.inspector.Receipt = m.transcript.Last(func(row *transcript.Row) bool { return row.Kind == transcript.Receipt })
+		}
+		if _, limited := errors.AsType[*agent.LimitError](e.Err); limited && m.composer.Text() == "" {
+			m.composer.Set("continue")
+		}
+		return m.notify("Burin has finished its turn")
+	}
+	return nil
+}
+
+// retell replaces the transcript with a stored conversation.
+func (m *model) retell(events []agent.Event) {
+	m.transcript, m.meter = transcript.New(m.theme), meter{}
+	m.inspector.Receipt = nil
+	for _, event := range events {
+		m.apply(event)
+	}
+	m.inspector.Picture = nil
+	m.greet()
+}
+
+func (m *model) askApproval(ctx context.Context, question tool.Question) (bool, error) {
+	code := tool.Argument(question.Call, "code")
+	if code == "" {
+		code = question.Call.Arguments
+	}
+	return confirm(ctx, m, "This call wants to "+question.Action, code)
+}
+
+func (m *model) stop() {
+	if m.task != nil {
+		m.task.stop()
+	}
+}
+
+func (m *model) unqueue() {
+	if taken := m.Agent.Queue.Take(); taken != nil {
+		m.composer.Restore(strings.Join(taken, "\n"))
+	}
+}

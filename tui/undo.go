@@ -1,0 +1,165 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent/history"
+	"burin/agent/tool"
+	"burin/blenderlink"
+)
+
+func (m *model) undo(argument string) tea.Cmd {
+	count, err := strconv.Atoi(cmp.Or(argument, "1"))
+	if err != nil || count < 1 {
+		m.fail(errors.New("/undo takes a number of turns, such as /undo 2"))
+		return nil
+	}
+	interrupted := m.interruptTurn()
+	return m.start("Undoing", func(t *task) error {
+		// Ctrl+Z during a turn that has done nothing yet must not take the turn before it.
+		if turns := m.Agent.Conversation().Turns; interrupted && count == 1 && (len(turns) == 0 || len(turns[len(turns)-1].Receipt) == 0) {
+			return nil
+		}
+		return m.undoTurns(t, count)
+	})
+}
+
+func (m *model) interruptTurn() bool {
+	working := m.task != nil && m.task.activity == "Working"
+	if working {
+		m.stop()
+	}
+	return working
+}
+
+func (m *model) undoTurns(t *task, count int) error {
+	return m.travel(t, "Undid", func(force bool) (blenderlink.Travel, error) { return m.link.Undo(t.ctx, count, force) })
+}
+
+func (m *model) redo(string) tea.Cmd {
+	return m.start("Redoing", func(t *task) error {
+		return m.travel(t, "Redid", func(force bool) (blenderlink.Travel, error) { return m.link.Redo(t.ctx, force) })
+	})
+}
+
+func (m *model) travel(t *task, verb string, move func(force bool) (blenderlink.Travel, error)) error {
+	travel, err := move(false)
+	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
+		question := fmt.Sprintf("Go ahead, although %s (%s)?", refusal.Message, strings.Join(refusal.Others, ", "))
+		if yes, _ := confirm(t.ctx, m, question, ""); !yes {
+			t.Say("Left as it is.")
+			return context.Canceled
+		}
+		travel, err = move(true)
+	}
+	if err == nil {
+		t.Say(strings.Join(tool.DescribeTravel(verb, travel), "\n"))
+	}
+	return err
+}
+
+func (m *model) retry(string) tea.Cmd {
+	m.interruptTurn()
+	return m.start("Undoing", func(t *task) error {
+		turns := m.Agent.Conversation().Turns
+		if len(turns) == 0 {
+			return errors.New("there is no turn to retry")
+		}
+		last := turns[len(turns)-1]
+		if len(last.Receipt) > 0 && last.Status != history.Undone {
+			if m.link.Status().Latest != last.ID {
+				return errors.New("the last turn is not Blender's latest any more: use /undo, or /restore")
+			}
+			if err := m.undoTurns(t, 1); err != nil {
+				return err
+			}
+		}
+		m.mailbox.do(func() { m.composer.Restore(last.Prompt) })
+		return nil
+	})
+}
+
+func (m *model) offerUndo(t *task) error {
+	if yes, err := confirm(t.ctx, m, "Turn on Global Undo in Blender's preferences, with at least 32 steps?", ""); !yes {
+		return err
+	}
+	if err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.enable_undo"}, nil); err != nil {
+		return err
+	}
+	t.Say("Undo is on. ↑ brings your prompt back.")
+	return nil
+}
+
+type checkpoint struct {
+	ID, Prompt, File string
+	Time             float64
+}
+
+func (m *model) restore(string) tea.Cmd {
+	return m.start("Restoring", func(t *task) error {
+		wasAway := !m.link.Status().Connected
+		if wasAway {
+			if err := m.Connect(t.ctx, t, true); err != nil {
+				return err
+			}
+		}
+		var saved []checkpoint
+		if err := m.link.Query(t.ctx, blenderlink.Call{Function: "checkpoints.saved"}, &saved); err != nil {
+			return err
+		}
+		if len(saved) == 0 {
+			return errors.New("there is no checkpoint yet: one is saved before each turn's first edit")
+		}
+		conversation := m.Agent.Conversation()
+		slices.SortStableFunc(saved, func(a, b checkpoint) int { // this file's first
+			return cmp.Compare(rank(a.File == conversation.File), rank(b.File == conversation.File))
+		})
+		choices := make([]string, len(saved))
+		for i, c := range saved {
+			choices[i] = fmt.Sprintf("%s  %s  before: %s", time.Unix(int64(c.Time), 0).Format("Jan 2 15:04:05"), fileName(c.File), c.Prompt)
+		}
+		at, err := t.Pick("Restore which checkpoint? The present scene is kept as one first", choices)
+		if err != nil {
+			return err
+		}
+		var path string
+		call := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": saved[at].ID}, LoadsFile: true, Seconds: 3600}
+		if err := cmp.Or(m.link.Query(t.ctx, call, &path), m.link.Settle(t.ctx)); err != nil {
+			return err
+		}
+		if saved[at].File == conversation.File && len(conversation.Turns) > 0 {
+			err = m.Agent.Resume(conversation.ID)
+		}
+		m.mailbox.post(func() tea.Cmd {
+			return m.whenIdle(func() tea.Cmd {
+				m.say("Restored as " + path + ". The original file is untouched.")
+				return nil
+			})
+		})
+		return err
+	})
+}
+
+func rank(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
+
+func fileName(path string) string {
+	if path == "" {
+		return "unsaved"
+	}
+	return filepath.Base(path)
+}

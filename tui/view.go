@@ -1,0 +1,110 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/tui/plain"
+	"burin/tui/style"
+)
+
+const (
+	defaultShare = 42
+	// In a narrower pane the inspector folds away, and shows only when zoomed.
+	minSplitWidth = 90
+	menuHeight    = 8
+)
+
+type layout struct {
+	width, height int
+	// body is the height that the panes had in the last frame.
+	body int
+	// share is the inspector's percentage of the width.
+	share          int
+	hidden, zoomed bool
+}
+
+func (l *layout) resize(by int) { l.share, l.hidden = max(20, min(l.share+by, 70)), false }
+
+// split returns the widths of the transcript and the inspector.
+func (l *layout) split() (left, right int) {
+	switch {
+	case l.zoomed:
+		return 0, l.width
+	case l.hidden || l.width < minSplitWidth:
+		return l.width, 0
+	}
+	right = l.width * l.share / 100
+	return l.width - right - 2, right
+}
+
+func (m *model) View() tea.View {
+	view := tea.View{AltScreen: true, ReportFocus: true, MouseMode: tea.MouseModeCellMotion, WindowTitle: m.title()}
+	width, height := m.layout.width, m.layout.height
+	if width < 1 || height < 1 {
+		return view
+	}
+	draft, cursor := m.composer.View(m.theme, m.placeholder())
+	below := []string{m.hints(), m.statusBar()}
+	above := append(m.aboveComposer(max(0, height-len(draft)-len(below)-2)), m.activityLine())
+	m.layout.body = max(0, height-len(above)-len(draft)-len(below))
+
+	footer := slices.Concat(above, draft, below)
+	for i, line := range footer {
+		footer[i] = style.Fit(line, width)
+	}
+	lines := append(m.panes(), footer...)
+	view.Content = strings.Join(lines[:min(len(lines), height)], "\n")
+	if cursor.Y += m.layout.body + len(above); m.dialog == nil && !m.browsing && cursor.Y < height {
+		view.Cursor = cursor
+	}
+	if graphics := m.inspector.Pictures.Outbox(); graphics != "" {
+		m.mailbox.post(func() tea.Cmd { return tea.Raw(graphics) })
+	}
+	return view
+}
+
+func (m *model) panes() []string {
+	left, right := m.layout.split()
+	lines := make([]string, m.layout.body)
+	if left > 0 {
+		m.transcript.Resize(left, len(lines))
+		lines = m.transcript.View()
+	}
+	if right == 0 {
+		return lines
+	}
+	row := m.transcript.Selected()
+	if row == nil {
+		row = m.transcript.Active()
+	}
+	for i, line := range m.inspector.View(row, right, len(lines)) {
+		if left > 0 {
+			lines[i] += m.theme.Rule.On(" │")
+		}
+		lines[i] += style.Fit(line, right)
+	}
+	return lines
+}
+
+func (m *model) aboveComposer(room int) (lines []string) {
+	width := m.layout.width
+	if m.dialog != nil {
+		lines = m.dialog.view(m.theme, width, max(3, room))
+		return lines
+	}
+	for _, text := range m.Agent.Queue.Waiting() {
+		lines = append(lines, m.theme.Muted.On(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
+	}
+	lines = lines[max(0, len(lines)-3):]
+	return append(lines, m.composer.Menu.View(m.theme, width, min(menuHeight, room-len(lines)))...)
+}
+
+func (m *model) placeholder() string {
+	if m.task != nil && m.task.isTurn {
+		return "Type to queue a message for the model"
+	}
+	return "Say what to make or change. @ names things, / lists commands"
+}
