@@ -69,6 +69,10 @@ var ErrCallFailed = errors.New("a call did not succeed")
 
 // within opens a turn in Blender and in the history, does the work, and closes both whatever happens.
 func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit func(Event), work func(*turn) error) error {
+	// The conversation must follow the file and the undos of this moment, not of the last event.
+	if err := a.Runner.Link.Settle(ctx); err != nil {
+		return err
+	}
 	blender, err := a.Runner.Begin(ctx, prompt.Text)
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ const (
 	protocol = 1
 	// Blender answers within milliseconds unless its main thread is occupied.
 	busyAfter       = 1500 * time.Millisecond
+	strangerAfter   = 1400 * time.Millisecond
 	giveUpBusyAfter = 30 * time.Second
 	heartbeat       = 2 * time.Second
 	redialEvery     = 500 * time.Millisecond
@@ -214,7 +215,7 @@ func (l *Link) noteLoss(c *conn) {
 }
 
 func (l *Link) greet(ctx context.Context, c *conn, target Target, route Route) error {
-	patience, silence := busyAfter, ErrNotBurin
+	patience, silence := strangerAfter, ErrNotBurin
 	if route.Listed {
 		patience, silence = giveUpBusyAfter, ErrBusy
 	}

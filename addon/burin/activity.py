@@ -1,12 +1,13 @@
 """Telling when the user is in the middle of something that a call must not cut into."""
 
 import time
+from typing import Any
 
 import bpy
 
 from .steps import Stack, Steps
 
-_JOBS = ("RENDER", "OBJECT_BAKE")
+_JOBS: tuple[Any, ...] = ("RENDER", "OBJECT_BAKE")
 _QUIET_SECONDS = 1.0
 _UPDATES_IN_A_DRAG = 3
 # An add-on that writes on every tick must not hold calls up for ever.
@@ -35,7 +36,7 @@ class Activity:
         for window in bpy.context.window_manager.windows:
             for operator in getattr(window, "modal_operators", ()):
                 if {"BLOCKING", "MACRO"} & set(operator.bl_options):
-                    return operator.name
+                    return str(operator.name)
         # Sliders are no operators, and before 4.2 operators are not listed: a run of updates
         # that no undo step has closed yet is taken for a drag.
         now = time.monotonic()

@@ -84,7 +84,7 @@ def enter_mode(mode: Mode) -> None:
         _set_mode(active, mode.name)
 
 
-def _set_mode(obj: Any, name: str) -> None:
+def _set_mode(obj: Any, name: Any) -> None:
     disabled = obj.hide_viewport
     if disabled:  # the operator would refuse it
         obj.hide_viewport = False

@@ -33,9 +33,10 @@ def uids(collection: Any) -> list[int]:
 
 @functools.cache
 def _kinds() -> list[tuple[str, str]]:
+    properties: Any = bpy.types.BlendData.bl_rna.properties
     return [
         (prop.identifier, prop.fixed_type.identifier)
-        for prop in bpy.types.BlendData.bl_rna.properties
+        for prop in properties
         if prop.type == "COLLECTION" and prop.identifier not in _UNTRACKED
     ]
 
@@ -45,6 +46,11 @@ def collections() -> Iterator[tuple[str, Any]]:
     for attribute, kind in _kinds():
         if collection := getattr(bpy.data, attribute):
             yield kind, collection
+
+
+def kind_of(block: Any) -> str:
+    """The type's name without its refinement: Light, not PointLight."""
+    return next(kind.__name__ for kind in type(block).__mro__ if bpy.types.ID in kind.__bases__)
 
 
 def by_uid() -> dict[int, Any]:

@@ -52,7 +52,7 @@ def _columns(element: Any) -> tuple[list[tuple[str, str, int]], list[str]]:
 def digest(collection: Any) -> Digest:
     size, checksum = len(collection), 0
     if size:
-        numeric, other = _columns(type(collection[0]))
+        numeric, other = _columns(collection[0].__class__)
         for name, code, width in numeric:
             checksum = zlib.crc32(column(collection, name, code, width), checksum)
         if other and size <= _MAX_ENUM_ELEMENTS:

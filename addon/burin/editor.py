@@ -1,10 +1,10 @@
 """Making a call atomic, and keeping its turn in one undo step that holds nobody else's work.
 
-    open      leave the user's mode, learn what others changed, and see that a step holds it
-    (the call runs)
-    measure   what did the call change?
-    commit    amend the turn's step, or roll_back to the step that was active
-    release   give the user their mode back, once no further edit is waiting
+open      leave the user's mode, learn what others changed, and see that a step holds it
+(the call runs)
+measure   what did the call change?
+commit    amend the turn's step, or roll_back to the step that was active
+release   give the user their mode back, once no further edit is waiting
 """
 
 from dataclasses import replace

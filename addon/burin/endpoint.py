@@ -23,7 +23,7 @@ class Refusal(Exception):
 
     def __init__(self, code: str, message: str, **detail: object) -> None:
         super().__init__(message)
-        self.wire = {"code": code, "message": message, **detail}
+        self.wire: Message = {"code": code, "message": message, **detail}
 
 
 class Client:

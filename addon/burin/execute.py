@@ -60,7 +60,8 @@ def namespace(kit: Any) -> dict[str, Any]:
 def datablocks_in(variables: dict[str, Any]) -> list[Any]:
     """The datablocks that a script held. Only whole ones: a reference to a part may dangle."""
     found = []
-    for value in [bpy.context.view_layer.objects.active, *variables.values()]:
+    values: list[Any] = [bpy.context.view_layer.objects.active, *variables.values()]
+    for value in values:
         for item in value[:_MAX_INSPECTED] if type(value) in (list, tuple) else [value]:
             if issubclass(type(item), bpy.types.ID):
                 with contextlib.suppress(ReferenceError):

@@ -52,21 +52,23 @@ class Guard:
             Guard._installed = True
             sys.addaudithook(_audit)  # Python offers no way to remove it
         setattr(builtins, script.HOOKS, _Hooks)
-        find_operators, register_timer = bpy.ops.__getattr__, bpy.app.timers.register
+        operators: Any = bpy.ops
+        timers: Any = bpy.app.timers
+        find_operators, register_timer = operators.__getattr__, timers.register
         bytecode_setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
 
         def note_timer(function: Callable[..., Any], **options: Any) -> None:
             self._timers.append(function)
             register_timer(function, **options)
 
-        bpy.ops.__getattr__ = lambda name: _Operators(name, find_operators(name))
-        bpy.app.timers.register = note_timer
+        operators.__getattr__ = lambda name: _Operators(name, find_operators(name))
+        timers.register = note_timer
         Guard.active = self
         try:
             yield
         finally:
             Guard.active = None
-            bpy.ops.__getattr__, bpy.app.timers.register = find_operators, register_timer
+            operators.__getattr__, timers.register = find_operators, register_timer
             sys.dont_write_bytecode = bytecode_setting
 
     def check_leftovers(self, succeeded: bool) -> None:

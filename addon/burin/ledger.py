@@ -7,6 +7,7 @@ Comparing snapshots then drops the candidates that did not really change.
 
 import time
 from dataclasses import dataclass, field
+from itertools import compress, islice
 from typing import Any
 
 import bpy
@@ -16,13 +17,14 @@ from .datablocks import uid, uids
 from .differences import differences
 from .digests import MAX_WEIGHED_VERTICES, column, mesh_digests
 from .receipt import Change, Receipt
-from .snapshot import Struct, capture, custom_properties, forget_plans
+from .snapshot import Struct, capture, custom_properties, forget_plans, property_names
 
 # Counts of datablocks up to which rereading them all is cheaper than being clever.
 SMALL_FILE = 120
 MAX_UNEVALUATED = 400
 MAX_PROVABLE = 3000
 LARGE_MESH = 20_000
+_MAX_LOOKED_UP = 200  # each look-up walks the list of objects
 _TRANSFORMS = (("location", 3), ("rotation_euler", 3), ("rotation_quaternion", 4), ("scale", 3))
 
 
@@ -58,6 +60,8 @@ class Ledger:
         self.blind = False
         self._unevaluated: set[int] = set()
         self._placements: tuple[list[int], list[bytes]] = ([], [])
+        self._listed: dict[str, tuple[list[int], list[str]]] = {}
+        self._with_properties: set[int] = set()
         self._visible: set[int] = set()
         self._selection: object = None
         self._weighted: set[int] | None = None
@@ -76,7 +80,7 @@ class Ledger:
         self._weighted = None
         for kind, collection in datablocks.collections():
             for key, block in zip(uids(collection), collection.values(), strict=True):
-                if key not in self.records:
+                if key not in self.records and getattr(block, "source", "") != "VIEWER":
                     self.records[key] = self._record(kind, block, None, True)
                     if time.monotonic() > deadline:
                         return False
@@ -87,33 +91,28 @@ class Ledger:
         suspicion = suspicion or Suspicion()
         depsgraph = bpy.context.evaluated_depsgraph_get()
         self._weighted = None
-        blocks: dict[int, Any] = {}
-        fresh: dict[int, str] = {}
-        candidates = self._scan(suspicion.names, blocks, fresh)
-        suspects = self._suspects(suspicion, blocks)
-        candidates |= self.noticed | self._moved() | self._shown_or_hidden()
-        self.touched |= candidates | suspects | fresh.keys()
-        candidates |= suspects | self._unevaluated_candidates(depsgraph, blocks, suspects)
+        blocks, candidates = self._scan(suspicion.names)
+        suspects = _suspects(suspicion) & blocks.keys()
+        candidates |= self.noticed | suspects | self._moved() | self._shown_or_hidden()
+        self.touched |= candidates
         candidates.add(uid(bpy.context.scene))
+        if len(self._unevaluated) <= MAX_UNEVALUATED or self._unevaluated & suspects:
+            candidates |= self._unevaluated
         if self.frame_moved:
             candidates.update(key for key, record in self.records.items() if record.animated)
         if suspicion.everything or suspicion.writes_in_bulk or len(blocks) <= SMALL_FILE:
-            candidates = set(blocks)
+            candidates.update(blocks)
         rehashed = self.noticed | suspects if suspicion.writes_geometry else self.noticed
+        rehashed = candidates if suspicion.writes_in_bulk else rehashed
 
         receipt = Receipt()
-        before = {key: self.records.pop(key) for key in self.records.keys() - blocks.keys()}
-        for key, old in before.items():
-            receipt.changes[key] = Change(old.kind, old.name, "removed")
-        for key, kind in fresh.items():
-            new = self.records[key] = self._record(kind, blocks[key], None, True)
-            receipt.changes[key] = Change(kind, new.name, "added")
-        for key in (candidates & blocks.keys()) - fresh.keys():
-            old = before[key] = self.records[key]
-            rehash = suspicion.writes_in_bulk or key in rehashed
-            new = self.records[key] = self._record(old.kind, blocks[key], old, rehash)
-            if details := self._details(old, new, blocks[key]):
-                receipt.changes[key] = Change(new.kind, new.name, "changed", details)
+        before: dict[int, Record] = {}
+        self._compare(candidates, blocks, rehashed, before, receipt)
+        if not self.warm or not receipt.only_moves():
+            # What has just dropped out of the depsgraph may have been changed first, unreported.
+            earlier, self._unevaluated = self._unevaluated, blocks.keys() - {uid(b.original) for b in depsgraph.ids}
+            dropped = self._unevaluated - earlier - candidates if self.warm else set()
+            self._compare(dropped, blocks, rehashed, before, receipt)
         receipt.attribute(before, self.records)
         receipt.selection = self._selection_changed() or receipt.selection
         self.touched |= receipt.changes.keys()
@@ -121,50 +120,66 @@ class Ledger:
         was_warm, self.warm = self.warm, True
         return receipt if was_warm else Receipt()
 
+    def _compare(
+        self, keys: set[int], blocks: dict[int, Any], rehashed: set[int], before: dict[int, Record], receipt: Receipt
+    ) -> None:
+        for key in keys:
+            old, block = self.records.get(key), blocks.get(key)
+            if old:
+                before[key] = old
+            if block is None:
+                if old:
+                    receipt.changes[key] = Change(self.records.pop(key).kind, old.name, "removed")
+            elif old:
+                new = self.records[key] = self._record(old.kind, block, old, key in rehashed)
+                if details := self._details(old, new, block):
+                    receipt.changes[key] = Change(new.kind, new.name, "changed", details)
+            elif getattr(block, "source", "") != "VIEWER":  # a render result is nobody's work
+                new = self.records[key] = self._record(datablocks.kind_of(block), block, None, True)
+                receipt.changes[key] = Change(new.kind, new.name, "added")
+
     def take_touched(self) -> set[int]:
         touched, self.touched, self.blind = self.touched, set(), False
         return touched
 
-    def _scan(self, names: frozenset[str], blocks: dict[int, Any], fresh: dict[int, str]) -> set[int]:
-        """List every datablock, and return those whose name or custom properties call for a closer look."""
-        candidates = set()
-        records = self.records
+    def _scan(self, names: frozenset[str]) -> tuple[dict[int, Any], set[int]]:
+        """List every datablock, and pick those that came, went, were renamed or named, or have other properties.
+
+        This runs twice per call over the whole file, so it leaves the loops to C.
+        """
+        blocks: dict[int, Any] = {}
+        candidates: set[int] = set()
+        listed, self._listed = self._listed, {}
+        with_properties: set[int] = set()
         for kind, collection in datablocks.collections():
-            for key, (name, block) in zip(uids(collection), collection.items(), strict=True):
-                record = records.get(key)
-                if record is None:
-                    if kind == "Image" and block.source == "VIEWER":
-                        continue
-                    fresh[key] = kind
-                elif name != record.name or name in names or custom_properties(block) != record.custom:
-                    candidates.add(key)
-                blocks[key] = block
-        return candidates
+            keys, labels, values = uids(collection), collection.keys(), collection.values()
+            self._listed[kind] = keys, labels
+            if (earlier := listed.pop(kind, ([], []))) != (keys, labels):
+                differing = set(zip(*earlier, strict=True)) ^ set(zip(keys, labels, strict=True))
+                candidates.update(key for key, _ in differing)
+            if not names.isdisjoint(labels):
+                candidates.update(compress(keys, map(names.__contains__, labels)))
+            with_properties.update(compress(keys, map(property_names, values)))
+            blocks.update(zip(keys, values, strict=True))
+        candidates.update(key for keys, _ in listed.values() for key in keys)
+        if not self.warm:  # warm_up may have recorded what has gone since
+            candidates = (blocks.keys() ^ self.records.keys()) | {k for k in candidates if self._is_stale(k, blocks)}
+        candidates.update(key for key in with_properties | self._with_properties if self._is_stale(key, blocks))
+        self._with_properties = with_properties
+        return blocks, candidates
 
-    def _suspects(self, suspicion: Suspicion, blocks: dict[int, Any]) -> set[int]:
-        named = [bpy.data.objects.get(name) for name in suspicion.names] if suspicion.names else []
-        suspects = set()
-        for block in filter(None, [*suspicion.blocks, *named]):
-            data = getattr(block, "data", None)
-            animation = getattr(block, "animation_data", None)
-            related = (block, data, getattr(data, "shape_keys", None), animation and animation.action)
-            suspects.update(map(uid, filter(None, related)))
-        return suspects & blocks.keys()
-
-    def _unevaluated_candidates(self, depsgraph: Any, blocks: dict[int, Any], suspects: set[int]) -> set[int]:
-        now = blocks.keys() - {uid(block.original) for block in depsgraph.ids}
-        either, self._unevaluated = now | self._unevaluated, now
-        return either if len(either) <= MAX_UNEVALUATED or either & suspects else set()
+    def _is_stale(self, key: int, blocks: dict[int, Any]) -> bool:
+        record, block = self.records.get(key), blocks.get(key)
+        return not record or not block or (record.name, record.custom) != (block.name, custom_properties(block))
 
     def _moved(self) -> set[int]:
         objects = bpy.data.objects
         keys, columns = uids(objects), [bytes(column(objects, name, "f", width)) for name, width in _TRANSFORMS]
         (old_keys, old_columns), self._placements = self._placements, (keys, columns)
-        old_rows = dict(zip(old_keys, range(len(old_keys)), strict=True))
         moved: set[int] = set()
         for (_, width), old, new in zip(_TRANSFORMS, old_columns, columns, strict=False):
             if old != new or keys != old_keys:
-                size = 4 * width
+                size, old_rows = 4 * width, dict(zip(old_keys, range(len(old_keys)), strict=True))
                 for row, key in enumerate(keys):
                     start = old_rows.get(key, -1) * size
                     if old[start : start + size] != new[row * size : row * size + size]:
@@ -172,12 +187,17 @@ class Ledger:
         return moved
 
     def _shown_or_hidden(self) -> set[int]:
+        if self.warm and uid(bpy.context.scene) not in self.noticed:
+            return set()
         old, self._visible = self._visible, set(map(uid, bpy.context.visible_objects))
         return old ^ self._visible if self.warm else set()
 
     def _selection_changed(self) -> bool:
         objects = bpy.context.view_layer.objects
-        old, self._selection = self._selection, (set(map(uid, objects.selected)), objects.active and uid(objects.active))
+        old, self._selection = (
+            self._selection,
+            (set(map(uid, objects.selected)), objects.active and uid(objects.active)),
+        )
         return old != self._selection
 
     def _record(self, kind: str, block: Any, old: Record | None, rehash: bool) -> Record:
@@ -210,6 +230,17 @@ class Ledger:
         ]
         played = _animated_paths(block) if found and self.frame_moved and new.animated else set()
         return {path: (before, after) for path, before, after in found if path not in played}
+
+
+def _suspects(suspicion: Suspicion) -> set[int]:
+    named = [bpy.data.objects.get(name) for name in islice(suspicion.names, _MAX_LOOKED_UP)]
+    suspects: set[int] = set()
+    for block in filter(None, [*suspicion.blocks, *named]):
+        data = getattr(block, "data", None)
+        animation = getattr(block, "animation_data", None)
+        related = (block, data, getattr(data, "shape_keys", None), animation and animation.action)
+        suspects.update(map(uid, filter(None, related)))
+    return suspects
 
 
 def _animated_paths(block: Any) -> set[str]:

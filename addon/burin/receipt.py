@@ -49,6 +49,10 @@ class Receipt:
     def __bool__(self) -> bool:
         return bool(self.changes or self.selection)
 
+    def only_moves(self) -> bool:
+        moves = ("location", "rotation_", "scale")
+        return all(c.details and all(path.startswith(moves) for path in c.details) for c in self.changes.values())
+
     def attribute(self, before: dict[int, "Record"], records: dict[int, "Record"]) -> None:
         """Tell each change where a person looks for it, and name the datablocks that it refers to."""
         self._move_membership(before, records)
@@ -76,7 +80,8 @@ class Receipt:
         left: dict[int, list[str]] = defaultdict(list)
         joined: dict[int, list[str]] = defaultdict(list)
         for key, change in self.changes.items():
-            old, new = change.details.pop("members", None) or change.details.pop("collection.members", (None, None))
+            path = "collection.members" if change.kind == "Scene" else "members"
+            old, new = change.details.pop(path, (None, None))
             if change.kind == "Collection" and change.verb != "changed":
                 state = (records.get(key) or before[key]).state
                 members = state.values[state.names.index("members")] if state else frozenset()
@@ -133,7 +138,10 @@ def _merge(earlier: dict[str, tuple[Any, Any]], later: dict[str, tuple[Any, Any]
     for path, (old, new) in later.items():
         if path == "collections" and path in earlier:
             left, joined = map(set, earlier.pop(path))
-            old, new = tuple(sorted((left | set(old)) - joined - set(new))), tuple(sorted((joined | set(new)) - left - set(old)))
+            old, new = (
+                tuple(sorted((left | set(old)) - joined - set(new))),
+                tuple(sorted((joined | set(new)) - left - set(old))),
+            )
         elif path in earlier:
             old = earlier.pop(path)[0]
         if new is None:

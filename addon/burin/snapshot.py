@@ -31,7 +31,8 @@ _SKIPPED = {
     " uv_layer_clone uv_layer_stencil uv_layer_clone_index uv_layer_stencil_index",
     "Curves": "points curves",
     "PointCloud": "points",
-    "Scene": "objects tool_settings transform_orientation_slots keying_sets_all frame_float",
+    "Scene": "objects tool_settings transform_orientation_slots keying_sets_all frame_float"
+    " sequencer_colorspace_settings",
     "View3DCursor": "matrix",
     "ViewLayer": "objects",
     "LayerCollection": "collection",
@@ -88,7 +89,7 @@ class _Plan(NamedTuple):
 
 
 _plans: dict[type, _Plan] = {}
-_property_names = bpy.types.bpy_struct.keys
+property_names = bpy.types.bpy_struct.keys
 
 
 def capture(struct: Any, depth: int = 0) -> Struct | None:
@@ -105,7 +106,7 @@ def forget_plans() -> None:
 
 
 def custom_properties(owner: Any) -> dict[str, Any] | None:
-    if not _property_names(owner):
+    if not property_names(owner):
         return None
     return _plain_group(owner) or None
 

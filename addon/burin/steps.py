@@ -108,7 +108,7 @@ class Steps:
     def move_to(self, index: int) -> Stack:
         stack = self.read()
         backwards = index < stack.active
-        move = bpy.ops.ed.undo if backwards else bpy.ops.ed.redo
+        move: Any = bpy.ops.ed.undo if backwards else bpy.ops.ed.redo
         self.moving = True
         try:
             for _ in range(abs(index - stack.active)):
@@ -153,7 +153,7 @@ def _push_grouped(label: str) -> None:
 
     bpy.utils.register_class(BURIN_OT_step)
     try:
-        bpy.ops.burin.step("EXEC_DEFAULT", True)
+        bpy.ops.burin.step("EXEC_DEFAULT", True)  # type: ignore[attr-defined]
     finally:
         # This also clears Adjust Last Operation, which would otherwise undo the turn unasked.
         bpy.utils.unregister_class(BURIN_OT_step)

@@ -74,7 +74,10 @@ def restore(checkpoint: str) -> str:
     original = Path(entry["file"] or "untitled.blend")
     folder = original.parent if entry["file"] and original.parent.is_dir() else state_folder() / "restored"
     folder.mkdir(exist_ok=True)
-    copy = folder / f"{original.stem.partition('.restored-')[0]}.restored-{time.strftime('%m%d-%H%M%S')}-{checkpoint[:3]}.blend"
+    copy = (
+        folder
+        / f"{original.stem.partition('.restored-')[0]}.restored-{time.strftime('%m%d-%H%M%S')}-{checkpoint[:3]}.blend"
+    )
     with _path(checkpoint).open("rb") as source, copy.open("xb") as target:
         shutil.copyfileobj(source, target)
     bpy.ops.wm.open_mainfile(filepath=str(copy), load_ui=False)

@@ -99,7 +99,7 @@ func parseServiceError(status int, body []byte) *serviceError {
 
 var (
 	noCredit     = regexp.MustCompile(`(?i)insufficient[_ ](quota|balance|credits)|credit.balance|spend_limit_exceeded|limit: 0\b`)
-	badKey       = regexp.MustCompile(`(?i)api[_ ]key[_ ](not valid|invalid)|(pass a|in)valid.api.key`)
+	badKey       = regexp.MustCompile(`(?i)api[_ ]key[_ ](not valid|invalid)|(pass a |in)valid.api.key`)
 	unknownModel = regexp.MustCompile(`(?i)model_not_found|model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`)
 	overflow     = regexp.MustCompile(`(?i)context_length_exceeded|exceeds the (available )?context|maximum context length|prompt (is )?too long|input token count.*exceeds|greater than the context length|request_too_large`)
 	contextSize  = regexp.MustCompile(`(?i)maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)

@@ -34,7 +34,7 @@ func Coverage(r *blenderlink.Receipt) string {
 	if len(r.Outside) > 0 {
 		return steps + ". Undo does not cover the lines marked !"
 	}
-	return steps + ". No files, processes or preferences, which undo never covers, were touched"
+	return steps + ". Undo never covers files or preferences; none were touched"
 }
 
 func describe(r *blenderlink.Receipt, measured bool) []string {

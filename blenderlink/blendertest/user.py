@@ -33,7 +33,14 @@ def evaluate(source):
 
 
 def _namespace():
-    modules = {"bpy": bpy, "bmesh": bmesh, "math": math, "kit": sys.modules[__package__], "C": bpy.context, "D": bpy.data}
+    modules = {
+        "bpy": bpy,
+        "bmesh": bmesh,
+        "math": math,
+        "kit": sys.modules[__package__],
+        "C": bpy.context,
+        "D": bpy.data,
+    }
     return {**modules, "Matrix": Matrix, "Vector": Vector, "oracle": oracle, "steps": steps, "names": names}
 
 
@@ -56,14 +63,16 @@ def _tree(tree):
         return None
     sockets = [(node, socket) for node in tree.nodes for socket in node.inputs if socket.type in ("VALUE", "RGBA")]
     values = {
-        f"{node.name}/{socket.identifier}": _numbers(socket.default_value if socket.type == "RGBA" else [socket.default_value])
+        f"{node.name}/{socket.identifier}": _numbers(
+            socket.default_value if socket.type == "RGBA" else [socket.default_value]
+        )
         for node, socket in sockets
     }
     return [sorted(tree.nodes.keys()), values, len(tree.links)]
 
 
 def _custom(block):
-    return {key: str(block[key]) for key in block.keys() if key.startswith("x_")}  # noqa: SIM118
+    return {key: str(block[key]) for key in block.keys() if key.startswith("x_")}
 
 
 def _vertices(mesh):
@@ -75,7 +84,9 @@ def _vertices(mesh):
 def _curves(action):
     bags = [bag for layer in getattr(action, "layers", ()) for strip in layer.strips for bag in strip.channelbags]
     curves = [curve for bag in bags for curve in bag.fcurves] if bags else getattr(action, "fcurves", ())
-    return [[curve.data_path, curve.array_index, [_numbers(key.co) for key in curve.keyframe_points]] for curve in curves]
+    return [
+        [curve.data_path, curve.array_index, [_numbers(key.co) for key in curve.keyframe_points]] for curve in curves
+    ]
 
 
 def _object(obj):
@@ -124,7 +135,9 @@ def oracle():
         ("Text", data.texts, lambda text: text.as_string()),
         ("Scene", data.scenes, lambda scene: [scene.render.resolution_x, scene.frame_end]),
     ]
-    state = {f"{kind} {block.name}": [read(block), _custom(block)] for kind, blocks, read in readers for block in blocks}
+    state = {
+        f"{kind} {block.name}": [read(block), _custom(block)] for kind, blocks, read in readers for block in blocks
+    }
     world = bpy.context.scene.world
     state["evaluated"] = {obj.name: _evaluated(obj, depsgraph) for obj in bpy.context.view_layer.objects}
     state["evaluated"]["(world)"] = world and _tree(world.evaluated_get(depsgraph).node_tree)

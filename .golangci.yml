@@ -1,0 +1,15 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, unconvert, unparam, usestdlibvars]
+  settings:
+    staticcheck:
+      checks: [all, -ST1005] # errors may start with "Blender"
+      dot-import-whitelist: [burin/blenderlink/blendertest]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

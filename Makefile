@@ -1,0 +1,34 @@
+# Run `make run` or `make test` as an ordinary user. Each installs what it lacks, and says so first.
+export CGO_ENABLED := 0
+
+TEST_FLAGS ?=
+BENCH ?= .
+
+.PHONY: build run test lint fuzz bench
+
+build:
+	go build -o bin/burin ./cmd/burin
+
+run: build
+	@.ci/need blender
+	bin/burin $(ARGS)
+
+# One package at a time: most start Blenders of their own.
+test:
+	@.ci/need blender Xvfb xdotool tmux
+	go test -p 1 -timeout 15m $(TEST_FLAGS) ./...
+
+lint:
+	golangci-lint run
+	ruff check .
+	ruff format --check .
+	mypy
+
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $${FUZZTIME:-20s} "$$(dirname "$$file")" || exit 1; \
+	done
+
+bench:
+	@.ci/need blender Xvfb xdotool tmux
+	go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' ./...

@@ -1,0 +1,260 @@
+package main_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	mock "burin/agent/provider/providertest"
+	"burin/blenderlink"
+	. "burin/blenderlink/blendertest"
+)
+
+func TestAPromptChangesTheWindowAndOneCtrlZTakesItBack(t *testing.T) {
+	b := Window(t)
+	u := newUser(t, b)
+	thinking := make(chan struct{})
+	u.model.Add(mock.Reply{Reasoning: "A hull first, then a mast.", Gate: thinking, Calls: []mock.Call{
+		mock.Code("stretch the cube", "D.objects['Cube'].location.x = 3; D.objects['Cube'].modifiers.new('A', 'ARRAY')"),
+		addHull,
+		mock.Code("add the mast", "bpy.ops.mesh.primitive_cylinder_add(); C.object.name = 'Mast'"),
+	}}, done)
+	before := b.Scene(t)
+	p := u.chat(120, 36)
+	p.ready()
+	p.send("build a ship")
+	p.shows("Thinking", "A hull first")
+	close(thinking)
+	p.shows("✓ stretch the cube", "✓ add the mast", "All done.", "+ 2 objects: Hull, Mast", "location (0, 0, 0) → (3, 0, 0)", "One undo step", "+   ▽ Mast", "Object", "small")
+	b.Expect(t, "names(), steps()[-12:]", "('Camera Cube Hull Light Mast', 'build a ship')")
+	after := b.Scene(t)
+
+	b.Press(t, "ctrl+z")
+	p.shows("Receipt: undone", "!▽ Mast")
+	b.Expect(t, "oracle()", before)
+	b.Press(t, "ctrl+shift+z")
+	p.shows("!Receipt: undone")
+	b.Expect(t, "oracle()", after)
+
+	p.press("C-z")
+	p.shows("Receipt: undone", `Undid "build a ship"`)
+	b.Expect(t, "oracle()", before)
+	p.press("C-y")
+	p.shows("Redid")
+	b.Expect(t, "oracle()", after)
+
+	p.press("C-c", "C-c")
+	p.shows("exit code 0")
+	b.Expect(t, "oracle()", after)
+}
+
+func TestWithoutAModelTheChatStartsBlenderAndRunsPython(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "BURIN_BASE_URL=")
+	p := u.chat(100, 30)
+	p.shows("No model is set up", "/login")
+	p.ready()
+	p.send("/py print(6 * 7); D.objects['Cube'].name = 'Box'")
+	p.shows("42", "name Cube → Box", "headless")
+	p.send("make it red")
+	p.shows("✗ no model is set up", " ❯ make it red")
+	p.press("C-u")
+	p.send("/quit")
+	p.shows("unsaved work")
+	p.press("Down", "Enter")
+	p.shows("─ Save as ─")
+	p.send("my ship")
+	p.shows("exit code 0")
+	if u.read("my ship.blend") == "" {
+		t.Fatal("the file was not saved")
+	}
+	u.says(0, argv("call", "get_scene_info"), "my ship.blend", "Box MESH")
+}
+
+func TestErrorsKeepTheDraft(t *testing.T) {
+	u := newUser(t, Headless(t))
+	u.env = append(u.env, "BURIN_API_KEY=wrong-key")
+	u.model.Add(mock.Reply{Status: 401, Body: `{"error":{"message":"bad key"}}`}, done)
+	p := u.chat(140, 30)
+	p.ready()
+	p.send("my long prompt")
+	p.shows("refused the key", "BURIN_API_KEY")
+	p.ready()
+	p.press("Enter")
+	p.shows("All done.")
+	Contains(t, u.model.Latest().Last(1), "my long prompt")
+}
+
+func TestAKilledBlenderCanBeRestored(t *testing.T) { // T2
+	u := newUser(t)
+	file := u.path("work.blend")
+	Headless(t).Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)", file))
+	original := u.read("work.blend")
+	u.model.Add(calls(addHull), done, calls(mock.Code("spin", "D.objects['Cube'].location.x = 1\nwhile True: pass")))
+	p := u.chat(140, 40, file)
+	p.ready()
+	p.send("add a hull")
+	p.shows("All done.")
+	p.send("now hang")
+	p.shows("running")
+	Eventually(t, "the checkpoint is on disk", func() bool {
+		entries, _ := os.ReadDir(u.path("checkpoints"))
+		return len(entries) == 4 && !strings.Contains(fmt.Sprint(entries), ".tmp")
+	})
+	blender, _ := os.FindProcess(u.started()[0].PID)
+	Must(t, blender.Kill())
+	p.shows("Blender quit or crashed", "/restore", "Blender is away")
+	p.send("/restore")
+	p.shows("Restore which checkpoint?", "before: now hang")
+	p.press("Enter")
+	p.shows("Restored as", "work.restored-", "▽ Hull", "add a hull")
+	if u.read("work.blend") != original {
+		t.Fatal("the user's file changed")
+	}
+}
+
+func TestStopQueueAndRetry(t *testing.T) {
+	b := Headless(t)
+	u := newUser(t, b)
+	gate := make(chan struct{})
+	u.model.Add(calls(addHull, mock.Code("spin", "while True: pass")), mock.Reply{Text: "Wait", Gate: make(chan struct{})},
+		mock.Reply{Gate: gate, Calls: []mock.Call{mock.Code("look", "print(1)")}}, done)
+	p := u.chat(100, 40)
+	p.ready()
+	p.send("first")
+	p.shows("✓ add the hull", "running")
+	p.press("C-c")
+	p.shows("Stopped.", "+ object Hull")
+	p.send("/retry")
+	p.shows("Undid", " ❯ first\n")
+	b.Expect(t, "names()", "Camera Cube Light")
+	p.press("Enter")
+	p.shows("Wait")
+	p.press("Escape")
+	p.ready()
+
+	p.send("third")
+	p.shows("Type to queue")
+	p.send("too soon")
+	p.shows("queued: too soon")
+	p.press("Up")
+	p.shows("!queued:")
+	p.press("C-u")
+	p.send("and make it red")
+	p.shows("queued: and make it red")
+	close(gate)
+	p.shows("All done.", "!queued:")
+	Contains(t, "<"+u.model.Latest().Last(1), "<and make it red")
+}
+
+func TestTypeAheadAndPasteNeverAnswerOrSend(t *testing.T) {
+	u := newUser(t, Headless(t))
+	u.model.Add(calls(mock.Code("write", fmt.Sprintf("with open(%q, 'a') as f: f.write('x')", u.path("out")))), done)
+	p := u.chat(120, 30)
+	p.ready()
+	p.tmux("set-buffer", "line one\nline two\n")
+	p.tmux("paste-buffer", "-p")
+	p.shows(" ❯ line one\n   line two")
+	p.press("Enter")
+	p.shows("Approval needed", "wants to write", "f.write")
+	for _, typing := range [][]string{{"Enter"}, {"y", "e", "s", "Enter", "y", "Enter"}} {
+		p.shows("y Enter allows")
+		p.press(typing...)
+		p.shows("waiting for you to stop typing")
+	}
+	p.tmux("set-buffer", "y\n")
+	p.tmux("paste-buffer", "-p")
+	p.shows("Approval needed", "❯ yesyy")
+	if u.read("out") != "" || len(u.model.Requests()) != 1 {
+		t.Fatal("typing answered the question")
+	}
+	p.answer("y")
+	p.shows("All done.", "Undo does not cover")
+	Contains(t, "<"+u.read("out")+">", "<x>")
+}
+
+func TestUndoAsksAboutTheUsersEditsAndOffersGlobalUndo(t *testing.T) {
+	b := Headless(t)
+	p := newUser(t, b).chat(120, 30)
+	p.ready()
+	b.Script(t, "C.preferences.edit.use_global_undo = False")
+	p.send("/py D.objects['Cube'].location.x = 1")
+	p.shows("Turn on Global Undo")
+	p.answer("y")
+	p.shows("Undo is on")
+	p.press("Up", "Enter")
+	p.shows("One undo step")
+	b.User(t, "Resize", "D.objects['Light'].scale.x = 2")
+	p.press("C-z")
+	p.shows("other edits would be undone too (Resize)")
+	p.answer("y")
+	p.shows("With it went: Resize")
+}
+
+func TestAPickerListsSeveralBlenders(t *testing.T) { // C7
+	first, second := Headless(t), Own(t, blenderlink.Launch{})
+	u := newUser(t, first, second)
+	u.says(1, argv("undo"), "several Blenders", "--blender")
+	p := u.chat(100, 30)
+	p.shows("Which Blender?", fmt.Sprint(first.PID), fmt.Sprint(second.PID))
+	p.send(fmt.Sprint("pid ", second.PID))
+	p.ready()
+	p.send("/py D.objects['Cube'].name = 'Chosen'")
+	p.shows("One undo step")
+	first.Expect(t, "names()", "Camera Cube Light")
+	second.Expect(t, "names()", "Camera Chosen Light")
+}
+
+func TestTheConversationComesBackAndCanBeExported(t *testing.T) {
+	b := Headless(t)
+	u := newUser(t, b)
+	u.model.Add(calls(addHull, mock.Code("use the kit", "print(kit.bounds(C.object)); C.object['x_n'] = 1\nimport sys; sys.exit()")), done,
+		calls(mock.Code("ruin it", "D.objects.remove(D.objects['Hull'])")), done)
+	u.burin(0, "run", "add a hull")
+	built := b.Scene(t)
+	u.burin(0, "run", "--continue", "ruin it")
+	u.burin(0, "undo")
+	p := u.chat(120, 50)
+	p.shows("add a hull", "ruin it", "Receipt: undone")
+	p.send("/export 'my ship.py'")
+	p.shows("Wrote 1 turn")
+	p.send("/new")
+	p.shows("!add the hull")
+	p.send("/resume")
+	p.shows("2 turns add a hull")
+	p.press("Enter")
+	p.shows("add the hull")
+
+	b.Reset(t)
+	b.Script(t, fmt.Sprintf("exec(open(%q).read(), {})", u.path("my ship.py")))
+	b.Expect(t, "oracle()", built)
+	b.Reset(t)
+	u.says(0, argv("replay", "my ship.py"), "One undo step")
+	b.Expect(t, "oracle()", built)
+}
+
+func TestLoginAndSwitchingModels(t *testing.T) {
+	u := newUser(t, Headless(t))
+	local := mock.New(t, "ollama", done, done)
+	u.env = append(u.env, "BURIN_BASE_URL=", "BURIN_MODEL=", "OLLAMA_API_URL="+local.URL)
+	for _, absent := range argv("LMSTUDIO", "LLAMACPP", "VLLM") {
+		u.env = append(u.env, absent+"_API_URL="+local.URL+"/absent")
+	}
+	p := u.chat(120, 40)
+	p.ready()
+	p.send("/login")
+	p.shows("ollama (running on this machine)", "!vllm")
+	p.press("Enter")
+	p.shows("Which model?")
+	p.press("Enter")
+	p.shows("Using small")
+	p.send("hello")
+	p.shows("All done.", "tokens", "% cached")
+	p.send("/model large")
+	p.send("/effort high")
+	p.shows("effort high")
+	p.send("again")
+	Eventually(t, "the second request is in", func() bool { return len(local.Requests()) == 2 })
+	Contains(t, string(local.Latest().Raw)+u.read("settings.toml"), `"model":"large"`, `"reasoning_effort":"high"`, "hello", "provider = 'ollama'", "model = 'large'")
+}
