@@ -95,17 +95,3 @@ func equal[T comparable](t Failer, got, want T) {
 		t.Fatalf("\n got: %v\nwant: %v", got, want)
 	}
 }
-
-// sameScene compares two results of Scene and shows where they part.
-func sameScene(t Failer, got, want string) {
-	t.Helper()
-	if got == want {
-		return
-	}
-	at := 0
-	for at < min(len(got), len(want)) && got[at] == want[at] {
-		at++
-	}
-	near := func(s string) string { return s[max(0, at-250):min(len(s), at+120)] }
-	t.Fatalf("the scene differs\n got: …%s\nwant: …%s", near(got), near(want))
-}

@@ -45,13 +45,13 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 		flood := u.run("print('head')\nfor i in range(1024): print('x' * (1 << 20))\nprint('tail')").Output
 		Contains(t, flood, "head\n", "characters left out", "tail\n")
 		equal(t, len(flood) < 7000, true)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		equal(t, u.end().Steps, 0)
 
 		play(t, b, "for o in list(D.objects): D.objects.remove(o)\nold = C.scene\nC.window.scene = D.scenes.new('Other')\nD.scenes.remove(old)")
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		Must(t, err)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 	})
 }
 

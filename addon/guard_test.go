@@ -47,7 +47,7 @@ func TestEffectsOutsideUndoAreBlockedBeforeTheyHappen(t *testing.T) {
 		for _, c := range cases {
 			outcome := u.expect(fmt.Sprintf("old, new = %q, %q\n%s\n%s", old, filepath.Join(dir, "new"), addCube, c.code), blenderlink.Blocked)
 			equal(t, outcome.Effect.Kind, c.kind)
-			sameScene(t, b.Scene(t), before)
+			b.Expect(t, "oracle()", before)
 		}
 		u.run(moveCube)
 		files, _ := os.ReadDir(dir)
@@ -126,7 +126,7 @@ func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) { // T1
 			equal(t, outcome.Status, blenderlink.Stopped)
 			equal(t, context.Cause(u.Context()), error(blenderlink.EndedByStop))
 			equal(t, u.end().Steps, 1)
-			sameScene(t, b.Scene(t), finished)
+			b.Expect(t, "oracle()", finished)
 		}
 	})
 }

@@ -33,7 +33,7 @@ func TestOneUndoFromEveryMode(t *testing.T) { // T5
 
 				u := begin(t, b.Link, "test")
 				u.expect(addCube+"\n1/0", blenderlink.Failed)
-				sameScene(t, b.Scene(t), before)
+				b.Expect(t, "oracle()", before)
 				u.run("bpy.ops.mesh.primitive_uv_sphere_add()\nC.object.modifiers.new('A', 'ARRAY')\nbpy.ops.object.modifier_apply(modifier='A')")
 				b.Expect(t, place, theirPlace)
 				u.run("D.objects['Light'].location.x = 0")
@@ -44,11 +44,11 @@ func TestOneUndoFromEveryMode(t *testing.T) { // T5
 
 				b.Script(t, ctrlZ)
 				Eventually(t, "the mode is back", func() bool { return b.Eval(t, place) == theirPlace })
-				sameScene(t, b.Scene(t), before)
+				b.Expect(t, "oracle()", before)
 				_, err := b.Link.Redo(t.Context(), false)
 				Must(t, err)
 				b.Expect(t, place, theirPlace)
-				sameScene(t, b.Scene(t), after)
+				b.Expect(t, "oracle()", after)
 			})
 		})
 	}
@@ -65,6 +65,6 @@ func TestEditsInEditModeDuringATurnStayTheUsers(t *testing.T) {
 		equal(t, brief(u.end()), "+Object Hull; +Mesh Cube.001")
 		b.Script(t, ctrlZ)
 		Eventually(t, "the mode is back", func() bool { return b.Eval(t, "C.mode") == "EDIT_MESH" })
-		sameScene(t, b.Scene(t), theirs)
+		b.Expect(t, "oracle()", theirs)
 	})
 }

@@ -87,7 +87,7 @@ func (w *world) turn(t *rapid.T) {
 				t.Fatalf("%s: %+v", outcome.Status, outcome.Error)
 			}
 		}
-		sameScene(t, w.b.Scene(t), before)
+		w.b.Expect(t, "oracle()", before)
 		// A rollback ends the redo history, unless the stop came before the first write.
 		if w.b.Eval(t, "bpy.ops.ed.redo.poll()") == "False" {
 			w.scenes, w.authors = w.scenes[:w.active+1], w.authors[:w.active+1]
@@ -173,7 +173,7 @@ func TestRandomTurnsAgainstAnOracle(t *testing.T) {
 				"turn": w.turn, "another turn": w.turn, "user": w.userEdit, "undo turn": w.undoTurn,
 				"ctrl+z":       func(t *rapid.T) { w.press(t, ctrlZ, -1) },
 				"ctrl+shift+z": func(t *rapid.T) { w.press(t, ctrlShiftZ, 1) },
-				"":             func(t *rapid.T) { sameScene(t, b.Scene(t), w.scenes[w.active]) },
+				"":             func(t *rapid.T) { b.Expect(t, "oracle()", w.scenes[w.active]) },
 			})
 		})
 	})

@@ -11,7 +11,7 @@ const (
 	cube       = "cube = D.objects['Cube']\n"
 	excluded   = "c = D.collections.new('Off'); C.scene.collection.children.link(c); c.objects.link(D.objects.new('Away', None)); C.view_layer.layer_collection.children['Off'].exclude = True"
 	animated   = cube + "cube.keyframe_insert('location', frame=1); cube.location.x = 5; cube.keyframe_insert('location', frame=20); C.scene.frame_set(1)"
-	crowd      = "\nfor i in range(1600): C.scene.collection.objects.link(D.objects.new(f'E{i}', D.meshes.new(f'E{i}')))"
+	crowd      = "\nfor i in range(1510): C.scene.collection.objects.link(D.objects.new(f'E{i}', D.meshes.new(f'E{i}')))"
 	principled = "D.materials['Material'].node_tree.nodes['Principled BSDF']"
 )
 

@@ -32,9 +32,9 @@ func TestATurnIsOneStep(t *testing.T) {
 		equal(t, len(receipt.Label) <= 63, true)
 		b.Expect(t, "steps()", "*"+receipt.Label)
 		b.Script(t, ctrlZ)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		b.Script(t, ctrlShiftZ)
-		sameScene(t, b.Scene(t), after)
+		b.Expect(t, "oracle()", after)
 	})
 }
 
@@ -49,7 +49,7 @@ func TestTurnMoveTurnAreThreeSteps(t *testing.T) { // T3
 		equal(t, steps(t, b), "test | Move | *test")
 		for i := 2; i >= 0; i-- {
 			b.Script(t, ctrlZ)
-			sameScene(t, b.Scene(t), scenes[i])
+			b.Expect(t, "oracle()", scenes[i])
 		}
 	})
 }
@@ -59,13 +59,13 @@ func TestAFailedCallLeavesNothingToRedo(t *testing.T) {
 		u := begin(t, b.Link, "test")
 		before := b.Scene(t)
 		u.expect(addCube+"\n1/0", blenderlink.Failed)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		equal(t, steps(t, b), "")
 
 		u.run(moveCube)
 		before = b.Scene(t)
 		equal(t, brief(u.expect(addCube+"\n"+moveCube+"\n1/0", blenderlink.Failed).Receipt), "")
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		equal(t, steps(t, b), "*test")
 		equal(t, brief(u.end()), "~Object Cube: location")
 	})
@@ -83,11 +83,11 @@ func TestUnpushedWorkOfOtherScriptsSurvives(t *testing.T) {
 					theirs := b.Scene(t)
 					u := begin(t, b.Link, "test")
 					u.expect(addCube+"\n1/0", blenderlink.Failed)
-					sameScene(t, b.Scene(t), theirs)
+					b.Expect(t, "oracle()", theirs)
 					u.run(addCube)
 					equal(t, len(u.end().Changed), 0)
 					b.Script(t, ctrlZ)
-					sameScene(t, b.Scene(t), theirs)
+					b.Expect(t, "oracle()", theirs)
 				}
 			})
 		})
@@ -141,13 +141,13 @@ func TestTheUserMayWorkDuringATurn(t *testing.T) {
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		refusal, ok := blenderlink.Refused(err, blenderlink.OthersEdits)
 		equal(t, ok && strings.Join(refusal.Others, "") == "Resize", true)
-		sameScene(t, b.Scene(t), after)
+		b.Expect(t, "oracle()", after)
 		_, err = b.Link.Undo(t.Context(), 1, true)
 		Must(t, err)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		_, err = b.Link.Redo(t.Context(), false)
 		Must(t, err)
-		sameScene(t, b.Scene(t), after)
+		b.Expect(t, "oracle()", after)
 	})
 }
 
@@ -161,10 +161,10 @@ func TestAForcedUndoKeepsUnpushedWorkForRedo(t *testing.T) {
 		Contains(t, err.Error(), "Cube changed by a script", "--force")
 		_, err = b.Link.Undo(t.Context(), 1, true)
 		Must(t, err)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		_, err = b.Link.Redo(t.Context(), false)
 		Must(t, err)
-		sameScene(t, b.Scene(t), after)
+		b.Expect(t, "oracle()", after)
 	})
 }
 
@@ -201,7 +201,7 @@ func TestScriptsCannotDisturbTheStack(t *testing.T) {
 		b.Expect(t, "{o.mode for o in D.objects}", "{'OBJECT'}")
 		equal(t, steps(t, b), "*test")
 		b.Script(t, ctrlZ)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 	})
 }
 

@@ -84,9 +84,9 @@ func TestSoakInAWindow(t *testing.T) { // T4
 		after := b.Scene(t)
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		Must(t, err)
-		sameScene(t, b.Scene(t), before)
+		b.Expect(t, "oracle()", before)
 		_, err = b.Link.Redo(t.Context(), false)
 		Must(t, err)
-		sameScene(t, b.Scene(t), after)
+		b.Expect(t, "oracle()", after)
 	}
 }

@@ -49,7 +49,8 @@ class Call:
             self._editor.release()
         with self._stopper.watching(self.request.get("seconds") or DEFAULT_SECONDS), self._view:
             if self.edits:
-                self._editor.open()
+                # What the script names is reread afterwards, so it must be current before.
+                self._editor.open(Suspicion(execute.datablocks_in({}), self._script.strings) if self._script else None)
             elif self._script:
                 for obj in getattr(bpy.context, "objects_in_mode", ()):
                     obj.update_from_editmode()

@@ -45,7 +45,7 @@ class Editor:
     def inside(self) -> bool:
         return self._inside
 
-    def observe(self) -> None:
+    def observe(self, suspicion: Suspicion | None = None) -> None:
         """Credit to others whatever changed since the last call."""
         if self._inside:
             return
@@ -53,7 +53,7 @@ class Editor:
         untouched = not self.ledger.noticed
         self._mode = leave_mode()
         self._inside = True
-        theirs = self.ledger.sync()
+        theirs = self.ledger.sync(suspicion)
         # A trip through Edit Mode may rewrite a mesh, and playback moves the frame; neither is an edit.
         for key, change in list(theirs.changes.items()):
             change.details.pop("frame_current", None)
@@ -68,9 +68,9 @@ class Editor:
     def has_unpushed_work(self) -> bool:
         return bool(self.unpushed) and self.steps.read() == self._whole_at
 
-    def open(self) -> None:
+    def open(self, suspicion: Suspicion | None = None) -> None:
         require_undo()
-        self.observe()
+        self.observe(suspicion)
         if not self._protected:
             self._protect()
             self._protected = True

@@ -83,7 +83,7 @@ def _on_update(_scene: Any, depsgraph: Any) -> None:
         editor.ledger.notice(depsgraph)
         if not editor.inside:
             _service.revision += 1
-            if _service.endpoint.clients and not bpy.app.background:
+            if not (bpy.app.background or _service.calling):
                 _service.activity.note_update(editor.steps)
 
 

@@ -20,7 +20,7 @@ from .frames import Message
 from .kits import Kits
 from .receipt import Receipt
 from .stop import Stopper
-from .turns import Turns
+from .turns import Turn, Turns
 
 VERSION = "0.1.0"
 # Blender redraws between ticks, so a tick waits briefly for a client's next call, but must end.
@@ -82,6 +82,14 @@ class Service:
             self.warming = not (self.editor.ledger.warm or self.editor.ledger.warm_up(_WARM_UP_SECONDS))
         if served or time.monotonic() - self._announced_at > _STATE_SECONDS:
             self._announce()
+
+    @property
+    def calling(self) -> bool:
+        return self._call is not None
+
+    @property
+    def calling_turn(self) -> Turn | None:
+        return self._call.turn if self._call else None
 
     def close(self) -> None:
         self._listing.withdraw()

@@ -2,5 +2,6 @@
 
 from ..burin.datablocks import fcurves
 from .measure import bounds
+from .nodes import connect, node, principled, socket
 
-__all__ = ["bounds", "fcurves"]
+__all__ = ["bounds", "connect", "fcurves", "node", "principled", "socket"]

@@ -26,3 +26,15 @@ def an_object(wanted: Any) -> Any:
         near = ", ".join(nearest(wanted, bpy.data.objects.keys()))
         raise ValueError(f"there is no object named {wanted!r}; " + (f"near: {near}" if near else "see get_scene_info"))
     return obj
+
+
+def some_objects(wanted: Any) -> list[Any]:
+    """One object or several, by name or as they are."""
+    single = isinstance(wanted, (str, bpy.types.Object))
+    return [an_object(one) for one in ([wanted] if single else wanted or ())]
+
+
+def listing(items: Iterable[str], limit: int = 12) -> str:
+    """Join the first few, and count the rest."""
+    names = list(items)
+    return ", ".join(names[:limit]) + (f" (+{len(names) - limit} more)" if len(names) > limit else "")

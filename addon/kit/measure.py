@@ -62,3 +62,35 @@ def _corners(evaluated: Any, matrix: Any) -> list[Any]:
 
 def _box_corners(evaluated: Any, matrix: Any) -> list[Any]:
     return [matrix @ Vector(corner) for corner in evaluated.bound_box] if evaluated.type in _BOXED_TYPES else []
+
+
+def brief(value: Any, digits: int = 3) -> str:
+    """A value in few characters."""
+    if isinstance(value, float):
+        return f"{round(value, digits) + 0.0:g}"
+    if isinstance(value, bpy.types.bpy_struct):
+        return str(getattr(value, "name", type(value).__name__))
+    if isinstance(value, (str, int, type(None))) or hasattr(value, "to_dict"):
+        return repr(value.to_dict() if hasattr(value, "to_dict") else value)[:80]
+    return "(" + ", ".join(brief(item, digits) for item in list(value)[:16]) + ")"
+
+
+def visible_solids() -> list[Any]:
+    """The objects that show as surfaces."""
+    return [
+        obj
+        for obj in bpy.context.visible_objects
+        if (obj.type in SOLID_TYPES or obj.instance_collection) and obj.display_type not in ("WIRE", "BOUNDS")
+    ]
+
+
+def subjects(objects: list[Any]) -> list[Any]:
+    """These objects with their children, or else all that is visible except floors and backdrops."""
+    if objects:
+        family = [member for obj in objects for member in (obj, *obj.children_recursive)]
+        return [obj for obj in family if obj.type in SOLID_TYPES or obj.instance_collection] or objects
+    solids = visible_solids()
+    sizes = {obj: sorted(obj.dimensions) for obj in solids}
+    bulky = [obj for obj in solids if sizes[obj][0] > 0.02 * sizes[obj][1] or obj.instance_collection]
+    largest = max((sizes[obj][2] for obj in bulky), default=0)
+    return [obj for obj in solids if sizes[obj][1] <= 2 * largest or sizes[obj][0] > 0.02 * sizes[obj][1]] or solids

@@ -6,9 +6,11 @@ import bpy
 
 from ..burin.datablocks import uids
 from ..burin.receipt import Receipt
-from .measure import bounds, rounded
+from .contacts import Part
+from .measure import bounds, rounded, visible_solids
 
 MAX_MEASURED = 40
+MAX_COMPARED = 200
 _PLACING = ("location", "rotation", "scale", "delta_", "parent", "modifiers", "constraints", "data")
 
 
@@ -23,7 +25,21 @@ def annotate(receipt: Receipt) -> dict[int, dict[str, Any]]:
     if not placed or len(placed) > MAX_MEASURED:
         return {}
     rows = {key: row for row, key in enumerate(uids(bpy.data.objects))}
-    return {key: _measure(bpy.data.objects[rows[key]]) for key in placed}
+    objects = {key: bpy.data.objects[rows[key]] for key in placed}
+    notes = {key: _measure(obj) for key, obj in objects.items()}
+    added = {obj: key for key, obj in objects.items() if receipt.changes[key].verb == "added"}
+    if added and len(rows) <= MAX_COMPARED:
+        parts = [Part(obj) for obj in visible_solids()]
+        for part in parts:
+            if part.obj in added and len(parts) > 1 and _floats(part, parts):
+                notes[added[part.obj]]["floats"] = True
+    return notes
+
+
+def _floats(part: Part, parts: list[Part]) -> bool:
+    """Boxes alone decide, which is cheap and never wrong about a gap."""
+    on_ground = part.low.z - part.slack <= 0 <= part.high.z + part.slack
+    return not on_ground and not any(other is not part and part.is_near(other) for other in parts)
 
 
 def _measure(obj: Any) -> dict[str, Any]:

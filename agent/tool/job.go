@@ -14,6 +14,9 @@ import (
 
 // Job is one call while it runs. A tool with several stages works through it.
 type Job struct {
+	// Footnote is added to the result however the call ends.
+	Footnote string
+
 	turn    *Turn
 	call    chat.ToolCall
 	report  func(Update)
@@ -30,7 +33,7 @@ type Job struct {
 // unfinished is an outcome other than OK, as an error.
 type unfinished struct{ blenderlink.Outcome }
 
-func (u unfinished) Error() string { return string(u.Status) }
+func (u unfinished) Error() string { return u.Decode(nil).Error() }
 
 // Context ends when the turn is stopped.
 func (j *Job) Context() context.Context { return j.turn.Context() }
@@ -41,6 +44,24 @@ func (j *Job) Status() blenderlink.Status { return j.turn.runner.Link.Status() }
 // Progress tells the user how far the job is.
 func (j *Job) Progress(format string, args ...any) {
 	j.report(Update{Call: j.call, Progress: fmt.Sprintf(format, args...)})
+}
+
+// Afterwards runs a kit function that cleans up, also once the turn has been stopped.
+func (j *Job) Afterwards(call blenderlink.Call) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(j.Context()), 5*time.Second)
+	defer cancel()
+	call.AtOnce = true
+	_ = j.turn.runner.Link.Query(ctx, call, nil) // Blender cleans up after itself when it quits
+}
+
+// Pause waits a while, or until the turn is stopped.
+func (j *Job) Pause(duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-j.Context().Done():
+		return context.Cause(j.Context())
+	}
 }
 
 // Approve returns an error unless the effect may happen.
@@ -145,6 +166,7 @@ func (j *Job) word(result Result, err error) Result {
 	} else if err != nil {
 		result = j.turn.runner.failure(err)
 	}
+	result.Text = joinLines(result.Text, j.Footnote)
 	result.Status, result.Receipt = cmp.Or(result.Status, OK), j.receipt
 	changes := describe(j.receipt, true)
 	if len(changes) > 0 {

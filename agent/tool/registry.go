@@ -65,6 +65,9 @@ func (t Tool) validate(text string) (json.RawMessage, error) {
 		}
 		return nil, fmt.Errorf("the arguments are not valid JSON (%w): send them again, whole", err)
 	}
+	if arguments == nil {
+		arguments = map[string]any{}
+	}
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(t.Schema, &schema); err != nil {
 		return nil, err
@@ -100,5 +103,5 @@ func checkArgument(schema *jsonschema.Schema, name string, value any) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Errorf("the argument %q is wrong (%.300s)", name, err)
+	return fmt.Errorf("the argument %q is wrong (%.300s)", name, err.Error())
 }

@@ -89,7 +89,9 @@ func (t *Turn) takeCheckpoint(interval time.Duration) {
 
 // Close ends the turn.
 func (t *Turn) Close() (Summary, error) {
-	receipt, err := t.End(Describe)
+	receipt, err := t.End(func(receipt *blenderlink.Receipt) []string {
+		return append(Describe(receipt), Describe(&blenderlink.Receipt{Outside: t.outside})...)
+	})
 	if err != nil {
 		return Summary{}, err
 	}
@@ -135,7 +137,7 @@ func (r *Runner) failure(err error) Result {
 	_, refused := errors.AsType[*blenderlink.Refusal](err)
 	switch {
 	case errors.Is(err, context.Canceled):
-		result.Status, result.Text = Stopped, "Stopped; this call changed nothing."
+		result.Status, result.Text = Stopped, "Stopped; the scene is as before this call."
 	case declined:
 		result.Status = Declined
 	case refused || errors.Is(err, blenderlink.ErrGone):

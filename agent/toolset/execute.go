@@ -10,14 +10,30 @@ import (
 // ExecuteCode is the name of the tool that runs Python.
 const ExecuteCode = "execute_blender_code"
 
-func executeCode() tool.Tool {
+func (s Setup) executeCode() tool.Tool {
 	type arguments struct {
 		Code    string
 		Timeout float64
+		Picture string
 	}
 	return tool.Tool{ToolSpec: spec(ExecuteCode), Access: tool.Edits, Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
 		call := blenderlink.Call{Code: strings.TrimPrefix(a.Code, "\uFEFF"), Seconds: a.Timeout}
-		return tool.Plan{Call: call, Present: presentScript}, nil
+		if a.Picture == "" {
+			return tool.Plan{Call: call, Present: presentScript}, nil
+		}
+		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+			outcome, err := job.Blender(call)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			result, _ := presentScript(outcome)
+			// The edit stands whatever becomes of the picture, so the call must not read as failed.
+			shot, err := s.look(job, object{"view": a.Picture})
+			if result.Images = shot.Images; err != nil {
+				job.Footnote = "No picture: " + err.Error()
+			}
+			return result, nil
+		}}, nil
 	})}
 }
 

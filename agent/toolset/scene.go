@@ -106,9 +106,11 @@ func (s survey) overview() string {
 	return text.String() + "\n"
 }
 
-func (l nameList) String() string {
+func (l nameList) String() string { return l.within(listBudget) }
+
+func (l nameList) within(budget int) string {
 	shown := len(l.First)
-	for len(strings.Join(l.First[:shown], ", ")) > listBudget {
+	for len(strings.Join(l.First[:shown], ", ")) > budget {
 		shown--
 	}
 	text := strings.Join(l.First[:shown], ", ")
@@ -116,12 +118,4 @@ func (l nameList) String() string {
 		return strings.TrimSpace(fmt.Sprintf("%s (+%d more)", text, l.Count-shown))
 	}
 	return cmp.Or(text, "none")
-}
-
-// clip cuts text to at most this many bytes, between characters.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }

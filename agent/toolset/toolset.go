@@ -8,27 +8,71 @@ import (
 	"strings"
 
 	"burin/agent/chat"
+	"burin/agent/picture"
 	"burin/agent/tool"
+	"burin/blenderlink"
 )
 
-//go:embed *.md
-var descriptions embed.FS
+//go:embed *.md guides/*.md
+var documents embed.FS
 
 // Setup is what the tools need from outside.
-type Setup struct{}
+type Setup struct {
+	Pictures picture.Store
+	// Renders is the folder for renders that are given no path.
+	Renders string
+}
 
 // All returns the registry.
-func All(Setup) tool.Registry {
-	return tool.Registry{executeCode(), sceneInfo()}
+func All(s Setup) tool.Registry {
+	return tool.Registry{
+		s.executeCode(), sceneInfo(), kitTool("get_object_info", "objects.describe", tool.Reads), rnaInfo(),
+		s.screenshot(), s.render(), s.analyzeScene(),
+	}
+}
+
+func document(name string) (string, bool) {
+	text, err := documents.ReadFile(name + ".md")
+	// A checkout on Windows may have turned the line ends.
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err == nil
 }
 
 func spec(name string) chat.ToolSpec {
-	text, _ := descriptions.ReadFile(name + ".md")
-	// A checkout on Windows may have turned the line ends.
-	description, schema, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), "```json")
+	text, _ := document(name)
+	description, schema, _ := strings.Cut(text, "```json")
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, []byte(strings.Trim(schema, "`\n"))); err != nil {
 		panic(name + ".md: " + err.Error())
 	}
 	return chat.ToolSpec{Name: name, Description: strings.TrimSpace(description), Schema: compact.Bytes()}
 }
+
+// textBudget is the most that a kit function's text may cost the model, in bytes.
+const textBudget = 4000
+
+// kitTool hands its arguments to a kit function that returns text.
+func kitTool(name, function string, access tool.Access) tool.Tool {
+	return tool.Tool{ToolSpec: spec(name), Access: access, Plan: func(arguments json.RawMessage) (tool.Plan, error) {
+		call := blenderlink.Call{Function: function, Arguments: arguments, Edits: access == tool.Edits, Seconds: slowKitSeconds}
+		return tool.Plan{Call: call, Present: presentText}, nil
+	}}
+}
+
+// The kit's own work is bounded, but can be long in a large file.
+const slowKitSeconds = 600
+
+func presentText(outcome blenderlink.Outcome) (tool.Result, error) {
+	var text string
+	err := outcome.Decode(&text)
+	return tool.Result{Text: clip(text, textBudget)}, err
+}
+
+// clip cuts text to at most this many bytes, between characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
+}
+
+type object = map[string]any

@@ -1,0 +1,79 @@
+"""Changing the scene for a picture, and putting every change back."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from ..burin.datablocks import by_uid, fcurves
+
+_DEFAULT_GREY = (0.8, 0.8, 0.8)
+
+
+class Borrowed(contextlib.ExitStack):
+    def set(self, owner: Any, **values: Any) -> None:
+        for name, value in values.items():
+            old = getattr(owner, name)
+            old = old if isinstance(old, (str, int, float)) else tuple(old)
+            if old != value:
+                setattr(owner, name, value)
+                self.callback(setattr, owner, name, old)
+
+    def add(self, collection: Any, block: Any) -> Any:
+        self.callback(collection.remove, block)
+        return block
+
+    def keep_unkeyed_values(self) -> None:
+        """A frame change or a render replays the animation, and would wipe a pose that has no key yet."""
+        values = list(_animated_values())
+
+        def put_back() -> None:
+            for owner, name, value in values:
+                custom = name.startswith("[")
+                if _read(owner, name) != value and custom:
+                    owner[name[2:-2]] = value
+                elif _read(owner, name) != value:
+                    setattr(owner, name, value)
+
+        self.callback(put_back)
+
+    def show_shader_colours(self) -> None:
+        """Solid shading draws the viewport colour, which most materials leave grey."""
+        for material in bpy.data.materials:
+            nodes = material.node_tree.nodes if material.users and material.node_tree else ()
+            output = next((node for node in nodes if node.type == "OUTPUT_MATERIAL"), None)
+            links = output.inputs[0].links if output else ()
+            plain = bool(links) and not any(socket.is_linked for socket in links[0].from_node.inputs[:1])
+            unset = tuple(round(value, 3) for value in material.diffuse_color[:3]) == _DEFAULT_GREY
+            if links and (plain or unset) and (colour := _colour_of(links[0].from_node, 5)):
+                self.set(material, diffuse_color=(*colour[:3], material.diffuse_color[3]))
+
+
+def _colour_of(node: Any, depth: int) -> Any:
+    if node.type == "VALTORGB":
+        return node.color_ramp.evaluate(0.5)
+    if node.type == "RGB":
+        return node.outputs[0].default_value
+    for socket in node.inputs:
+        if socket.enabled and socket.type in ("RGBA", "SHADER"):
+            if socket.is_linked and depth:
+                return _colour_of(socket.links[0].from_node, depth - 1)
+            if socket.type == "RGBA":
+                return socket.default_value
+    return None
+
+
+def _read(owner: Any, name: str) -> Any:
+    value = owner.path_resolve(name)
+    return value if isinstance(value, (str, int, float)) else tuple(value)
+
+
+def _animated_values() -> Iterator[tuple[Any, str, Any]]:
+    for block in by_uid().values() if bpy.data.actions else ():
+        for root in (block, getattr(block, "node_tree", None)):
+            for path in {curve.data_path for curve in fcurves(root)}:
+                cut = path.rindex('["') if path.endswith('"]') else path.rfind(".") + 1
+                with contextlib.suppress(ValueError, TypeError):  # the curve has lost its target
+                    owner = root.path_resolve(path[:cut].rstrip(".")) if cut else root
+                    yield owner, path[cut:], _read(owner, path[cut:])

@@ -1,0 +1,83 @@
+"""Run by the background Blender that renders for the render tool. Its job lies beside this file."""
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+FOLDER = Path(__file__).parent
+FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR", ".tif": "TIFF", ".mp4": "FFMPEG"}
+
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+def _set_format(render: Any, name: str) -> None:
+    if hasattr(render.image_settings, "media_type"):
+        render.image_settings.media_type = "VIDEO" if name == "FFMPEG" else "IMAGE"
+    render.image_settings.file_format = name
+
+
+def _prepare(scene: Any, job: dict[str, Any]) -> None:
+    render = scene.render
+    if job["size"]:
+        scale = job["size"] / max(render.resolution_x, render.resolution_y)
+        # Video codecs want even sizes.
+        render.resolution_x, render.resolution_y = (2 * round(n * scale / 2) for n in _resolution(render))
+        render.resolution_percentage = 100
+    if job["samples"]:
+        scene.cycles.samples = scene.eevee.taa_render_samples = job["samples"]
+    if render.engine == "CYCLES":
+        import _cycles  # type: ignore[import-not-found]
+
+        scene.cycles.use_denoising &= _cycles.with_openimagedenoise
+    # The user approved one path; File Output nodes would write to others.
+    for tree in filter(None, [*bpy.data.node_groups, getattr(scene, "node_tree", None)]):
+        for node in tree.nodes:
+            node.mute = node.mute or node.type == "OUTPUT_FILE"
+    render.use_overwrite, render.use_multiview, render.use_file_extension = True, False, False
+
+
+def _resolution(render: Any) -> tuple[int, int]:
+    return render.resolution_x, render.resolution_y
+
+
+def _announce(name: str) -> None:
+    with (FOLDER / "done").open("a", encoding="utf-8", newline="\n") as done:
+        done.write(name + "\n")
+
+
+def main() -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    job = json.loads((FOLDER / "job.json").read_bytes())
+    scene: Any = bpy.data.scenes[job["scene"]]
+    _prepare(scene, job)
+    extension, (first, last) = job["extension"], job["frames"]
+
+    def report(stats: Any, *_: Any) -> None:
+        (FOLDER / "progress").write_text(f"{scene.frame_current}|{stats}", "utf-8")
+
+    bpy.app.handlers.render_stats.append(report)
+    _set_format(scene.render, FORMATS[extension])
+    if extension == ".mp4":
+        scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
+        scene.frame_start, scene.frame_end, scene.render.filepath = first, last, str(FOLDER / "video.mp4")
+        bpy.ops.render.render(animation=True, scene=scene.name)
+        _announce("video.mp4")
+    else:
+        for frame in range(first, last + 1):
+            scene.frame_set(frame)
+            scene.render.filepath = str(FOLDER / f"{frame:04}{extension}")
+            bpy.ops.render.render(write_still=True, scene=scene.name)
+            _announce(f"{frame:04}{extension}")
+    _set_format(scene.render, "JPEG")
+    result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
+    result.save_render(str(FOLDER / "preview.jpg"), scene=scene)
+
+
+main()

@@ -1,0 +1,153 @@
+package toolset_test
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"burin/agent/chat"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+	. "burin/blenderlink/blendertest"
+)
+
+// A red cube that moves, with a value that the user has changed but not yet keyed.
+const redCube = `cube = D.objects['Cube']; kit.connect(kit.principled(cube.active_material), {'Base Color': (1, 0, 0)})
+cube.keyframe_insert('location', frame=1); cube.location.x = 40; cube.keyframe_insert('location', frame=250); C.scene.frame_set(1); cube.location.z = 0.25`
+
+func checkViews(t *testing.T, b *bench) {
+	b.User(t, "Prepare", redCube)
+	b.leavesNoTrace(func() {
+		for _, arguments := range []args{{}, {"view": "camera"}, {"view": "camera", "shading": "rendered"}, {"objects": []string{"Cube"}, "shading": "xray"}} {
+			arguments["max_size"] = 160
+			shot := b.picture(b.call(toolset.Screenshot, arguments))
+			if size := shot.Bounds(); size.Dx() != 160 || share(shot, size, red) < 0.004 {
+				t.Errorf("%v: %v, %.3f red", arguments, size, share(shot, size, red))
+			}
+		}
+		sheet := b.picture(b.call(toolset.Screenshot, args{"view": "sheet", "max_size": 200}))
+		for _, corner := range []image.Point{{0, 0}, {100, 0}, {0, 100}, {100, 100}} {
+			if got := share(sheet, image.Rect(0, 0, 100, 100).Add(corner), red); got < 0.25 {
+				t.Errorf("the view at %v is %.2f red", corner, got)
+			}
+		}
+		strip := b.picture(b.call(toolset.Screenshot, args{"view": "frames", "frames": []int{1, 250}, "max_size": 200}))
+		if first, last := share(strip, image.Rect(0, 0, 100, 56), red), share(strip, image.Rect(100, 0, 200, 56), red); first < 0.02 || last > 0 {
+			t.Errorf("the cube should leave the frame: %.2f, then %.2f", first, last)
+		}
+	})
+}
+
+func TestPicturesWithoutAWindow(t *testing.T) { each(t, checkViews) }
+
+func TestPicturesOfACoveredWindow(t *testing.T) { // S1
+	b := newBench(t, Window(t))
+	b.Script(t, "bpy.ops.wm.splash('INVOKE_DEFAULT')")
+	checkViews(t, b)
+	Contains(t, b.call(toolset.Screenshot, args{"view": "window", "max_size": 400}).Text, "400x280")
+	with := b.call(toolset.ExecuteCode, args{"code": "D.objects['Cube'].scale *= 3", "picture": "camera"})
+	if shot := b.picture(with); share(shot, shot.Bounds(), red) < 0.3 {
+		t.Fatal("the picture is from before the edit")
+	}
+}
+
+const quickCycles = "C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 2; C.scene.render.resolution_percentage = 5\n"
+
+func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.User(t, "Prepare", quickCycles+redCube)
+		dir := t.TempDir()
+		b.leavesNoTrace(func() {
+			result := b.call("render", args{"path": filepath.Join(dir, "my shot.png"), "frames": []int{1, 2}})
+			if preview := b.picture(result); share(preview, preview.Bounds(), red) < 0.01 {
+				t.Error("the preview lacks the cube")
+			}
+			Contains(t, fmt.Sprint(result.Text, result.Receipt.Outside), "96x54", "write 2 files", "my shot_0002.png")
+		})
+		first := filepath.Join(dir, "my shot_0001.png")
+		Contains(t, b.try("render", args{"path": first}).Text, "would replace "+first, "--yes")
+		if b.AtLeast("5") {
+			Contains(t, b.call("render", args{"path": filepath.Join(dir, "clip.mp4"), "frames": "1-3", "size": 64}).Text, "64x36", "clip.mp4")
+		}
+	})
+}
+
+func TestALongRenderShowsProgressAndStops(t *testing.T) { // T9
+	b := newBench(t, Headless(t))
+	b.Script(t, quickCycles+"C.scene.cycles.samples = 1000000; C.scene.cycles.use_adaptive_sampling = False")
+	children := func() string {
+		listed, _ := exec.Command("pgrep", "-P", fmt.Sprint(b.PID)).Output()
+		return string(listed)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	path := filepath.Join(t.TempDir(), "never.png")
+	result := b.runner.Once(ctx, chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)}, func(update tool.Update) {
+		if strings.Contains(update.Progress, "sample") && children() != "" {
+			b.Expect(t, "names()", "Camera Cube Light")
+			stop()
+		}
+	})
+	if _, err := os.Stat(path); result.Status != tool.Stopped || err == nil || children() != "" {
+		t.Fatalf("%+v, children %q", result, children())
+	}
+}
+
+func TestEachFindingHasACauseAndACure(t *testing.T) {
+	const (
+		sound = `cube = D.objects['Cube']; cube.location.z = 1
+def copy(*at):
+    o = cube.copy(); o.name = 'Part'; o.data = cube.data.copy(); o.location = at; C.scene.collection.objects.link(o); return o
+def edit(change):
+    bm = bmesh.new(); bm.from_mesh(cube.data); change(bm); bm.to_mesh(cube.data)
+bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.active_material)
+`
+		dark = "D.objects.remove(D.objects['Light']); C.scene.world = None"
+	)
+	each(t, func(t *testing.T, b *bench) {
+		b.Script(t, sound+"copy(0.2, 0, 3).rotation_euler.z = 0.5; D.objects['Camera'].location *= 1.8; D.objects['Camera'].location.z += 1.5")
+		b.leavesNoTrace(func() {
+			if text := b.call("analyze_scene", nil).Text; strings.Count(text, "100/100") != 5 {
+				t.Fatalf("a sound scene has findings:\n%s", text)
+			}
+		})
+		for _, c := range [][3]string{
+			{"geometry", "copy(0, 0, 3.1)", "80/100\n- float free: Part (lowest z 2.1)"},
+			{"geometry", "bpy.ops.mesh.primitive_uv_sphere_add(location=(1.8, 1.8, 2.8))", "float free: Sphere"},
+			{"geometry", "copy(0.5, 0, 1)", "(75%)"},
+			{"geometry", "cube.location.z = 0", "Cube in Plane (50%)"},
+			{"geometry", "edit(lambda bm: bm.faces.remove(list(bm.faces)[0]))", "non-manifold edges: Cube"},
+			{"geometry", "edit(lambda bm: list(bm.faces)[0].normal_flip())", "flipped normals: Cube"},
+			{"geometry", "edit(lambda bm: bmesh.ops.reverse_faces(bm, faces=bm.faces))", "flipped normals: Cube"},
+			{"geometry", "cube.scale.x = 2", "95/100\n- have unapplied scale: Cube"},
+			{"lighting", dark, "40/100\n- has no light: Scene. Fix: light_scene\n- black in a test render: 100%"},
+			{"lighting", "D.lights[0].energy = 1e7", "burnt out"},
+			{"composition", "D.objects.remove(D.objects['Camera'])", "has no camera"},
+			{"composition", "copy(20, -20, 1)", "outside the camera's frame: Part"},
+			{"composition", "cube.scale.z = 4", "cut by the frame: Cube"},
+			{"composition", "cube.scale *= 0.1", "fill little of the frame: Cube"},
+			{"materials", "cube.data.materials.clear()", "no material, or an empty slot: Cube"},
+			{"materials", "i = D.images.new('i', 1, 1); i.source = 'FILE'; i.filepath = '/gone.png'; kit.node(cube.active_material, 'ShaderNodeTexImage', image=i)", "(/gone.png)"},
+			{"performance", "cube.modifiers.new('A', 'ARRAY').count = 42000", "heavy: Cube (252000 faces)"},
+		} {
+			b.Reset(t)
+			b.Script(t, sound+c[1])
+			if text := b.call("analyze_scene", args{"focus": c[0]}).Text; !strings.Contains(text, c[2]) {
+				t.Errorf("%s\n%q is missing from:\n%s", c[1], c[2], text)
+			}
+		}
+	})
+}
+
+func TestAnEditMentionsPartsThatTouchNothing(t *testing.T) {
+	b := newBench(t, Headless(t))
+	Contains(t, b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 2.5))").Text, "touches nothing")
+	if text := b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))").Text; strings.Contains(text, "touches nothing") {
+		t.Fatal(text)
+	}
+}
