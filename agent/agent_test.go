@@ -86,7 +86,7 @@ func TestEveryCallGetsAResult(t *testing.T) { // T8
 		calls(mock.Call{Name: "get_scene_info", Arguments: `{"offset": "two", "name": null}`}),
 		done)
 	requests := r.server.Requests()
-	Contains(t, requests[0].Last(1), "go\n\n<blender>", "Selected: Cube", "Cube MESH at (0, 0, 0) size (2, 2, 2)")
+	Contains(t, requests[0].Last(1), "</blender>\n\ngo", "Selected: Cube", "Cube MESH at (0, 0, 0) size (2, 2, 2)")
 	Contains(t, requests[1].Last(3), "+ object Hull: 6 faces; x -1..1", "KeyError", "line 1", "rolled back", "Not run, because an earlier call")
 	Contains(t, requests[2].Last(1), `needs the argument "code"`)
 	Contains(t, requests[3].Last(2), "not valid JSON", "Not run")

@@ -14,6 +14,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/history"
+	"burin/agent/picture"
 	"burin/agent/textfile"
 	"burin/agent/tool"
 	"burin/agent/toolset"
@@ -31,9 +32,16 @@ const (
 	maxInstructions = 64 << 10
 )
 
-const instructionsFile = "AGENTS.md"
+const (
+	instructionsFile = "AGENTS.md"
+	briefEnd         = "\n</blender>\n\n"
+)
 
-func checkPrompt(text string) error {
+func checkPrompt(prompt Prompt) error {
+	if len(prompt.Images) > picture.MaxReferences {
+		return fmt.Errorf("a prompt takes at most %d pictures: send fewer", picture.MaxReferences)
+	}
+	text := prompt.Text
 	if strings.TrimSpace(text) == "" {
 		return errors.New("the prompt is empty: say what to do")
 	}
@@ -61,7 +69,7 @@ func (t *turn) brief(prompt Prompt) error {
 	if changes := tool.Describe(meanwhile); changes != nil && len(t.window.messages) > 0 {
 		notes = append(append(notes, "Since your last turn the user changed:"), changes...)
 	}
-	text := prompt.Text + "\n\n<blender>\n" + t.Runner.Clean(strings.Join(append(notes, scene.Text), "\n")) + "\n</blender>"
+	text := "<blender>\n" + t.Runner.Clean(strings.Join(append(notes, scene.Text), "\n")) + briefEnd + prompt.Text
 	t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text, Images: prompt.Images}, Typed: prompt.Text})
 	return nil
 }

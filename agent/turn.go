@@ -32,7 +32,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 	if a.Model == nil {
 		return ErrNoModel
 	}
-	if err := checkPrompt(prompt.Text); err != nil {
+	if err := checkPrompt(prompt); err != nil {
 		return err
 	}
 	if a.Limits.Time > 0 {

@@ -61,8 +61,9 @@ func shorten(message *chat.Message, trim bool) *chat.Message {
 	short := *message
 	if short.Role == chat.Tool && len(short.Text) > trimmedResult {
 		short.Text = strings.ToValidUTF8(short.Text[:trimmedResult], "") + "\n[the rest was dropped]"
-	} else if at := strings.LastIndex(short.Text, "\nBlender "); short.Role == chat.User && at > 0 && strings.HasSuffix(short.Text, "</blender>") {
-		short.Text = short.Text[:at] + "\n</blender>" // an old scene summary
+	} else if brief, prompt, found := strings.Cut(short.Text, briefEnd); found && short.Role == chat.User {
+		notes, _, _ := strings.Cut(brief, "\nBlender ") // without the old scene summary
+		short.Text = notes + briefEnd + prompt
 	}
 	if short.Images != nil {
 		short.Images, short.Text = nil, short.Text+"\n[a picture was dropped]"

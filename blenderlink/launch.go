@@ -93,7 +93,7 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 			return nil, err
 		}
 	}
-	pruneLogs(logs)
+	Prune(logs, keepLogsFor)
 	if l.Private {
 		logs = p.dir
 	}
@@ -169,24 +169,25 @@ func (p *Process) awaitListing(ctx context.Context, id string) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-p.Exited:
-			return fmt.Errorf("Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here", LastLines(p.Log))
+			log, _ := os.ReadFile(p.Log)
+			return fmt.Errorf("Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here", LastLines(string(log)))
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
 }
 
 // LastLines returns the end of a Blender log as one line.
-func LastLines(path string) string {
-	data, _ := os.ReadFile(path)
-	text := strings.TrimSpace(strings.ReplaceAll(string(data[max(0, len(data)-2000):]), "Blender quit", ""))
+func LastLines(log string) string {
+	text := strings.TrimSpace(strings.ReplaceAll(log[max(0, len(log)-2000):], "Blender quit", ""))
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 	return strings.Join(lines[max(0, len(lines)-3):], "; ")
 }
 
-func pruneLogs(dir string) {
+// Prune removes what has not been written for this long from one of Burin's own folders.
+func Prune(dir string, age time.Duration) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepLogsFor {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"burin/agent/picture"
 	"burin/blenderlink"
 	"burin/tui/composer"
 	"burin/tui/plain"
@@ -106,7 +107,7 @@ func (m *model) submit() tea.Cmd {
 	return nil
 }
 
-func (m *model) paste(text string) {
+func (m *model) paste(text string) tea.Cmd {
 	switch d := m.dialog.(type) {
 	case *inputDialog:
 		d.text += plain.Line(text)
@@ -117,8 +118,13 @@ func (m *model) paste(text string) {
 		d.typed(m, text)
 	default:
 		m.browsing = false
+		// In a command the path is an argument, not a reference.
+		if _, dropped := picture.Dropped(text); dropped && !strings.HasPrefix(m.composer.Text(), "/") {
+			return m.attach(text)
+		}
 		m.composer.Insert(text)
 	}
+	return nil
 }
 
 // suggest offers commands at once, and names when Blender has answered.

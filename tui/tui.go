@@ -16,6 +16,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/chat"
+	"burin/agent/picture"
 	"burin/blenderlink"
 	"burin/tui/composer"
 	"burin/tui/inspector"
@@ -48,6 +49,7 @@ type Options struct {
 	// Script holds prompts that the chat sends by itself, as in the demo.
 	Script      []string
 	HistoryFile string
+	Pictures    picture.Store
 }
 
 type model struct {
@@ -72,6 +74,7 @@ type model struct {
 	outlined  blenderlink.State
 	outlining bool
 	attached  []chat.Image
+	attaching int
 
 	browsing, blurred, ticking bool
 	flash                      string
@@ -154,7 +157,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		cmd = m.key(msg)
 	case tea.PasteMsg:
-		m.paste(msg.Content)
+		cmd = m.paste(msg.Content)
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case tea.WindowSizeMsg:

@@ -11,7 +11,6 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/tool"
-	"burin/agent/toolset"
 	"burin/blenderlink"
 	"burin/tui/transcript"
 )
@@ -20,6 +19,11 @@ import (
 func (m *model) send(text string) tea.Cmd {
 	if m.task != nil && m.task.isTurn {
 		m.Agent.Queue.Add(text)
+		return nil
+	}
+	if m.attaching > 0 { // the message must not leave without its pictures
+		m.composer.Restore(text)
+		m.flash = "Still reading a picture: press Enter again"
 		return nil
 	}
 	prompt := agent.Prompt{Text: text, Images: m.attached}
@@ -64,10 +68,6 @@ func (m *model) call(title, name string, arguments map[string]any) tea.Cmd {
 	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
 		return m.Agent.Do(t.ctx, title, []chat.ToolCall{{ID: "by-hand", Name: name, Arguments: string(encoded)}}, emit)
 	})
-}
-
-func (m *model) python(code string) tea.Cmd {
-	return m.call("/py "+code, toolset.ExecuteCode, map[string]any{"code": code})
 }
 
 func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event)) error) tea.Cmd {

@@ -138,6 +138,16 @@ func reuse(t testing.TB, executable string, window bool) *Blender {
 func (b *Blender) Reset(t Failer) {
 	t.Helper()
 	Must(t, b.Link.Query(context.Background(), blenderlink.Call{Function: "user.reset", LoadsFile: true, AtOnce: true}, nil))
+	b.Settle(t) // a window finishes a load in its event loop
+}
+
+// Settle waits until a window has been through its event loop, redraw included.
+func (b *Blender) Settle(t Failer) {
+	t.Helper()
+	if b.Display != "" {
+		b.Script(t, "bpy.app.timers.register(lambda: bpy.app.driver_namespace.update(settled=True), first_interval=0.01)")
+		Eventually(t, "the window has settled", func() bool { return b.Eval(t, "bpy.app.driver_namespace.pop('settled', False)") == "True" })
+	}
 }
 
 const noSplash = "import bpy; bpy.context.preferences.view.show_splash = False"
@@ -198,9 +208,16 @@ func (b *Blender) Eval(t Failer, expression string) string {
 // Expect fails the test unless the Python expression prints as want.
 func (b *Blender) Expect(t Failer, expression, want string) {
 	t.Helper()
-	if got := b.Eval(t, expression); got != want {
-		t.Fatalf("%s\n got: %s\nwant: %s", expression, got, want)
+	got := b.Eval(t, expression)
+	if got == want {
+		return
 	}
+	at := 0
+	for at < min(len(got), len(want)) && got[at] == want[at] {
+		at++
+	}
+	near := func(s string) string { return s[max(0, at-250):min(len(s), at+120)] }
+	t.Fatalf("%s\n got: %s\nwant: %s", expression, near(got), near(want))
 }
 
 // Scene describes original and evaluated data as JSON, without the add-on's help.

@@ -38,7 +38,6 @@ func (b *Blender) Press(t Failer, keys ...string) {
 	t.Helper()
 	b.Xdotool(t, "mousemove", "300", "250", "mousemove", "310", "260")
 	// Blender finds the area under the pointer only once it has handled the move.
-	b.Eval(t, "0")
-	b.Eval(t, "0")
+	b.Settle(t)
 	b.Xdotool(t, append([]string{"key"}, keys...)...)
 }

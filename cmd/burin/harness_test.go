@@ -189,3 +189,14 @@ func (p *pane) answer(key string) {
 	p.shows("y Enter allows")
 	p.press(key, "Enter")
 }
+
+// process returns the chat's process, which is the child of the pane's shell.
+func (p *pane) process() *os.Process {
+	listed, err := exec.Command("pgrep", "-P", strings.TrimSpace(p.tmux("display", "-p", "#{pane_pid}"))).Output()
+	Must(p.t, err)
+	var pid int
+	_, err = fmt.Sscan(string(listed), &pid)
+	Must(p.t, err)
+	process, _ := os.FindProcess(pid)
+	return process
+}

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"burin/agent"
 	"burin/agent/history"
+	"burin/agent/picture"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	"burin/blenderlink"
@@ -74,12 +77,20 @@ func (a *app) link() *blenderlink.Link {
 
 func (a *app) store() history.Store { return history.Store{Root: blenderlink.StateDir()} }
 
+// conversationPictures are kept with the history; those of single calls only for a week.
+func (a *app) conversationPictures() picture.Store { return picture.Store{Dir: a.store().Pictures()} }
+
 func (a *app) runner() (*tool.Runner, error) {
+	return a.runnerWith(picture.Store{Dir: filepath.Join(blenderlink.StateDir(), "recent-pictures"), Keep: 7 * 24 * time.Hour})
+}
+
+func (a *app) runnerWith(pictures picture.Store) (*tool.Runner, error) {
 	settings, err := a.settings()
 	if err != nil {
 		return nil, err
 	}
-	runner := &tool.Runner{Link: a.link(), Tools: toolset.All(toolset.Setup{}), Redact: settings.Keys.Redact}
+	setup := toolset.Setup{Pictures: pictures, Renders: filepath.Join(blenderlink.StateDir(), "renders")}
+	runner := &tool.Runner{Link: a.link(), Tools: toolset.All(setup), Redact: settings.Keys.Redact}
 	policy := tool.Policy(strings.ToLower(cmp.Or(settings.Get("approval"), string(tool.AskOutsideUndo))))
 	if a.yes && policy != tool.ReadOnly {
 		policy = tool.AskNothing
@@ -90,7 +101,7 @@ func (a *app) runner() (*tool.Runner, error) {
 
 // agent returns an agent without a model.
 func (a *app) agent() (*agent.Agent, error) {
-	runner, err := a.runner()
+	runner, err := a.runnerWith(a.conversationPictures())
 	if err != nil {
 		return nil, err
 	}

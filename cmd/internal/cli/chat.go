@@ -58,6 +58,7 @@ func (a *app) chatOptions() (tui.Options, error) {
 	keepAlive := sync.OnceFunc(func() { go link.KeepAlive() })
 	options := tui.Options{
 		Agent: assistant, Keys: a.config.Bindings, Theme: strings.ToLower(a.config.Get("theme")), Models: a.changeModel,
+		Pictures:    a.conversationPictures(),
 		HistoryFile: filepath.Join(blenderlink.StateDir(), "prompts.json"),
 		Connect: func(ctx context.Context, ask tui.Dialogs, again bool) error {
 			defer keepAlive()

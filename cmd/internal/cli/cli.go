@@ -75,7 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		a.runCommand(), a.callCommand(), a.replayCommand(), a.undoCommand(), a.redoCommand(), a.stopCommand(), a.launchCommand(),
-		a.loginCommand(), a.historyCommand(), a.statsCommand(), a.versionCommand(),
+		a.loginCommand(), a.historyCommand(), a.statsCommand(), a.tmuxCommand(), a.versionCommand(),
 	)
 	return root
 }

@@ -13,6 +13,7 @@ import (
 
 type runOptions struct {
 	json, carryOn bool
+	images        []string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -30,6 +31,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.json, "json", false, "Print one JSON event per line")
 	cmd.Flags().BoolVar(&options.carryOn, "continue", false, "Carry on the file's conversation")
+	cmd.Flags().StringArrayVar(&options.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
 	return cmd
 }
 
@@ -39,6 +41,13 @@ func (a *app) run(ctx context.Context, options runOptions, text string) (err err
 	prompt := agent.Prompt{}
 	if prompt.Text, err = a.argumentOrInput(text, agent.MaxPrompt); err != nil {
 		return err
+	}
+	for _, path := range options.images {
+		image, err := a.conversationPictures().Attach(path)
+		if err != nil {
+			return err
+		}
+		prompt.Images = append(prompt.Images, image)
 	}
 	assistant, err := a.agent()
 	if err != nil {
