@@ -49,7 +49,7 @@ func (m *model) followBlender() tea.Cmd {
 		switched, err := m.Agent.Follow(now.State)
 		if conversation := m.Agent.Conversation(); switched && had+len(conversation.Turns) > 0 {
 			m.retell(agent.Retell(conversation))
-			m.say("This is the conversation of " + fileName(now.File) + ". /new starts another, /resume lists earlier ones.")
+			m.say("This is the open file's conversation. /new starts another, /resume lists earlier ones.")
 		}
 		if err != nil {
 			m.fail(err)

@@ -93,6 +93,8 @@ func Run(ctx context.Context, options Options) error {
 	programOptions := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
 	if os.Getenv("NO_COLOR") != "" { // the library only heeds values that parse as true
 		programOptions = append(programOptions, tea.WithColorProfile(colorprofile.ASCII))
+	} else if inTmux() { // tmux takes full colour, and knows best what the outer terminal can show
+		programOptions = append(programOptions, tea.WithColorProfile(colorprofile.TrueColor))
 	}
 	_, err = tea.NewProgram(m, programOptions...).Run()
 	cancel()

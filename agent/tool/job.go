@@ -87,6 +87,10 @@ func (j *Job) Query(call blenderlink.Call, value any) error {
 
 func (j *Job) approve(action string) error {
 	defer func(asked time.Time) { j.asking += time.Since(asked) }(time.Now())
+	if j.turn.runner.Ask != nil && j.turn.runner.Policy() != AskNothing {
+		j.Progress("waiting for approval")
+		defer j.report(Update{Call: j.call})
+	}
 	return j.turn.runner.approve(j.Context(), j.call, action)
 }
 

@@ -34,7 +34,7 @@ func Coverage(r *blenderlink.Receipt) string {
 	if len(r.Outside) > 0 {
 		return steps + ". Undo does not cover the lines marked !"
 	}
-	return steps + ". Undo never covers files or preferences; none were touched"
+	return steps + ". Undo skips files and preferences: none touched"
 }
 
 func describe(r *blenderlink.Receipt, measured bool) []string {

@@ -4,6 +4,7 @@ package inspector
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"burin/agent/chat"
@@ -18,11 +19,14 @@ import (
 // Outline is the scene's collections and objects, as the kit lists them.
 type Outline struct {
 	Objects int
-	Rows    []struct {
-		Name, Type string
-		Depth      int
-		Selected   bool
-	}
+	Rows    []OutlineRow
+}
+
+// OutlineRow is a collection or an object.
+type OutlineRow struct {
+	Name, Type string
+	Depth      int
+	Selected   bool
 }
 
 // Inspector draws the pane.
@@ -149,27 +153,38 @@ func (n *Inspector) scene(width, height int) (content page) {
 		receipt = receipt[:min(len(receipt), max(3, height/4))]
 	}
 	content.add(theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(tool.Count(n.Outline.Objects, "object")), width))
-	for _, row := range n.Outline.Rows {
-		content = append(content, func() string {
-			kind, name, edge := "Object", plain.Line(row.Name), " "
-			if row.Type == "COLLECTION" {
-				kind = "Collection"
-			}
-			if row.Selected {
-				name = theme.Accent.On(name) + theme.Muted.On(" selected")
-			}
-			if mark := n.marks[kind+row.Name]; mark != 0 && !undone {
-				edge = theme.Mark(mark).On(string(mark))
-			}
-			return " " + edge + " " + strings.Repeat("  ", row.Depth) + theme.Muted.On(cmp.Or(typeMarks[row.Type], "·")) + " " + name
-		})
+	rows, room := n.Outline.Rows, height-len(receipt)-len(content)
+	hidden := 0
+	// Until the user scrolls, the receipt and the turn's changes stay in sight beside a long outliner.
+	if len(rows) > room && room > 1 && !n.scrolled {
+		hidden = len(rows) - room + 1
+		first := min(hidden, max(0, slices.IndexFunc(rows, func(row OutlineRow) bool { return n.markOf(row) != 0 })-1))
+		rows = rows[first : first+room-1]
 	}
-	// The receipt stays in sight below a long outliner, until the user scrolls.
-	if room := height - len(receipt); len(content) > room && room > 2 && !n.scrolled {
-		hidden := len(content) - room + 1
-		content = content[:room-1]
+	for _, row := range rows {
+		content = append(content, func() string { return n.outlineLine(row, undone) })
+	}
+	if hidden > 0 {
 		content.add(theme.Muted.On(fmt.Sprintf("   … %d more", hidden)))
 	}
 	content.add(receipt...)
 	return content
+}
+
+func (n *Inspector) markOf(row OutlineRow) byte {
+	if row.Type == "COLLECTION" {
+		return n.marks["Collection"+row.Name]
+	}
+	return n.marks["Object"+row.Name]
+}
+
+func (n *Inspector) outlineLine(row OutlineRow, undone bool) string {
+	name, edge := plain.Line(row.Name), " "
+	if row.Selected {
+		name = n.Theme.Accent.On(name) + n.Theme.Muted.On(" selected")
+	}
+	if mark := n.markOf(row); mark != 0 && !undone {
+		edge = n.Theme.Mark(mark).On(string(mark))
+	}
+	return " " + edge + " " + strings.Repeat("  ", row.Depth) + n.Theme.Muted.On(cmp.Or(typeMarks[row.Type], "·")) + " " + name
 }

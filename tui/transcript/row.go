@@ -74,7 +74,9 @@ func (r *Row) grow(piece string) string {
 }
 
 func (r *Row) setBlock(block markdown.Block) {
-	r.touch()
+	if r.Text != block.Source {
+		r.touch()
+	}
 	r.Text, r.continues = block.Source, block.Continues
 }
 
