@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"burin/agent"
+	"burin/agent/assets"
 	"burin/agent/history"
 	"burin/agent/provider"
 	mock "burin/agent/provider/providertest"
@@ -47,7 +48,7 @@ func newRig(t testing.TB, script ...mock.Reply) *rig {
 func (r *rig) restart() {
 	deepseek, _ := provider.Named("deepseek")
 	r.client = provider.New(provider.Endpoint{Provider: deepseek, BaseURL: r.server.URL, Model: "small"})
-	runner := &tool.Runner{Link: r.b.NewLink(r.t), Tools: toolset.All(toolset.Setup{})}
+	runner := &tool.Runner{Link: r.b.NewLink(r.t), Tools: toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return false }}})}
 	r.Agent = &agent.Agent{Runner: runner, Model: r.client, Store: history.Store{Root: blenderlink.StateDir()}, SettingsDir: r.t.TempDir()}
 }
 

@@ -2,14 +2,12 @@ package tui
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent"
-	"burin/agent/chat"
 	"burin/agent/tool"
 	"burin/blenderlink"
 	"burin/tui/transcript"
@@ -61,13 +59,6 @@ func (m *model) sendNext(err error) {
 	if next != "" {
 		m.later = append(m.later, func() tea.Cmd { return m.send(next) })
 	}
-}
-
-func (m *model) call(title, name string, arguments map[string]any) tea.Cmd {
-	encoded, _ := json.Marshal(arguments)
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-		return m.Agent.Do(t.ctx, title, []chat.ToolCall{{ID: "by-hand", Name: name, Arguments: string(encoded)}}, emit)
-	})
 }
 
 func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event)) error) tea.Cmd {

@@ -1,7 +1,15 @@
-"""Helpers for scripts, which see this package as `kit`."""
+"""Helpers for scripts, which see this package as `kit`. The system prompt lists them."""
 
 from ..burin.datablocks import fcurves
+from .importing import bring
+from .lighting import light
+from .materials import material
 from .measure import bounds
 from .nodes import connect, node, principled, socket
+from .rigging import rig
+from .shapes import add, aim, keys, rest
 
-__all__ = ["bounds", "connect", "fcurves", "node", "principled", "socket"]
+__all__ = [
+    "add", "aim", "bounds", "bring", "connect", "fcurves", "keys",
+    "light", "material", "node", "principled", "rest", "rig", "socket",
+]  # fmt: skip

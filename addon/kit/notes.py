@@ -7,6 +7,7 @@ import bpy
 from ..burin.datablocks import uids
 from ..burin.receipt import Receipt
 from .contacts import Part
+from .importing import credit_of
 from .measure import bounds, rounded, visible_solids
 
 MAX_MEASURED = 40
@@ -16,6 +17,20 @@ _PLACING = ("location", "rotation", "scale", "delta_", "parent", "modifiers", "c
 
 def annotate(receipt: Receipt) -> dict[int, dict[str, Any]]:
     """Return extra fields for the receipt's entries, by uid."""
+    notes = _placements(receipt)
+    for kind, collection in (
+        ("Object", bpy.data.objects),
+        ("Material", bpy.data.materials),
+        ("World", bpy.data.worlds),
+    ):
+        added = {key for key, change in receipt.changes.items() if (change.kind, change.verb) == (kind, "added")}
+        for key, block in zip(uids(collection), collection.values(), strict=True) if added else ():
+            if key in added and (credit := credit_of(block)):
+                notes.setdefault(key, {})["credit"] = credit
+    return notes
+
+
+def _placements(receipt: Receipt) -> dict[int, dict[str, Any]]:
     placed = [
         key
         for key, change in receipt.changes.items()

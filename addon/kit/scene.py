@@ -68,6 +68,10 @@ def outline(limit: int) -> dict[str, Any]:
     return {"rows": rows, "objects": len(bpy.context.scene.objects)}
 
 
+def selection() -> list[str]:
+    return [obj.name for obj in bpy.context.selected_objects]
+
+
 def names(part: str) -> list[tuple[str, str]]:
     """Names that hold this text, with their kinds, for completion. Those that start with it come first."""
     part = part.casefold()

@@ -15,6 +15,12 @@ def new_folder() -> str:
     return tempfile.mkdtemp(prefix="burin-", dir=bpy.app.tempdir)
 
 
+def sees(path: str, size: int) -> bool:
+    """Whether the client's file is here too, which saves sending it."""
+    file = Path(path)
+    return file.is_file() and file.stat().st_size == size
+
+
 def put(folder: str, name: str, data: str) -> None:
     """Append a chunk to a file."""
     path = Path(folder, name)

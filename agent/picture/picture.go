@@ -124,17 +124,24 @@ func (s Store) Save(picture image.Image) (chat.Image, error) {
 
 // Attach stores a scaled copy of the user's image, without its metadata.
 func (s Store) Attach(path string) (chat.Image, error) {
-	source, err := Read(path)
+	data, err := ReadAsJPEG(path, referenceSize)
 	if err != nil {
 		return chat.Image{}, err
 	}
-	small := Fit(source, referenceSize)
+	return s.write(data, "jpeg")
+}
+
+// ReadAsJPEG returns an image file scaled to fit size, on white, without its metadata.
+func ReadAsJPEG(path string, size int) ([]byte, error) {
+	source, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	small := Fit(source, size)
 	var data bytes.Buffer
 	opaque := imaging.Overlay(imaging.New(small.Bounds().Dx(), small.Bounds().Dy(), color.White), small, image.Point{}, 1)
-	if err := jpeg.Encode(&data, opaque, &jpeg.Options{Quality: 88}); err != nil {
-		return chat.Image{}, err
-	}
-	return s.write(data.Bytes(), "jpeg")
+	err = jpeg.Encode(&data, opaque, &jpeg.Options{Quality: 88})
+	return data.Bytes(), err
 }
 
 func (s Store) write(data []byte, format string) (chat.Image, error) {

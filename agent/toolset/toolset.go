@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"burin/agent/assets"
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
@@ -21,14 +22,23 @@ type Setup struct {
 	Pictures picture.Store
 	// Renders is the folder for renders that are given no path.
 	Renders string
+	Assets  *assets.Client
+	// Remote says that Blender's disk is not this one, even where paths look alike.
+	Remote bool
 }
 
 // All returns the registry.
 func All(s Setup) tool.Registry {
-	return tool.Registry{
+	tools := tool.Registry{
 		s.executeCode(), sceneInfo(), kitTool("get_object_info", "objects.describe", tool.Reads), rnaInfo(),
-		s.screenshot(), s.render(), s.analyzeScene(),
+		s.screenshot(), s.render(), s.analyzeScene(), s.makeMaterial(),
+		kitTool("light_scene", "lighting.light", tool.Edits), kitTool("rig_character", "rigging.rig", tool.Edits),
+		s.searchAssets(), s.importAsset(),
 	}
+	if s.Assets.CanGenerate() {
+		tools = append(tools, s.generateModel())
+	}
+	return tools
 }
 
 func document(name string) (string, bool) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"burin/agent"
+	"burin/agent/assets"
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
@@ -29,7 +30,7 @@ type bench struct {
 }
 
 func newBench(t testing.TB, b *Blender) *bench {
-	setup := toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Renders: t.TempDir()}
+	setup := toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Renders: t.TempDir(), Assets: &assets.Client{Has: func(string) bool { return false }}}
 	return &bench{b, t, &tool.Runner{Link: b.NewLink(t), Tools: toolset.All(setup), NoCheckpoints: true}, func(tool.Update) {}}
 }
 
@@ -93,7 +94,7 @@ func share(picture image.Image, area image.Rectangle, is func(color.NRGBA) bool)
 func red(c color.NRGBA) bool { return c.R > 50 && int(c.R) > 3*int(max(c.G, c.B))/2 }
 
 func TestTheToolsAndThePromptStaySmall(t *testing.T) {
-	schemas, _ := json.Marshal(toolset.All(toolset.Setup{}).Specs())
+	schemas, _ := json.Marshal(toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}}).Specs())
 	size := len(schemas) + len(`{"type":"function","function":}`)*strings.Count(string(schemas), `"parameters"`)
 	if t.Log(size, size+len(agent.SystemPrompt)); size >= 8000 || size+len(agent.SystemPrompt) >= 14000 {
 		t.Fatalf("the schemas take %d bytes, and the prompt %d", size, len(agent.SystemPrompt))

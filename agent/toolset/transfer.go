@@ -10,6 +10,8 @@ import (
 	"burin/blenderlink"
 )
 
+const chunkBytes = 8 << 20
+
 func kitCall(function string, arguments object) blenderlink.Call {
 	return blenderlink.Call{Function: function, Arguments: arguments, AtOnce: true, Seconds: slowKitSeconds}
 }
@@ -42,4 +44,50 @@ func downloadFile(job *tool.Job, folder, name, path string) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+// editWith runs an editing function of the kit, giving it the files' place on Blender's machine as an argument.
+func (s Setup) editWith(job *tool.Job, files fileSet, function, argument string, arguments object) (tool.Result, error) {
+	folder, shared := files.dir, false
+	first := filepath.Join(files.dir, files.names[0])
+	if info, err := os.Stat(first); err == nil && !s.Remote {
+		if err := job.Query(kitCall("transfer.sees", object{"path": first, "size": info.Size()}), &shared); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	if !shared {
+		if err := job.Query(kitCall("transfer.new_folder", nil), &folder); err != nil {
+			return tool.Result{}, err
+		}
+		defer job.Afterwards(kitCall("transfer.discard", object{"folder": folder}))
+		for i, name := range files.names {
+			job.Progress("sending file %d of %d to Blender", i+1, len(files.names))
+			if err := upload(job, filepath.Join(files.dir, name), folder, name); err != nil {
+				return tool.Result{}, err
+			}
+		}
+	}
+	arguments[argument] = folder + "/" + files.main
+	outcome, err := job.Blender(blenderlink.Call{Function: function, Arguments: arguments, Edits: true, Seconds: slowKitSeconds})
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return presentText(outcome)
+}
+
+func upload(job *tool.Job, path, folder, name string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for {
+		chunk, err := io.ReadAll(io.LimitReader(file, chunkBytes))
+		if err == nil {
+			err = job.Query(kitCall("transfer.put", object{"folder": folder, "name": name, "data": chunk}), nil)
+		}
+		if err != nil || len(chunk) < chunkBytes {
+			return err
+		}
+	}
 }

@@ -232,7 +232,7 @@ func (b *Blender) call(t Failer, function, source string) (result string) {
 	defer cancel()
 	call := blenderlink.Call{Function: function, Arguments: map[string]string{"source": source}, AtOnce: true, Seconds: 600}
 	if err := b.Link.Query(ctx, call, &result); err != nil {
-		t.Fatalf("%s\n%v", source, err)
+		t.Fatalf("%.80q …\n%v", source, err)
 	}
 	return result
 }

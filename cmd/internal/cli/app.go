@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"burin/agent"
+	"burin/agent/assets"
 	"burin/agent/history"
 	"burin/agent/picture"
 	"burin/agent/tool"
@@ -80,6 +81,21 @@ func (a *app) store() history.Store { return history.Store{Root: blenderlink.Sta
 // conversationPictures are kept with the history; those of single calls only for a week.
 func (a *app) conversationPictures() picture.Store { return picture.Store{Dir: a.store().Pictures()} }
 
+func (a *app) remote() bool { return a.address != "" }
+
+func (a *app) assets() *assets.Client {
+	cache, _ := os.UserCacheDir()
+	return &assets.Client{
+		Cache: filepath.Join(cmp.Or(os.Getenv("BURIN_HOME"), filepath.Join(cache, "burin")), "cache"),
+		Jobs:  filepath.Join(blenderlink.StateDir(), "jobs"),
+		Has:   a.config.Keys.Has,
+		Setting: func(name string) string {
+			value, _, _ := a.config.Keys.Get(name) // without its key, a service says what it needs
+			return value
+		},
+	}
+}
+
 func (a *app) runner() (*tool.Runner, error) {
 	return a.runnerWith(picture.Store{Dir: filepath.Join(blenderlink.StateDir(), "recent-pictures"), Keep: 7 * 24 * time.Hour})
 }
@@ -89,7 +105,7 @@ func (a *app) runnerWith(pictures picture.Store) (*tool.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	setup := toolset.Setup{Pictures: pictures, Renders: filepath.Join(blenderlink.StateDir(), "renders")}
+	setup := toolset.Setup{Pictures: pictures, Renders: filepath.Join(blenderlink.StateDir(), "renders"), Assets: a.assets(), Remote: a.remote()}
 	runner := &tool.Runner{Link: a.link(), Tools: toolset.All(setup), Redact: settings.Keys.Redact}
 	policy := tool.Policy(strings.ToLower(cmp.Or(settings.Get("approval"), string(tool.AskOutsideUndo))))
 	if a.yes && policy != tool.ReadOnly {

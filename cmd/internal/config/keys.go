@@ -13,6 +13,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
+	"burin/agent/assets"
 	"burin/agent/provider"
 )
 
@@ -42,6 +43,7 @@ type keyFile struct {
 // Variables lists the environment variables that hold keys.
 func Variables() []string {
 	names := []string{"BURIN_API_KEY", "BURIN_TOKEN", "OPENAI_ADMIN_KEY", "GOOGLE_API_KEY"}
+	names = append(names, assets.KeyVariables...)
 	for _, p := range provider.Providers {
 		names = append(names, p.KeyVariable)
 	}

@@ -53,12 +53,8 @@ func (c *Config) Login(ctx context.Context, ask Dialogs, name string) (*provider
 			return nil, err
 		}
 	}
-	if typed != "" {
-		where, err := c.Keys.Store(keyName, endpoint.Key)
-		if err != nil {
-			return nil, err
-		}
-		ask.Say("The key is in " + where + ".")
+	if err := c.storeKey(ask, keyName, typed); err != nil {
+		return nil, err
 	}
 	return c.choose(ask, values, true)
 }
@@ -93,6 +89,38 @@ func pickModel(ask Dialogs, models []string) (string, error) {
 	}
 	at, err := ask.Pick("Which model?", models)
 	return models[at], err
+}
+
+// serviceKeys names the keys that `burin login SERVICE` stores.
+var serviceKeys = map[string][]string{
+	"sketchfab": {"SKETCHFAB_API_KEY"}, "rodin": {"HYPER3D_API_KEY"}, "fal": {"FAL_KEY"},
+	"tencent": {"TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"},
+}
+
+// LoginService stores an asset service's keys. It reports false for a name that is not one.
+func (c *Config) LoginService(ask Dialogs, name string) (bool, error) {
+	variables := serviceKeys[strings.ToLower(name)]
+	for _, variable := range variables {
+		key, err := ask.Input(variable, true)
+		if err == nil {
+			err = c.storeKey(ask, variable, key)
+		}
+		if err != nil {
+			return true, err
+		}
+	}
+	return variables != nil, nil
+}
+
+func (c *Config) storeKey(ask Dialogs, name, key string) error {
+	if key == "" {
+		return nil
+	}
+	where, err := c.Keys.Store(name, strings.Trim(key, "\"' "))
+	if err == nil {
+		ask.Say("The key is in " + where + ".")
+	}
+	return err
 }
 
 // SwitchModel takes the named model, or asks for one from the provider's live list.

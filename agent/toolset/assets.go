@@ -1,0 +1,150 @@
+package toolset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+	"sync"
+
+	"burin/agent/assets"
+	"burin/agent/chat"
+	"burin/agent/picture"
+	"burin/agent/tool"
+	"burin/blenderlink"
+)
+
+const (
+	searchResults = 8
+	thumbnailSize = 180
+	// What generators accept at most.
+	orderImageSize = 2048
+)
+
+func (s Setup) searchAssets() tool.Tool {
+	return tool.Tool{ToolSpec: spec("search_assets"), Plan: tool.Typed(func(query assets.Query) (tool.Plan, error) {
+		query.Limit = searchResults
+		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+			found, err := s.Assets.Search(job.Context(), query)
+			if err != nil || len(found) == 0 {
+				return tool.Result{Text: "Nothing was found: try other words, or the other source."}, err
+			}
+			lines := []string{"From " + found[0].Source + ":"}
+			for i, a := range found {
+				lines = append(lines, fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence))
+			}
+			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found)}, nil
+		}}, nil
+	})}
+}
+
+// thumbnails are a nicety, so whatever fails is left blank.
+func (s Setup) thumbnails(job *tool.Job, found []assets.Asset) []chat.Image {
+	tiles := make([]picture.Tile, len(found))
+	var wg sync.WaitGroup
+	for i, asset := range found {
+		tiles[i] = picture.Tile{Label: fmt.Sprint(i + 1), Image: image.Rect(0, 0, 0, 0)}
+		wg.Go(func() {
+			data, _ := assets.Thumbnail(job.Context(), asset.Thumbnail)
+			if decoded, err := picture.Decode(data); err == nil {
+				tiles[i].Image = picture.Fit(decoded, thumbnailSize)
+			}
+		})
+	}
+	wg.Wait()
+	stored, err := s.Pictures.Save(picture.Sheet(tiles, searchResults/2))
+	if err != nil {
+		return nil
+	}
+	return []chat.Image{stored}
+}
+
+// placement is where an asset goes.
+type placement struct {
+	Objects  []string
+	Size     *float64
+	Location []float64
+}
+
+func (s Setup) importAsset() tool.Tool {
+	type arguments struct {
+		placement
+		ID, Path, Resolution string
+	}
+	return tool.Tool{ToolSpec: spec("import_asset"), Access: tool.Edits, Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
+		if (a.ID == "") == (a.Path == "") {
+			return tool.Plan{}, errors.New("give either id, from search_assets, or path, for a file")
+		}
+		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+			if a.Path != "" {
+				files, err := localFiles(localPath(a.Path, job.Status().File))
+				if err != nil {
+					return tool.Result{}, err
+				}
+				return s.bring(job, files, a.placement, object{})
+			}
+			download, err := s.Assets.Fetch(job.Context(), a.ID, strings.ToLower(cmp.Or(a.Resolution, "1k")), job.Progress)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			return s.bringDownload(job, download, a.placement)
+		}}, nil
+	})}
+}
+
+func (s Setup) bringDownload(job *tool.Job, d assets.Download, where placement) (tool.Result, error) {
+	credit := object{"title": d.Title, "source": d.Source, "author": d.Author, "licence": d.Licence, "url": d.URL}
+	return s.bring(job, downloadedFiles(d), where, object{"name": d.Title, "credit": credit})
+}
+
+func (s Setup) bring(job *tool.Job, files fileSet, where placement, arguments object) (tool.Result, error) {
+	arguments["objects"], arguments["size"], arguments["location"] = where.Objects, where.Size, where.Location
+	return s.editWith(job, files, "importing.bring", "path", arguments)
+}
+
+type orderArguments struct {
+	placement
+	Prompt, Service string
+	Images          []string
+	Again           bool
+}
+
+func (s Setup) generateModel() tool.Tool {
+	return tool.Tool{ToolSpec: spec("generate_model"), Access: tool.Edits, Plan: tool.Typed(func(a orderArguments) (tool.Plan, error) {
+		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) { return s.generate(job, a) }}, nil
+	})}
+}
+
+func (s Setup) generate(job *tool.Job, a orderArguments) (result tool.Result, err error) {
+	order := assets.Order{Service: a.Service, Prompt: a.Prompt}
+	for _, path := range a.Images {
+		data, err := picture.ReadAsJPEG(localPath(path, job.Status().File), orderImageSize)
+		if err != nil {
+			return result, err
+		}
+		order.Images = append(order.Images, data)
+	}
+	remote, err := s.Assets.Job(order)
+	if err != nil {
+		return result, err
+	}
+	effect := blenderlink.Effect{Kind: "job", Detail: remote.String()}
+	submitted, err := remote.Submit(job.Context(), a.Again, func() error { return job.Approve(effect) })
+	if submitted {
+		job.Record(effect)
+	}
+	if err != nil {
+		return result, err
+	}
+	download, err := remote.Collect(job.Context(), job.Progress)
+	if err == nil {
+		result, err = s.bringDownload(job, download, a.placement)
+	}
+	if err == nil {
+		remote.Close()
+	} else if remote.Open() {
+		job.Footnote = "The job goes on. Calling generate_model with the same arguments collects it, at no further cost."
+	}
+	return result, err
+}
