@@ -4,7 +4,9 @@ export CGO_ENABLED := 0
 TEST_FLAGS ?=
 BENCH ?= .
 
-.PHONY: build run test lint fuzz bench
+PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
+
+.PHONY: dist build run test lint fuzz bench
 
 build:
 	go build -o bin/burin ./cmd/burin
@@ -15,7 +17,7 @@ run: build
 
 # One package at a time: most start Blenders of their own.
 test:
-	@.ci/need blender Xvfb xdotool tmux
+	@.ci/need blender Xvfb xdotool tmux pgrep sshd python3-venv
 	go test -p 1 -timeout 15m $(TEST_FLAGS) ./...
 
 lint:
@@ -29,6 +31,9 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $${FUZZTIME:-20s} "$$(dirname "$$file")" || exit 1; \
 	done
 
+dist:
+	.ci/dist $(PLATFORMS)
+
 bench:
-	@.ci/need blender Xvfb xdotool tmux
+	@.ci/need blender Xvfb xdotool tmux pgrep
 	go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' ./...

@@ -16,7 +16,7 @@ const Version = "0.1.0"
 
 // Embedding a folder would leave out __init__.py, so the patterns name files.
 //
-//go:embed boot.py render_worker.py burin/*.py kit/*.py
+//go:embed *.py burin/*.py burin/*.toml kit/*.py
 var files embed.FS
 
 // Bundle is a set of source files by slash-separated path.
@@ -32,8 +32,8 @@ func (b Bundle) Hash() string {
 // Kit is the tool code that a client sends to Blender.
 var Kit = sync.OnceValue(func() Bundle { return bundle(path.Base, "kit/*") })
 
-// RenderWorker is the script that a background Blender runs for the render tool.
-func RenderWorker() string { return bundle(path.Base, "render_worker.py")["render_worker.py"] }
+// Script returns one of the scripts that run in a Blender of their own.
+func Script(name string) string { return bundle(path.Base, name)[name] }
 
 // Installable is the add-on's package, as users install it.
 func Installable() Bundle { return bundle(path.Base, "burin/*") }

@@ -33,7 +33,9 @@ type Agent struct {
 	Limits Limits
 	// SettingsDir may hold an AGENTS.md.
 	SettingsDir string
-	Queue       Queue
+	// Unbound keeps this conversation from becoming the open file's, as for a batch run on a copy.
+	Unbound bool
+	Queue   Queue
 
 	conversation *history.Conversation
 	place        history.Place

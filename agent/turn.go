@@ -85,7 +85,9 @@ func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit fu
 	emit(Started{ID: blender.ID, Prompt: prompt.Text, Model: model, Images: prompt.Images})
 	t.noteSaving(err)
 	t.record(history.Record{Begin: &history.Begin{Prompt: prompt.Text, Model: model, Document: a.place.Document}})
-	_ = a.Store.Bind(a.conversation, a.place) // a full disk has just been reported
+	if !a.Unbound {
+		_ = a.Store.Bind(a.conversation, a.place) // a full disk has just been reported
+	}
 
 	err = work(t)
 

@@ -39,7 +39,7 @@ func (r *Refusal) Error() string {
 	case LeftStack:
 		return r.Message + ": /restore in the chat offers the checkpoint from before it"
 	case "token":
-		return "Blender refused the token: set BURIN_TOKEN to the one in the add-on's preferences"
+		return "Blender refused the token: set BURIN_TOKEN to the one that `burin install --keep-port` prints on its machine"
 	case "protocol", "unknown":
 		if r.Protocol > protocol {
 			return "the add-on in Blender is newer than this program: update Burin"

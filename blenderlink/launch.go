@@ -50,11 +50,11 @@ type Process struct {
 
 // Target returns the way to this Blender.
 func (p *Process) Target() Target {
-	target := LocalInstance(p.Instance)
+	machine := ThisMachine{}
 	if p.lifeline != nil {
-		target.Discover = func() []Instance { return discoverIn(p.dir, processAlive) }
+		machine.privateDir = p.dir
 	}
-	return target
+	return &Found{Machine: machine, Chosen: p.Instance}
 }
 
 // Kill ends the Blender without saving, and waits for that.
@@ -88,7 +88,7 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 	logs := filepath.Join(StateDir(), "logs")
 	if l.Private {
 		p.dir = filepath.Join(logs, "private-"+id)
-		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir)
+		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir, "TMPDIR="+p.dir) // so that Kill leaves no files
 		if p.lifeline, err = cmd.StdinPipe(); err != nil {
 			return nil, err
 		}

@@ -27,7 +27,7 @@ const (
 type Target interface {
 	Dial(ctx context.Context) (Route, error)
 	// Lost tells the target that its connection broke, and which file was open then.
-	Lost(file string)
+	Lost(ctx context.Context, file string)
 }
 
 // Route is an open stream to an add-on.
@@ -61,7 +61,8 @@ type Status struct {
 	State
 	Connected bool
 	Busy      bool
-	Addon     string
+	// Addon is the add-on's version.
+	Addon string
 	// Waiting names what the user is doing while a call waits for them.
 	Waiting string
 }
@@ -139,9 +140,11 @@ func (l *Link) Connect(ctx context.Context) error {
 // KeepAlive reconnects whenever Blender is away and notices when it is busy, until the link closes.
 func (l *Link) KeepAlive() {
 	for l.life.Err() == nil {
-		pause := redialEvery
+		started := time.Now()
+		c, err := l.connection(l.life)
+		pause := max(redialEvery, min(4*time.Since(started), 5*heartbeat)) // looking through ssh is costly
 		var lost chan struct{}
-		if c, err := l.connection(l.life); err == nil {
+		if err == nil {
 			pause, lost = heartbeat, c.done
 			_ = l.waitMarkingBusy(l.life, c.send(request{"op": "hello"})[0], nil) // a loss shows in the status
 		}
@@ -196,6 +199,8 @@ func (l *Link) connection(ctx context.Context) (*conn, error) {
 	}
 	go func() {
 		<-c.done
+		l.dialing <- struct{}{} // the target must hear of the loss before the next dial
+		defer func() { <-l.dialing }()
 		l.noteLoss(c)
 	}()
 	return c, nil
@@ -203,14 +208,14 @@ func (l *Link) connection(ctx context.Context) (*conn, error) {
 
 func (l *Link) noteLoss(c *conn) {
 	l.mu.Lock()
-	current := l.conn == c
+	current, target, file := l.conn == c, l.target, l.status.File
 	if current {
 		l.conn = nil
-		l.target.Lost(l.status.File)
 	}
 	l.mu.Unlock()
 	if current {
-		l.update(func(s *Status) { s.Connected, s.Busy, s.Waiting = l.conn != nil, false, "" })
+		target.Lost(l.life, file)
+		l.update(func(s *Status) { s.Connected, s.Busy, s.Waiting = false, false, "" })
 	}
 }
 

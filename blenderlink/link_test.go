@@ -199,7 +199,7 @@ func TestOnlyTheChosenBlenderIsUsed(t *testing.T) { // C7
 	listing, _ := os.Stat(filepath.Join(blenderlink.StateDir(), "blenders", first.ID+".json"))
 	Contains(t, listing.Mode().String(), "-rw-------")
 
-	link := blenderlink.New(&blenderlink.Local{Selector: fmt.Sprint(first.PID)})
+	link := blenderlink.New(&blenderlink.Found{Machine: blenderlink.ThisMachine{}, Selector: fmt.Sprint(first.PID)})
 	defer link.Close()
 	go link.KeepAlive()
 	Eventually(t, "the link is up", func() bool { return link.Status().File == file })

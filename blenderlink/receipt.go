@@ -55,3 +55,13 @@ func NewReceipt() *Receipt {
 func (r *Receipt) Empty() bool {
 	return r == nil || len(r.Added)+len(r.Removed)+len(r.Changed)+len(r.Outside) == 0 && !r.Selection
 }
+
+// Abridged returns a copy with few enough entries for a model to read; Unlisted counts the rest.
+func (r Receipt) Abridged() Receipt {
+	const most = 50
+	for _, entries := range []*[]Entry{&r.Added, &r.Removed, &r.Changed} {
+		r.Unlisted += max(0, len(*entries)-most)
+		*entries = (*entries)[:min(len(*entries), most)]
+	}
+	return r
+}

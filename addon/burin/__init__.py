@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import lifecycle
+from . import lifecycle, preferences
 
 bl_info = {
     "name": "Burin",
@@ -16,10 +16,12 @@ bl_info = {
 
 
 def register() -> None:
+    preferences.register()
     # A render farm's Blender also loads enabled add-ons, and must not open a port.
     if not bpy.app.background:
         lifecycle.start()
 
 
 def unregister() -> None:
+    preferences.unregister()
     lifecycle.stop()

@@ -28,6 +28,19 @@ def write_private(path: Path, content: Message) -> None:
     draft.replace(path)
 
 
+def address_file() -> Path:
+    return state_folder() / "address.json"
+
+
+def kept_address() -> tuple[int, str]:
+    """The port and token that the user wants kept, or 0 and "" for fresh ones."""
+    try:
+        kept = json.loads(address_file().read_bytes())
+        return int(kept["port"]), str(kept["token"])
+    except (OSError, ValueError, KeyError):
+        return 0, ""
+
+
 def note_first_save(document: str, file: str) -> None:
     """Lets a client that is not running now find the conversation that this file had under its old name."""
     name = hashlib.sha256(os.fsencode(file)).hexdigest()[:24]

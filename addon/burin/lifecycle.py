@@ -10,6 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from . import panel
+from .discovery import kept_address
 from .service import Service
 
 # Where the running copy leaves its stop function, so that an installed and an embedded copy never both run.
@@ -22,7 +23,12 @@ _stopping = False
 def start(folder: Path | None = None, instance: str = "") -> Service:
     global _service, _stopping
     getattr(sys, _RUNNING, lambda: None)()
-    _service, _stopping = Service(0, "", folder, instance), False
+    port, token = (0, "") if folder else kept_address()
+    try:
+        _service = Service(port, token, folder, instance)
+    except OSError:  # another Blender has the kept port
+        _service = Service(0, "", folder, instance)
+    _stopping = False
     setattr(sys, _RUNNING, _shut_down)
     atexit.register(_shut_down)
     for event, handler in _HANDLERS:

@@ -77,7 +77,7 @@ class Steps:
     @staticmethod
     def read() -> Stack:
         """Blender only prints its stack, to C's standard output. A pipe would fill; a file cannot."""
-        with tempfile.TemporaryFile(buffering=0) as capture:
+        with _scratch_file() as capture:
             _C_LIBRARY.fflush(None)
             console = os.dup(1)
             os.dup2(capture.fileno(), 1)
@@ -88,7 +88,10 @@ class Steps:
                 os.dup2(console, 1)
                 os.close(console)
             capture.seek(0)
-            rows = _STEP.findall(capture.read().decode(errors="replace"))
+            printed = capture.read().decode(errors="replace")
+        if not printed:
+            raise Refusal("no_stack", "the undo history cannot be read: free some space in the temporary folder")
+        rows = _STEP.findall(printed)
         steps = tuple(Step(address, kind, name, skip == "S") for _, skip, address, kind, name in rows)
         return Stack(steps, next((i for i, row in enumerate(rows) if row[0] == "*"), len(rows) - 1))
 
@@ -129,6 +132,13 @@ class Steps:
         for key in set().union(*(blocks if touched is None else touched for touched in crossed)):
             if key in blocks:
                 _tag(blocks[key])
+
+
+def _scratch_file() -> Any:
+    """In memory where the system can, so that a full disk does not matter."""
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("burin"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
 
 
 def _tag(block: Any) -> None:

@@ -5,6 +5,9 @@ import time
 
 import bpy
 
+from ..burin.endpoint import Refusal
+from ..burin.steps import require_undo
+
 _DEFAULT_UNDO_STEPS = 32
 
 
@@ -21,6 +24,18 @@ def save(path: str = "") -> str:
     target = path or bpy.data.filepath
     bpy.ops.wm.save_as_mainfile(filepath=target)
     return str(target)
+
+
+def save_copy(path: str) -> None:
+    bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, relative_remap=True)
+
+
+def undo_problem() -> str:
+    try:
+        require_undo()
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
 
 
 def show_text(name: str, code: str, line: int = 0) -> str:

@@ -38,6 +38,13 @@ func (r *Runner) Policy() Policy {
 // SetPolicy changes the approval mode, also for a running turn.
 func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
 
+// Asking returns a runner like this one that puts its questions elsewhere.
+func (r *Runner) Asking(ask Approver) *Runner {
+	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
+	other.SetPolicy(r.Policy())
+	return other
+}
+
 // Clean returns text without secrets.
 func (r *Runner) Clean(text string) string {
 	if r.Redact == nil {

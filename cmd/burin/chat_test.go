@@ -258,3 +258,17 @@ func TestLoginAndSwitchingModels(t *testing.T) {
 	Eventually(t, "the second request is in", func() bool { return len(local.Requests()) == 2 })
 	Contains(t, string(local.Latest().Raw)+u.read("settings.toml"), `"model":"large"`, `"reasoning_effort":"high"`, "hello", "provider = 'ollama'", "model = 'large'")
 }
+
+func TestStudioCommandsNeedNoModel(t *testing.T) {
+	b := Headless(t)
+	p := newUser(t, b).chat(140, 50)
+	p.ready()
+	for _, step := range [][2]string{
+		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig has the bones"},
+		{"/analyze materials", "materials 100/100"}, {"/credits", "no imported assets"},
+	} {
+		p.send(step[0])
+		p.shows(step[1])
+	}
+	b.Expect(t, "steps().count('|'), D.objects['Cube'].active_material.name", "(2, 'Rusty iron')")
+}

@@ -27,9 +27,10 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	selector, address string
-	yes               bool
-	flags             map[string]*string
+	batch                  batch
+	selector, address, ssh string
+	yes                    bool
+	flags                  map[string]*string
 
 	config   *config.Config
 	cleanups []func()
@@ -67,7 +68,14 @@ func (a *app) target() blenderlink.Target {
 	if a.address != "" {
 		return blenderlink.Address{HostPort: a.address, Token: strings.TrimSpace(os.Getenv("BURIN_TOKEN"))}
 	}
-	return &blenderlink.Local{Selector: a.selector}
+	return &blenderlink.Found{Machine: a.machine(), Selector: a.selector}
+}
+
+func (a *app) machine() blenderlink.Machine {
+	if a.ssh != "" {
+		return blenderlink.SSH(a.ssh)
+	}
+	return blenderlink.ThisMachine{}
 }
 
 func (a *app) link() *blenderlink.Link {
@@ -81,7 +89,7 @@ func (a *app) store() history.Store { return history.Store{Root: blenderlink.Sta
 // conversationPictures are kept with the history; those of single calls only for a week.
 func (a *app) conversationPictures() picture.Store { return picture.Store{Dir: a.store().Pictures()} }
 
-func (a *app) remote() bool { return a.address != "" }
+func (a *app) remote() bool { return a.address+a.ssh != "" }
 
 func (a *app) assets() *assets.Client {
 	cache, _ := os.UserCacheDir()
@@ -121,7 +129,7 @@ func (a *app) agent() (*agent.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &agent.Agent{Runner: runner, Store: a.store(), Limits: a.config.Limits(), SettingsDir: a.config.Dir}, nil
+	return &agent.Agent{Runner: runner, Store: a.store(), Limits: a.config.Limits(), Unbound: a.batch.wanted(), SettingsDir: a.config.Dir}, nil
 }
 
 func (a *app) launch(ctx context.Context, launch blenderlink.Launch) (*blenderlink.Process, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) callCommand() *cobra.Command {
-	return &cobra.Command{
+	return a.withBatchFlags(&cobra.Command{
 		Use:   "call TOOL [JSON]",
 		Short: "Run one tool call as a turn of its own",
 		Long:  "Run one tool call and print one JSON object, also on failure. A JSON of - is read from standard input.",
@@ -32,7 +32,7 @@ func (a *app) callCommand() *cobra.Command {
 			}
 			return nil
 		},
-	}
+	})
 }
 
 func (a *app) call(ctx context.Context, name, arguments string) (result tool.Result, err error) {

@@ -29,7 +29,9 @@ func (a *app) chatCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"blend"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 {
+			if len(args) == 1 && a.remote() {
+				a.selector = args[0]
+			} else if len(args) == 1 {
 				if _, err := os.Stat(args[0]); err != nil && !strings.EqualFold(filepath.Ext(args[0]), ".blend") {
 					return usageError{fmt.Errorf("%q is neither a command nor a file", args[0])}
 				} else if err != nil {
@@ -93,10 +95,14 @@ func (a *app) changeModel(ctx context.Context, ask tui.Dialogs, command, argumen
 
 // attach follows "Which Blender" in docs/commands.md.
 func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialogs, again bool) error {
-	if _, local := a.target().(*blenderlink.Local); !local {
+	if a.address != "" {
 		return link.Connect(ctx)
 	}
-	running, file := blenderlink.Discover(), a.selector
+	running, err := a.machine().Discover(ctx)
+	if err != nil {
+		return err
+	}
+	file := a.selector
 	instance, err := blenderlink.Choose(running, a.selector)
 	several, ambiguous := errors.AsType[*blenderlink.SeveralError](err)
 	_, notANumber := strconv.Atoi(a.selector)
@@ -114,7 +120,7 @@ func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialog
 	case err != nil && notANumber == nil:
 		return err
 	}
-	if errors.Is(err, blenderlink.ErrNotRunning) {
+	if errors.Is(err, blenderlink.ErrNotRunning) && !a.remote() {
 		var process *blenderlink.Process
 		if process, err = a.launch(ctx, blenderlink.Launch{File: file}); err == nil {
 			instance = process.Instance
@@ -124,7 +130,7 @@ func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialog
 	if err != nil {
 		return err
 	}
-	link.Switch(blenderlink.LocalInstance(instance))
+	link.Switch(&blenderlink.Found{Machine: a.machine(), Chosen: instance})
 	return link.Connect(ctx)
 }
 

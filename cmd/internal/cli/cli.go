@@ -11,7 +11,9 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"burin/addon"
 	"burin/cmd/internal/config"
 	"burin/tui/plain"
 )
@@ -67,15 +69,28 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.selector, "blender", "", "Choose a running Blender by `PID|FILE`")
 	flags.StringVar(&a.address, "connect", "", "Reach a Blender at `HOST:PORT`, with the token in BURIN_TOKEN")
+	flags.StringVar(&a.ssh, "ssh", "", "Reach a Blender on `HOST` through ssh")
 	flags.BoolVarP(&a.yes, "yes", "y", false, "Approve effects that undo cannot take back")
 	for _, setting := range config.Table {
 		if setting.Flag {
 			a.flags[setting.Name] = flags.String(setting.FlagName(), "", setting.Help)
 		}
 	}
+	root.MarkFlagsMutuallyExclusive("connect", "ssh")
+	root.Version = addon.Version
 	root.AddCommand(
 		a.runCommand(), a.callCommand(), a.replayCommand(), a.undoCommand(), a.redoCommand(), a.stopCommand(), a.launchCommand(),
-		a.loginCommand(), a.historyCommand(), a.statsCommand(), a.tmuxCommand(), a.versionCommand(),
+		a.loginCommand(), a.historyCommand(), a.statsCommand(), a.tmuxCommand(), a.mcpCommand(), a.installCommand(), a.doctorCommand(), a.versionCommand(),
 	)
 	return root
+}
+
+// inheritedFlags returns the global flags that were given, for a command line that runs Burin again.
+func inheritedFlags(cmd *cobra.Command) (args []string) {
+	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			args = append(args, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	return args
 }

@@ -27,7 +27,7 @@ func (a *app) replayCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "Print one JSON event per line")
-	return cmd
+	return a.withBatchFlags(cmd)
 }
 
 func (a *app) replay(ctx context.Context, file string, out *printer) error {
@@ -44,6 +44,9 @@ func (a *app) replay(ctx context.Context, file string, out *printer) error {
 		return fmt.Errorf("cannot replay %s: %w", file, err)
 	}
 	return a.withBlender(ctx, assistant.Runner, func() error {
+		if a.batch.wanted() {
+			assistant.StartOver()
+		}
 		for i, turn := range turns {
 			if err := assistant.Do(ctx, turn.Prompt, turn.Calls, out.event); errors.Is(err, agent.ErrCallFailed) {
 				return fmt.Errorf("the replay ended at turn %d of %d, where %w: the reason is above", i+1, len(turns), err)

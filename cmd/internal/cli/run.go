@@ -23,7 +23,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run one turn without the chat",
 		Long:  "Run one turn. The answer goes to standard output and progress to standard error. A PROMPT of - is read from standard input.",
 		Example: `  burin run "put a wooden table under the selected objects"
-  burin run --continue "make it darker"`,
+  burin run --continue "make it darker"
+  burin run --file in.blend --save-as out.blend "name every object for what it is"`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.run(cmd.Context(), options, strings.Join(args, " "))
@@ -32,7 +33,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.json, "json", false, "Print one JSON event per line")
 	cmd.Flags().BoolVar(&options.carryOn, "continue", false, "Carry on the file's conversation")
 	cmd.Flags().StringArrayVar(&options.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
-	return cmd
+	return a.withBatchFlags(cmd)
 }
 
 func (a *app) run(ctx context.Context, options runOptions, text string) (err error) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func (a *app) tmuxCommand() *cobra.Command {
@@ -28,12 +27,7 @@ func (a *app) tmuxCommand() *cobra.Command {
 				a.print(tmuxBindings(self)...)
 				return nil
 			}
-			cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
-				if flag.Changed {
-					args = append(args, "--"+flag.Name+"="+flag.Value.String())
-				}
-			})
-			return openInTmux(self, popup, args)
+			return openInTmux(self, popup, append(args, inheritedFlags(cmd)...))
 		},
 	}
 	cmd.Flags().BoolVar(&popup, "popup", false, "Open a popup instead of a split")

@@ -114,7 +114,7 @@ func (k *Keys) Store(name, key string) (string, error) {
 		stored.Keys[name], where = key, k.file+", which only you can read"
 	}
 	data, _ := json.MarshalIndent(stored, "", "  ")
-	return where, writePrivate(k.file, data)
+	return where, WritePrivate(k.file, data)
 }
 
 func withKeyring(use func() (string, error)) (string, error) {

@@ -205,10 +205,11 @@ func (c *Config) save(values map[string]string) error {
 			top += string(encoded)
 		}
 	}
-	return writePrivate(c.File(), []byte(top+tables))
+	return WritePrivate(c.File(), []byte(top+tables))
 }
 
-func writePrivate(path string, data []byte) error {
+// WritePrivate replaces a file with one that only its owner can read.
+func WritePrivate(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil { // dotfiles are often links
 		path = target
 	}

@@ -3,12 +3,12 @@ package blenderlink
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // SeveralError says that more than one Blender would do.
@@ -25,7 +25,7 @@ func (e *SeveralError) Error() string {
 // Choose picks the Blender with this process id or file, or the only one if selector is empty.
 func Choose(instances []Instance, selector string) (Instance, error) {
 	matching := slices.DeleteFunc(slices.Clone(instances), func(i Instance) bool {
-		return selector != "" && selector != strconv.Itoa(i.PID) && !sameFile(selector, i.File)
+		return selector != "" && selector != strconv.Itoa(i.PID) && selector != i.File && !sameFile(selector, i.File)
 	})
 	switch {
 	case len(matching) == 1:
@@ -44,72 +44,80 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// Local is a Blender on this machine. Once connected it stays with that Blender. If that one
+// Machine is where Blenders run.
+type Machine interface {
+	Discover(ctx context.Context) ([]Instance, error)
+	Open(ctx context.Context, instance Instance) (io.ReadWriteCloser, error)
+}
+
+// ThisMachine finds Blenders through their discovery files.
+type ThisMachine struct {
+	// privateDir replaces the usual folders.
+	privateDir string
+}
+
+// Discover implements Machine.
+func (m ThisMachine) Discover(context.Context) ([]Instance, error) {
+	if m.privateDir != "" {
+		return discoverIn(m.privateDir, processAlive), nil
+	}
+	return Discover(), nil
+}
+
+// Open implements Machine.
+func (ThisMachine) Open(ctx context.Context, instance Instance) (io.ReadWriteCloser, error) {
+	stream, err := new(net.Dialer).DialContext(ctx, "tcp", instance.address())
+	if err != nil {
+		return nil, ErrNotRunning
+	}
+	return stream, nil
+}
+
+// Found is a Blender that is found on a machine. Once connected it stays with that Blender. If that one
 // goes away, it takes its successor, but never one that was already open with other work.
-type Local struct {
+// The link calls its methods one at a time.
+type Found struct {
+	Machine Machine
 	// Selector is a process id or a file; empty means the only Blender.
 	Selector string
-	// Discover lists the candidates; nil means all Blenders on this machine.
-	Discover func() []Instance
+	Chosen   Instance
 
-	mu         sync.Mutex
-	chosen     Instance
 	bystanders []Instance
 }
 
-// LocalInstance returns the target for a Blender that is already known.
-func LocalInstance(instance Instance) *Local { return &Local{chosen: instance} }
-
 // Dial implements Target.
-func (t *Local) Dial(ctx context.Context) (Route, error) {
-	instance, err := t.Find()
+func (t *Found) Dial(ctx context.Context) (Route, error) {
+	running, err := t.Machine.Discover(ctx)
 	if err != nil {
 		return Route{}, err
 	}
-	stream, err := new(net.Dialer).DialContext(ctx, "tcp", instance.address())
+	instance, err := t.choose(running)
 	if err != nil {
-		return Route{}, ErrNotRunning
+		return Route{}, err
 	}
-	return Route{Stream: stream, Token: instance.Token, Listed: true}, nil
+	t.Chosen = instance
+	stream, err := t.Machine.Open(ctx, instance)
+	return Route{Stream: stream, Token: instance.Token, Listed: true}, err
 }
 
-// Find returns the Blender that Dial would connect to.
-func (t *Local) Find() (Instance, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	running := t.running()
-	if i := slices.IndexFunc(running, t.chosen.same); i >= 0 {
+func (t *Found) choose(running []Instance) (Instance, error) {
+	if i := slices.IndexFunc(running, t.Chosen.same); i >= 0 {
 		return running[i], nil
 	}
 	running = slices.DeleteFunc(running, func(i Instance) bool { return slices.ContainsFunc(t.bystanders, i.same) })
-	selector := t.Selector
-	if _, err := strconv.Atoi(selector); err == nil && t.chosen.ID != "" {
-		selector = "" // a successor has another process id
+	if successor, err := Choose(running, t.Chosen.File); err == nil && t.Chosen.File != "" {
+		return successor, nil
 	}
-	instance, err := Choose(running, selector)
-	if err != nil && t.chosen.File != "" {
-		if successor, missing := Choose(running, t.chosen.File); missing == nil {
-			instance, err = successor, nil
-		}
+	if _, err := strconv.Atoi(t.Selector); err == nil && t.Chosen.ID != "" {
+		return Choose(running, "") // a successor has another process id
 	}
-	if err == nil {
-		t.chosen = instance
-	}
-	return instance, err
+	return Choose(running, t.Selector)
 }
 
 // Lost implements Target.
-func (t *Local) Lost(file string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.chosen.File, t.bystanders = file, t.running()
-}
-
-func (t *Local) running() []Instance {
-	if t.Discover != nil {
-		return t.Discover()
-	}
-	return Discover()
+func (t *Found) Lost(ctx context.Context, file string) {
+	t.Chosen.File = file
+	t.bystanders, _ = t.Machine.Discover(ctx)
 }
 
 func (i Instance) same(other Instance) bool { return i.ID == other.ID }
@@ -128,4 +136,4 @@ func (a Address) Dial(ctx context.Context) (Route, error) {
 }
 
 // Lost implements Target.
-func (Address) Lost(string) {}
+func (Address) Lost(context.Context, string) {}

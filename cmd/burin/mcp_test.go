@@ -1,0 +1,45 @@
+package main_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	. "burin/blenderlink/blendertest"
+)
+
+func output(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
+	said, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd.Args, err, said[max(0, len(said)-3000):])
+	}
+	return string(said)
+}
+
+func TestMCPWithTheOfficialPythonSDK(t *testing.T) {
+	cache, err := os.UserCacheDir()
+	Must(t, err)
+	sdk := filepath.Join(cache, "burin-test", "mcp-sdk")
+	python := filepath.Join(sdk, "bin", "python")
+	if _, err := os.Stat(python); err != nil {
+		output(t, exec.Command("python3", "-m", "venv", sdk))
+	}
+	output(t, exec.Command(python, "-m", "pip", "install", "--disable-pip-version-check", "-r", "testdata/requirements.txt"))
+	for _, mode := range argv("auto", "legacy") {
+		u := newUser(t)
+		client := exec.Command(python, "testdata/mcp_client.py", binary(), u.home, mode)
+		client.Env = u.command().Env
+		output(t, client)
+		u.says(0, argv("stats"), "get_viewport_screenshot", "render")
+	}
+}
+
+func TestMCPConfigForEachClient(t *testing.T) {
+	u := newUser(t)
+	for client, section := range map[string]string{"Claude Desktop": "mcpServers", "claude-code": "mcpServers", "cursor": "mcpServers", "vscode": `"servers"`, "zed": "context_servers"} {
+		u.says(0, argv("mcp", "--config", client, "--yes"), section, binary(), "--yes=true")
+	}
+	u.says(2, argv("mcp", "--config", "emacs"), "cursor")
+}
