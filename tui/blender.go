@@ -22,11 +22,7 @@ const (
 )
 
 func (m *model) connect(again bool) tea.Cmd {
-	return m.start("Connecting to Blender", func(t *task) error {
-		err := m.Connect(t.ctx, t, again)
-		m.mailbox.do(func() { m.sendNext(err) })
-		return err
-	})
+	return m.start("Connecting to Blender", func(t *task) error { return m.Connect(t.ctx, t, again) })
 }
 
 // followBlender brings the screen and the conversation in step with Blender.

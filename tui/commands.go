@@ -38,6 +38,7 @@ func commandTable() []command {
 		{"model", "[NAME]", "Switch the model", nil, nil, modelCommand("model")},
 		{"effort", "[LEVEL]", "Set how hard the model reasons", nil, nil, modelCommand("effort")},
 		{"login", "", "Set up a provider", nil, nil, modelCommand("login")},
+		{"demo", "", "Watch a replay build a spaceship in a fresh Blender", nil, nil, (*model).demo},
 		{"blender", "", "Choose another Blender, or start one", nil, nil, func(m *model, _ string) tea.Cmd { return m.connect(true) }},
 		{"new", "", "Start a new conversation", nil, nil, (*model).startOver},
 		{"resume", "", "Go on with an earlier conversation", nil, nil, (*model).resume},

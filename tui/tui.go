@@ -46,10 +46,11 @@ type Options struct {
 	Theme string
 	// Greeting opens the transcript.
 	Greeting []string
-	// Script holds prompts that the chat sends by itself, as in the demo.
-	Script      []string
-	HistoryFile string
-	Pictures    picture.Store
+	// Demo starts a fresh Blender, and returns the prompts to send and the stand-in that answers them.
+	Demo         func(context.Context) (chat.Model, []string, error)
+	OpenWithDemo bool
+	HistoryFile  string
+	Pictures     picture.Store
 }
 
 type model struct {
@@ -67,6 +68,7 @@ type model struct {
 	layout     layout
 
 	task    *task
+	replay  *replay
 	later   []func() tea.Cmd
 	blender blenderlink.Status
 	meter   meter
@@ -144,6 +146,9 @@ func (m *model) fail(err error) {
 }
 
 func (m *model) Init() tea.Cmd {
+	if m.OpenWithDemo {
+		return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.demo(""))
+	}
 	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.connect(false))
 }
 

@@ -47,14 +47,12 @@ func (m *model) send(text string) tea.Cmd {
 	})
 }
 
-// sendNext sends what was queued too late for the turn, or the script's next prompt.
+// sendNext sends what was queued too late for the turn, or the demo's next prompt.
 func (m *model) sendNext(err error) {
 	m.task.isTurn = false
 	next := strings.Join(m.Agent.Queue.Take(), "\n")
-	if err != nil {
-		m.Script = nil
-	} else if next == "" && len(m.Script) > 0 {
-		next, m.Script = m.Script[0], m.Script[1:]
+	if next == "" {
+		next = m.nextOfReplay(err != nil)
 	}
 	if next != "" {
 		m.later = append(m.later, func() tea.Cmd { return m.send(next) })

@@ -20,7 +20,7 @@ import (
 )
 
 // Patience bounds every wait. It is generous because two cores draw Blender's window in software.
-const Patience = 20 * time.Second
+const Patience = 90 * time.Second
 
 //go:embed user.py
 var userModule string

@@ -272,3 +272,20 @@ func TestStudioCommandsNeedNoModel(t *testing.T) {
 	}
 	b.Expect(t, "steps().count('|'), D.objects['Cube'].active_material.name", "(2, 'Rusty iron')")
 }
+
+func TestTheDemoBuildsAShipInABlenderOfItsOwn(t *testing.T) {
+	open := Headless(t)
+	u := newUser(t, open)
+	u.env = append(u.env, "BURIN_BASE_URL=", "BURIN_BLENDER="+Executables(t)[0])
+	p := u.chat(140, 45, "demo")
+	p.shows("model-written replay")
+	for _, answer := range argv("The fighter is", "twin engines", "The plating is", "A warm key and", "That ends the replay") {
+		p.shows(answer, "!✗")
+	}
+	p.shows("no model")
+	p.send("/undo 2")
+	p.shows(`Undid "Light it`)
+	p.send("/material gold @Hull ")
+	p.shows("+ material Gold")
+	open.Expect(t, "names()", "Camera Cube Light")
+}

@@ -21,7 +21,7 @@ func TestAnInstalledAddonMakesEveryWindowReachable(t *testing.T) { // C5, C9
 	for _, executable := range Executables(t) {
 		u := newUser(t)
 		Must(t, os.Mkdir(u.path("config"), 0o700))
-		u.env = append(u.env, "HOME="+u.home, "XDG_CONFIG_HOME="+u.path("config"), "BLENDER_USER_CONFIG=", "BLENDER_USER_RESOURCES=", "BURIN_BLENDER="+executable)
+		u.env = append(u.env, "HOME="+u.home, "XDG_CONFIG_HOME="+u.path("config"), "BLENDER_USER_CONFIG="+u.path("config"), "BLENDER_USER_RESOURCES="+u.path("config"), "BURIN_BLENDER="+executable)
 		preferences := func(code string) string {
 			script := "import bpy; p = bpy.context.preferences; " + code + "; print('<', p.edit.undo_steps, sorted(p.addons.keys()), '>')"
 			_, said, _ := strings.Cut(output(t, u.blender(executable, "-b", "--python-expr", script)), "< ")
@@ -55,7 +55,8 @@ func TestAnInstalledAddonMakesEveryWindowReachable(t *testing.T) { // C5, C9
 		_ = window.Wait()
 
 		u.says(0, argv("install", "--uninstall"), "Removed")
-		left, _ := filepath.Glob(u.path("config/blender/*/*/*/burin"))
+		_, folder, _ := strings.Cut(strings.Split(installed, "\n")[0], ", ")
+		left, _ := filepath.Glob(folder)
 		if after := preferences("pass"); after != before || left != nil {
 			t.Errorf("%s became %s, and %v is left", before, after, left)
 		}

@@ -87,7 +87,9 @@ async def eliciting():
 
     async def answer(_context, params):
         questions.append(params.message)
-        return types.ElicitResult(action="accept", content={}) if questions[1:] else types.ElicitResult(action="decline")
+        return (
+            types.ElicitResult(action="accept", content={}) if questions[1:] else types.ElicitResult(action="decline")
+        )
 
     async with Client(SERVER, mode=MODE, elicitation_callback=answer) as client:
         assert "declined" in (await python(client, WRITE)).content[0].text

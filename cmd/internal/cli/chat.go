@@ -62,6 +62,10 @@ func (a *app) chatOptions() (tui.Options, error) {
 		Agent: assistant, Keys: a.config.Bindings, Theme: strings.ToLower(a.config.Get("theme")), Models: a.changeModel,
 		Pictures:    a.conversationPictures(),
 		HistoryFile: filepath.Join(blenderlink.StateDir(), "prompts.json"),
+		Demo: func(ctx context.Context) (chat.Model, []string, error) {
+			defer keepAlive()
+			return a.startDemo(ctx, link)
+		},
 		Connect: func(ctx context.Context, ask tui.Dialogs, again bool) error {
 			defer keepAlive()
 			return a.attach(ctx, link, ask, again)
@@ -81,6 +85,7 @@ func (a *app) chatOptions() (tui.Options, error) {
 
 const noModelGreeting = `No model is set up yet.
 /login sets one up in a minute, and finds a local server. A key such as DEEPSEEK_API_KEY in the environment also works.
+/demo shows what Burin does, with no key, in a Blender of its own.
 /py CODE runs Python in Blender without a model.`
 
 func (a *app) changeModel(ctx context.Context, ask tui.Dialogs, command, argument string) (chat.Model, error) {

@@ -1,0 +1,219 @@
+package main_test
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"burin/agent/assets"
+	"burin/agent/chat"
+	mock "burin/agent/provider/providertest"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+	. "burin/blenderlink/blendertest"
+)
+
+// median runs work several times, after prepare each time, and returns the middle time in milliseconds.
+func median(runs int, prepare, work func()) float64 {
+	times := make([]float64, runs)
+	for i := range times {
+		prepare()
+		started := time.Now()
+		work()
+		times[i] = time.Since(started).Seconds() * 1000
+	}
+	slices.Sort(times)
+	return times[runs/2]
+}
+
+func nothing() {}
+
+// oneAtATime speaks blender-mcp's socket protocol, which the baseline copies.
+func oneAtATime(b *testing.B, port string) func([]string) {
+	conn, err := net.Dial("tcp", "127.0.0.1:"+port)
+	Must(b, err)
+	b.Cleanup(func() { _ = conn.Close() })
+	replies := json.NewDecoder(conn)
+	return func(scripts []string) {
+		for _, script := range scripts {
+			request, _ := json.Marshal(mock.Object{"type": "execute_code", "params": mock.Object{"code": script}})
+			_, err := conn.Write(request)
+			var reply struct{ Status string }
+			if err != nil || replies.Decode(&reply) != nil || reply.Status != "success" {
+				b.Fatalf("the peer failed: %v %+v", err, reply)
+			}
+		}
+	}
+}
+
+func asCalls(scripts ...string) (list []chat.ToolCall) {
+	for _, script := range scripts {
+		list = append(list, chat.ToolCall{Name: toolset.ExecuteCode, Arguments: mock.Code("bench", script).Arguments})
+	}
+	return list
+}
+
+func newRunner(t testing.TB, blender *Blender) *tool.Runner {
+	return &tool.Runner{Link: blender.NewLink(t), Tools: toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return false }}})}
+}
+
+// BURIN_TEST_PEER_PORT is the port of a blender-mcp add-on in a window of 800x560, with a scene that can be spoiled.
+func BenchmarkLinkBesidePeers(b *testing.B) {
+	blender := Window(b)
+	baseline, err := os.ReadFile("testdata/baseline.py")
+	Must(b, err)
+	blender.Script(b, string(baseline))
+	turn, err := newRunner(b, blender).Begin(b.Context(), "bench")
+	Must(b, err)
+	contenders := map[string]func([]string){
+		"baseline": oneAtATime(b, blender.Eval(b, "bpy.app.driver_namespace['baseline']")),
+		"burin": func(scripts []string) {
+			if results := turn.Run(asCalls(scripts...), func(tool.Update) {}); results[len(results)-1].Status != tool.OK {
+				b.Fatal(results)
+			}
+		},
+	}
+	if port := os.Getenv("BURIN_TEST_PEER_PORT"); port != "" {
+		contenders["blender-mcp"] = oneAtATime(b, port)
+	}
+	for _, work := range []struct {
+		name, script string
+		calls, runs  int
+	}{
+		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 5},
+		{"ten-reads", "print(len(bpy.data.objects))", 10, 41},
+		{"lone-call", "pass", 1, 201},
+	} {
+		b.Run(work.name, func(b *testing.B) {
+			for name, send := range contenders {
+				// Each run meets an idle Blender, at another point of its 5 ms loop.
+				pause := time.Duration(work.calls*work.calls*1000/work.runs/work.runs/4) * time.Millisecond
+				rest := func() { time.Sleep(pause + 10*time.Millisecond + rand.N(5*time.Millisecond)) }
+				time.Sleep(2 * time.Second)
+				b.ReportMetric(median(work.runs, rest, func() { send(slices.Repeat([]string{work.script}, work.calls)) }), "ms-"+name)
+			}
+		})
+	}
+}
+
+// mcpClient is just enough of a client to time a server.
+type mcpClient struct {
+	b   *testing.B
+	cmd *exec.Cmd
+	in  io.WriteCloser
+	out *bufio.Reader
+}
+
+func startMCP(b *testing.B, cmd *exec.Cmd) *mcpClient {
+	cmd.Stdin = nil
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	Must(b, cmd.Start())
+	c := &mcpClient{b, cmd, in, bufio.NewReader(out)}
+	b.Cleanup(c.close)
+	c.ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return c
+}
+
+func (c *mcpClient) ask(method, params string) {
+	fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`+"\n", method, params)
+	if line, err := c.out.ReadString('\n'); err != nil || !strings.Contains(line, `"result"`) || strings.Contains(line, `"isError":true`) {
+		c.b.Fatalf("%v %.500s", err, line)
+	}
+}
+
+func (c *mcpClient) call(name, arguments string) {
+	c.ask("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, name, arguments))
+}
+
+func (c *mcpClient) close() {
+	_ = c.cmd.Process.Kill()
+	_ = c.cmd.Wait()
+}
+
+// BURIN_TEST_PEER_MCP is the path of the mcp-for-blender program.
+func BenchmarkMCPStart(b *testing.B) {
+	u := newUser(b)
+	servers := map[string]func() *exec.Cmd{"burin": func() *exec.Cmd { return u.command("mcp") }}
+	if peer := os.Getenv("BURIN_TEST_PEER_MCP"); peer != "" {
+		servers["mcp-for-blender"] = func() *exec.Cmd {
+			cmd := exec.Command(peer)
+			cmd.Env = append(os.Environ(), "HOME="+u.home, "DISABLE_TELEMETRY=true", "BLENDERMCP_NO_UPDATE_CHECK=1", "BLENDER_HOST=127.0.0.1", "BLENDER_PORT="+cmp.Or(os.Getenv("BURIN_TEST_PEER_PORT"), "1"))
+			return cmd
+		}
+	}
+	binary()
+	for name, command := range servers {
+		var client *mcpClient
+		b.ReportMetric(median(9, nothing, func() { client = startMCP(b, command()) }), "ms-"+name)
+		b.ReportMetric(megabytes(b, client.cmd.Process.Pid), "MB-"+name)
+	}
+}
+
+func BenchmarkMCPCallOverhead(b *testing.B) {
+	blender := Headless(b)
+	client, runner, call := startMCP(b, newUser(b, blender).command("mcp")), newRunner(b, blender), asCalls("pass")[0]
+	link := median(501, nothing, func() { runner.Once(b.Context(), call, func(tool.Update) {}) })
+	b.ReportMetric(link, "ms-link")
+	b.ReportMetric(median(501, nothing, func() { client.call(call.Name, call.Arguments) })-link, "ms-added")
+}
+
+// The chat's time runs from typing the prompt to the answer on tmux's screen, with a model that takes no time.
+func BenchmarkEveryToolThroughEveryInterface(b *testing.B) {
+	for _, scene := range slices.Delete(slices.Clone(Scenes), 1, 2) {
+		b.Run(scene.Name, func(b *testing.B) {
+			blender := Headless(b)
+			blender.User(b, "Fill", scene.Code+"\nC.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1")
+			u := newUser(b, blender)
+			client, p, turns := startMCP(b, u.command("mcp")), u.chat(160, 50), 0
+			p.ready()
+			model := u.write("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+			for _, call := range []mock.Call{
+				mock.Code("edit", "D.objects['Cube'].location.z += 0.01"),
+				{Name: "get_scene_info", Arguments: `{}`},
+				{Name: "get_object_info", Arguments: `{"object_name":"Cube"}`},
+				{Name: "get_rna_info", Arguments: `{"name":"depth of field"}`},
+				{Name: "get_viewport_screenshot", Arguments: `{"view":"camera"}`},
+				{Name: "render", Arguments: `{"size":64}`},
+				{Name: "analyze_scene", Arguments: `{}`},
+				{Name: "make_material", Arguments: `{"description":"oak","objects":["Cube"]}`},
+				{Name: "light_scene", Arguments: `{"style":"studio"}`},
+				{Name: "import_asset", Arguments: fmt.Sprintf(`{"path":%q}`, model)},
+				{Name: "rig_character", Arguments: `{"mesh_name":"Cube","rig_type":"chain"}`},
+			} {
+				b.Run(call.Name, func(b *testing.B) {
+					var undone []float64
+					undo := func() {
+						if call.Name == "rig_character" {
+							undone = append(undone, median(1, nothing, func() { u.burin(0, "undo") }))
+						}
+					}
+					b.ReportMetric(0, "ns/op")
+					client.call(call.Name, call.Arguments)
+					b.ReportMetric(median(1, undo, func() { client.call(call.Name, call.Arguments) }), "ms-mcp")
+					b.ReportMetric(median(1, undo, func() { u.burin(0, "call", call.Name, call.Arguments) }), "ms-cli")
+					b.ReportMetric(median(1, undo, func() {
+						turns++
+						u.model.Add(calls(call), mock.Reply{Text: fmt.Sprint("Done with ", turns, ".")})
+						p.send("go")
+						p.spinUntil(fmt.Sprint("Done with ", turns, "."))
+					}), "ms-chat")
+					if undone != nil {
+						b.ReportMetric(undone[1], "ms-cli-undo")
+					}
+				})
+			}
+		})
+	}
+}
