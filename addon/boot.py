@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 import threading
+import traceback
 from pathlib import Path
 
 import bpy
@@ -30,4 +31,8 @@ def main() -> None:
         package.lifecycle.serve_forever()
 
 
-main()
+try:
+    main()
+except Exception:  # a window would stay open, and the client would wait for it
+    traceback.print_exc()
+    os._exit(1)

@@ -39,7 +39,9 @@ def main(job: dict[str, Any]) -> None:
         if module == "burin":  # the folder may be new since Blender started
             sys.path.append(str(folder.parent))
         importlib.invalidate_caches()
-        if module not in enabled and not addon_utils.enable(module, default_set=True):
+        if module not in enabled:
+            addon_utils.enable(module, default_set=True)
+        if module not in enabled:
             raise SystemExit("the add-on could not be enabled")
     if set(enabled.keys()) != before:
         bpy.ops.wm.save_userpref()

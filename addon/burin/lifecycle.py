@@ -16,7 +16,6 @@ from .service import Service
 # Where the running copy leaves its stop function, so that an installed and an embedded copy never both run.
 _RUNNING = "burin_stop"
 _service: Service | None = None
-_loading = False
 _stopping = False
 
 
@@ -42,8 +41,7 @@ def start(folder: Path | None = None, instance: str = "") -> Service:
 def stop() -> None:
     """Stop at the next tick, since the caller may be a script that the service is running."""
     global _stopping
-    # Factory settings disable every add-on on the way, and the link should survive that.
-    _stopping = not _loading
+    _stopping = True
 
 
 def service() -> Service:
@@ -117,15 +115,9 @@ def _after_move(*_: Any) -> None:
 
 
 @persistent
-def _before_load(*_: Any) -> None:
-    global _loading
-    _loading = True
-
-
-@persistent
 def _after_load(*_: Any) -> None:
-    global _loading
-    _loading = False
+    global _stopping
+    _stopping = False  # factory settings disable every add-on on the way, and the link should survive that
     if _service:
         _service.file_loaded()
 
@@ -137,6 +129,5 @@ _HANDLERS = [
     ("redo_pre", _before_move),
     ("undo_post", _after_move),
     ("redo_post", _after_move),
-    ("load_pre", _before_load),
     ("load_post", _after_load),
 ]

@@ -35,4 +35,11 @@ class Preferences(bpy.types.AddonPreferences):
             self.layout.label(text=f"Port {port}. The token is in {discovery.address_file()}", translate=False)
 
 
-register, unregister = bpy.utils.register_classes_factory((BURIN_OT_keep_address, Preferences))
+def register() -> None:
+    bpy.utils.register_class(BURIN_OT_keep_address)
+    bpy.utils.register_class(Preferences)
+
+
+def unregister() -> None:
+    bpy.utils.unregister_class(Preferences)
+    bpy.utils.unregister_class(BURIN_OT_keep_address)

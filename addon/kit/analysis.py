@@ -100,7 +100,7 @@ def _lights() -> Iterator[Finding]:
 
 
 def _framing() -> Iterator[Finding]:
-    scene = bpy.context.scene
+    scene: Any = bpy.context.scene
     if not scene.camera:
         yield "no camera", scene.name
         return

@@ -11,7 +11,7 @@ from mathutils.kdtree import KDTree
 from .measure import enclose
 
 _SAMPLES = 6000
-_AXES = [Vector(row) for row in Matrix.Identity(3)]
+_AXES: list[Any] = [Vector((1, 0, 0)), Vector((0, 1, 0)), Vector((0, 0, 1))]
 
 
 class Body:

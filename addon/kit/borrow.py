@@ -41,7 +41,7 @@ class Borrowed(contextlib.ExitStack):
     def show_shader_colours(self) -> None:
         """Solid shading draws the viewport colour, which most materials leave grey."""
         for material in bpy.data.materials:
-            nodes = material.node_tree.nodes if material.users and material.node_tree else ()
+            nodes: Any = material.node_tree.nodes if material.users and material.node_tree else ()
             output = next((node for node in nodes if node.type == "OUTPUT_MATERIAL"), None)
             links = output.inputs[0].links if output else ()
             plain = bool(links) and not any(socket.is_linked for socket in links[0].from_node.inputs[:1])

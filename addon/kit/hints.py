@@ -73,8 +73,8 @@ def _key(failure: _Failure, key: str) -> str:
                 continue
             first = container[0] if container else None
             if isinstance(first, bpy.types.NodeSocket):
-                names = listing((f'"{one.name}"' for one in sockets(container)), 40)
-                return f"{first.node.bl_idname} has these {'outputs' if first.is_output else 'inputs'}: {names}"
+                active = listing((f'"{one.name}"' for one in sockets(container)), 40)
+                return f"{first.node.bl_idname} has these {'outputs' if first.is_output else 'inputs'}: {active}"
             if isinstance(first, bpy.types.Node):
                 return "the nodes are " + listing(f'"{node.name}" (type {node.type})' for node in container)
             names = container.keys()

@@ -149,7 +149,7 @@ def _bones(obj: Any) -> Iterator[str]:
 
 def _selection(obj: Any) -> Iterator[str]:
     if obj.mode == "EDIT" and obj.type == "MESH":
-        mesh = bmesh.from_edit_mesh(obj.data)
+        mesh: Any = bmesh.from_edit_mesh(obj.data)
         for label, elements in (("vertices", mesh.verts), ("edges", mesh.edges), ("faces", mesh.faces)):
             chosen = [str(index) for index, element in enumerate(elements) if element.select]
             yield f"Edit Mode: {len(chosen)} {label} selected: {listing(chosen)}".rstrip(": ")

@@ -16,7 +16,7 @@ from .nodes import sockets
 
 _MAX_PROPERTIES = 45
 _MAX_HITS = 14
-_TREES = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree")
+_TREES: tuple[Any, ...] = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree")
 
 
 def look_up(name: str) -> str:
@@ -39,7 +39,7 @@ def look_up(name: str) -> str:
 
 
 def signature(prop: Any, described: bool = False) -> str:
-    kind = prop.type.lower()
+    kind: str = prop.type.lower()
     if prop.type in ("POINTER", "COLLECTION"):
         kind = prop.fixed_type.identifier + "[]" * (prop.type == "COLLECTION")
     elif prop.type == "ENUM" and prop.enum_items_static:
@@ -48,7 +48,7 @@ def signature(prop: Any, described: bool = False) -> str:
         kind = "set of " * prop.is_enum_flag + "|".join(names[:limit]) + "|…" * (len(names) > limit)
     elif getattr(prop, "is_array", False):
         kind += f"[{prop.array_length}]"
-    text = f"{prop.identifier}: {kind}" + " radians" * (prop.unit == "ROTATION")
+    text: str = f"{prop.identifier}: {kind}" + " radians" * (prop.unit == "ROTATION")
     if prop.is_readonly and prop.type not in ("POINTER", "COLLECTION"):
         text += " read-only"
     elif default := getattr(prop, "default", None):
@@ -77,7 +77,8 @@ def _find_operator(name: str) -> Any:
 def _operator(name: str) -> Iterator[str]:
     operator = _find_operator(name)
     yield f"bpy.ops.{name}: {operator.get_rna_type().description}"
-    yield f"Can run now ({bpy.context.mode}): {'yes' if operator.poll() else 'no; check mode, active object, selection'}"
+    verdict = "yes" if operator.poll() else "no; check the mode, the active object and the selection"
+    yield f"Can run now ({bpy.context.mode}): {verdict}"
     yield from map(signature, operator_arguments(name)[:_MAX_PROPERTIES])
 
 
@@ -153,8 +154,8 @@ def _describe_node(node: Any, modes: list[str]) -> Iterator[str]:
     for label, side in (("inputs", node.inputs), ("outputs", node.outputs)):
         shown = []
         for socket in sockets(side):
-            value = getattr(socket, "default_value", None) if label == "inputs" and not socket.hide_value else None
-            default = "" if value is None else f"={brief(value)}"
+            held = getattr(socket, "default_value", None) if label == "inputs" and not socket.hide_value else None
+            default = "" if held is None else f"={brief(held)}"
             shown.append(f'[{side.values().index(socket)}] "{socket.name}" {socket.type}{default}')
         yield f"{label}: {', '.join(shown)}"
 
@@ -170,11 +171,11 @@ def _python(path: str) -> Iterator[str]:
             rest = path.removeprefix(prefix).lstrip(".")
             yield from _member(live.bl_rna, rest) if rest else _type(live.bl_rna)
             return
-    first, *rest = path.split(".")
+    first, *parts = path.split(".")
     roots = {"bmesh": bmesh, "mathutils": mathutils, **vars(bmesh.types), **vars(mathutils)}
     if first.startswith("_") or (target := roots.get(first)) is None:
         return
-    for part in rest:
+    for part in parts:
         if part not in dir(target):
             yield f"{path} does not exist; near: {', '.join(nearest(part, dir(target)))}"
             return

@@ -104,7 +104,7 @@ def _viewport(borrowed: Borrowed, size: tuple[int, int], shading: str, view: str
     borrowed.set(space.shading, type="SOLID")
     _shade(borrowed, space.shading, shading)
     borrowed.set(space.overlay, show_overlays=view == "viewport", show_outline_selected=False)
-    offscreen: Any = gpu.types.GPUOffScreen(width, height)
+    offscreen: Any = gpu.types.GPUOffScreen(width, height)  # type: ignore[call-arg]
     borrowed.callback(offscreen.free)
 
     def draw(eye: Eye | None) -> Tile:

@@ -1,3 +1,5 @@
+import itertools
+
 D.objects.remove(D.objects["Cube"])
 ship = D.objects.new("Ship", None)
 C.collection.objects.link(ship)
@@ -17,7 +19,7 @@ loops = [
     [bm.verts.new((w * math.cos(a), y, z + h * math.sin(a))) for a in (math.tau * (i + 0.5) / 8 for i in range(8))]
     for y, w, h, z in rings
 ]
-for front, back in zip(loops, loops[1:]):
+for front, back in itertools.pairwise(loops):
     for i in range(8):
         bm.faces.new((front[i], back[i], back[i - 7], front[i - 7]))
 bm.faces.new(loops[0])
