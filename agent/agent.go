@@ -39,6 +39,7 @@ type Agent struct {
 
 	conversation *history.Conversation
 	place        history.Place
+	pid          int
 	window       window
 	instructions string
 	unsaved      bool
@@ -65,13 +66,15 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 	case place == a.place || place.Document == "":
 	case place.Document == a.place.Document:
 		next, err = a.Store.Move(next, place)
-	case place.File == "" || place.File != a.place.File:
+	case place.File == a.place.File && (place.File != "" || state.PID != a.pid) && a.place.Document != "":
+		// The same file again, or a Blender that came back: the chat carries on.
+	default:
 		switched = true
 		if next, err = a.Store.For(place); next == nil {
 			next = a.Store.New(place.File)
 		}
 	}
-	a.place = place
+	a.place, a.pid = place, state.PID
 	if next != a.conversation {
 		a.use(next)
 	}
@@ -86,7 +89,7 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 // StartOver begins a new conversation for the open file.
 func (a *Agent) StartOver() {
 	state := a.Runner.Link.Status()
-	a.place = history.Place{Document: state.Document, File: state.File}
+	a.place, a.pid = history.Place{Document: state.Document, File: state.File}, state.PID
 	a.use(a.Store.New(state.File))
 }
 

@@ -174,3 +174,15 @@ func BenchmarkStreaming100KB(b *testing.B) {
 	b.ReportMetric(float64(afresh)/float64(streamed), "x-cheaper")
 	b.ReportMetric(slowest.Seconds()*1000, "ms-slowest-batch")
 }
+
+func TestTheManualListsTheCommands(t *testing.T) {
+	rows := [][]string{{"Command", "Keys", "Does"}}
+	for _, c := range commandTable() {
+		keys := ""
+		if c.keyNames() != "" {
+			keys = "`" + c.keyNames() + "`"
+		}
+		rows = append(rows, []string{"`" + strings.TrimSpace("/"+c.name+" "+c.argument) + "`", keys, c.help})
+	}
+	Table(t, "../docs/commands.md", "commands", rows)
+}

@@ -16,12 +16,17 @@ _LONGEST_GUESS_SECONDS = 15.0
 
 class Activity:
     def __init__(self) -> None:
+        # Set when something other than a call changes the scene.
+        self.updated = False
         self._updates = 0
         self._first = self._last = 0.0
         self._stack: Stack | None = None
 
-    def note_update(self, steps: Steps) -> None:
-        """Record that something other than a call changed the scene."""
+    def follow(self, steps: Steps) -> None:
+        """Called each tick. A depsgraph handler must not read the stack: during a file load there is none."""
+        if not self.updated:
+            return
+        self.updated = False
         now, stack = time.monotonic(), steps.read()
         if now - self._last > _QUIET_SECONDS or stack != self._stack:
             self._updates, self._first, self._stack = 0, now, stack

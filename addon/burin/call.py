@@ -56,7 +56,11 @@ class Call:
                     obj.update_from_editmode()
             self._attempt()
             if self.edits:
-                self._conclude()
+                try:
+                    self._conclude()
+                except Exception:  # the client will hear that the call failed, so it must have changed nothing
+                    self._editor.roll_back()
+                    raise
         if self.turn and self.turn.by_others:
             self._outcome["by_others"], self.turn.by_others = self.turn.by_others.wire(), Receipt()
         return {**self._outcome, "output": self._output.text(), "seconds": time.perf_counter() - started}
@@ -106,7 +110,7 @@ class Call:
         suspicion = Suspicion()
         if code := self._script:
             blocks = execute.datablocks_in(self._variables)
-            suspicion = Suspicion(blocks, code.strings, code.writes_geometry, code.writes_in_bulk)
+            suspicion = Suspicion(blocks, code.strings, code.writes_geometry, code.writes_in_bulk, code.only_operators)
         receipt, may_differ = self._editor.measure(suspicion, bool(self._guard and self._guard.ran_operator))
         receipt.outside += self._guard.wire() if self._guard else []
         if self._outcome["status"] != "ok" and (not may_differ or self._editor.roll_back()):

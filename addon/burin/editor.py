@@ -100,7 +100,7 @@ class Editor:
         leave_all_modes()
         receipt = self.ledger.sync(suspicion)
         count = len(self.ledger.records)
-        if not receipt and SMALL_FILE < count <= MAX_PROVABLE:
+        if not receipt and (count > SMALL_FILE or suspicion.only_operators) and count <= MAX_PROVABLE:
             receipt = self.ledger.sync(replace(suspicion, blocks=[], everything=True))
         unsure = ran_operator or self.ledger.blind or count > MAX_PROVABLE or self.steps.read() != self._whole_at
         return receipt, bool(receipt) or unsure

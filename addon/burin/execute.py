@@ -20,6 +20,8 @@ OUTPUT_TAIL = 3000
 _MAX_MESSAGE = 1500
 _MAX_FRAMES = 8
 _MAX_INSPECTED = 50
+_MODULES = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils}
+_TYPES = {name: getattr(mathutils, name) for name in ("Color", "Euler", "Matrix", "Quaternion", "Vector")}
 
 
 class Output(io.TextIOBase):
@@ -52,9 +54,7 @@ class Output(io.TextIOBase):
 
 
 def namespace(kit: Any) -> dict[str, Any]:
-    types = {name: getattr(mathutils, name) for name in ("Color", "Euler", "Matrix", "Quaternion", "Vector")}
-    modules = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils, "kit": kit}
-    return {"__name__": "__main__", "C": bpy.context, "D": bpy.data, **modules, **types}
+    return {"__name__": "__main__", "C": bpy.context, "D": bpy.data, "kit": kit, **_MODULES, **_TYPES}
 
 
 def datablocks_in(variables: dict[str, Any]) -> list[Any]:

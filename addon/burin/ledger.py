@@ -47,6 +47,7 @@ class Suspicion:
     names: frozenset[str] = frozenset()
     writes_geometry: bool = False
     writes_in_bulk: bool = False
+    only_operators: bool = False
     everything: bool = False
 
 
@@ -100,7 +101,8 @@ class Ledger:
             candidates |= self._unevaluated
         if self.frame_moved:
             candidates.update(key for key, record in self.records.items() if record.animated)
-        if suspicion.everything or suspicion.writes_in_bulk or len(blocks) <= SMALL_FILE:
+        small = len(blocks) <= SMALL_FILE and not suspicion.only_operators
+        if suspicion.everything or suspicion.writes_in_bulk or small:
             candidates.update(blocks)
         rehashed = self.noticed | suspects if suspicion.writes_geometry else self.noticed
         rehashed = candidates if suspicion.writes_in_bulk else rehashed
@@ -201,7 +203,10 @@ class Ledger:
         return old != self._selection
 
     def _record(self, kind: str, block: Any, old: Record | None, rehash: bool) -> Record:
-        state = None if block.library else capture(block)
+        try:
+            state = None if block.library else capture(block)
+        except (AttributeError, TypeError, RuntimeError, UnicodeError):  # one odd datablock must not block all edits
+            state, self.blind = None, True
         record = Record(kind, block.name, state, custom_properties(block))
         for owner in (getattr(block, "node_tree", None), block):
             if animation := getattr(owner, "animation_data", None):

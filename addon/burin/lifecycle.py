@@ -87,8 +87,7 @@ def _on_update(_scene: Any, depsgraph: Any) -> None:
         editor.ledger.notice(depsgraph)
         if not editor.inside:
             _service.revision += 1
-            if not (bpy.app.background or _service.calling):
-                _service.activity.note_update(editor.steps)
+            _service.activity.updated |= not (bpy.app.background or _service.calling)
 
 
 @persistent

@@ -33,46 +33,69 @@ _READING_STATEMENTS = (ast.Expr, ast.Assign, ast.For, ast.While, ast.If, ast.Pas
 class Script:
     code: CodeType
     only_reads: bool
-    strings: frozenset[str]
-    writes_geometry: bool
-    writes_in_bulk: bool
+    # Operators tell the depsgraph what they change, which other writes may not.
+    only_operators: bool = False
+    strings: frozenset[str] = frozenset()
+    writes_geometry: bool = False
+    writes_in_bulk: bool = False
 
 
 def prepare(source: str) -> Script:
     tree = ast.parse(source, FILENAME)
-    nodes = list(ast.walk(tree))
+    linecache.cache[FILENAME] = (len(source), None, source.splitlines(True), FILENAME)
+    nodes = _nodes(tree)
+    writers = [node for node in nodes if not _only_reads(node)]
+    if not writers:
+        return Script(compile(tree, FILENAME, "exec", dont_inherit=True), True)
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     strings = frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    only_reads = all(map(_only_reads, nodes))
-    linecache.cache[FILENAME] = (len(source), None, source.splitlines(True), FILENAME)
-    code = _compile(tree, FILENAME, "preferences" in attributes, only_reads)
-    return Script(code, only_reads, strings, bool(attributes & _GEOMETRY_NAMES), "foreach_set" in attributes | strings)
+    only_operators = all(map(_is_operator, writers))
+    code = _compile_hardened(tree, FILENAME, "preferences" in attributes)
+    in_bulk = "foreach_set" in attributes | strings
+    return Script(code, False, only_operators, strings, bool(attributes & _GEOMETRY_NAMES), in_bulk)
+
+
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    """Several times faster than ast.walk, which would be the largest cost of a short call."""
+    nodes = [tree]
+    for node in nodes:
+        for name in node._fields:
+            child = getattr(node, name, None) if name != "ctx" else None
+            if type(child) is list:
+                nodes += [item for item in child if isinstance(item, ast.AST)]
+            elif isinstance(child, ast.AST):
+                nodes.append(child)
+    return nodes
+
+
+def _is_operator(node: ast.AST) -> bool:
+    named = node.func if isinstance(node, ast.Call) else node
+    return isinstance(named, ast.Attribute) and (ast.unparse(named) + ".").startswith("bpy.ops.")
 
 
 def harden(source: Any) -> Any:
     """Give text that a script passes to exec the treatment that the script had."""
     if not isinstance(source, str):
         return source
-    return _compile(ast.parse(source, "<string>"), "<string>", "preferences" in source, False)
+    return _compile_hardened(ast.parse(source, "<string>"), "<string>", "preferences" in source)
 
 
-def _compile(tree: ast.Module, filename: str, names_preferences: bool, only_reads: bool) -> CodeType:
-    if not only_reads:
-        tree = ast.fix_missing_locations(_Hardener(names_preferences).visit(tree))
+def _compile_hardened(tree: ast.Module, filename: str, names_preferences: bool) -> CodeType:
+    tree = ast.fix_missing_locations(_Hardener(names_preferences).visit(tree))
     return compile(tree, filename, "exec", dont_inherit=True)
 
 
 def _only_reads(node: ast.AST) -> bool:
     """True if this node cannot write. A false "no" only costs time."""
     if isinstance(node, (ast.Attribute, ast.Subscript)):
-        return isinstance(node.ctx, ast.Load)
+        return isinstance(node.ctx, ast.Load) and getattr(node, "attr", "") != "ops"
     if isinstance(node, ast.Name):
         return isinstance(node.ctx, ast.Load) or node.id not in _READING_FUNCTIONS
     if isinstance(node, ast.Call):
         if any(word.arg in ("key", "file", None) and not isinstance(word.value, ast.Lambda) for word in node.keywords):
             return False
         if isinstance(node.func, ast.Attribute):
-            return node.func.attr in _READING_METHODS and "ops" not in ast.unparse(node.func.value).split(".")
+            return node.func.attr in _READING_METHODS
         return isinstance(node.func, ast.Name) and node.func.id in _READING_FUNCTIONS
     if isinstance(node, ast.Import):
         return all(alias.name in _READING_MODULES for alias in node.names)

@@ -67,6 +67,7 @@ class Service:
     def tick(self, wait: float = 0.0) -> None:
         if not self.state:
             self._announce()
+        self.activity.follow(self.editor.steps)
         self.endpoint.poll(wait)
         deadline = time.monotonic() + TICK_SECONDS
         served = False
@@ -92,6 +93,7 @@ class Service:
         return self._call.turn if self._call else None
 
     def close(self) -> None:
+        self.stopper.close()
         self._listing.withdraw()
         self.endpoint.close()
 

@@ -14,6 +14,7 @@ from .endpoint import Endpoint
 # Blender uses neither of these.
 _SIGNAL = getattr(signal, "SIGURG", signal.SIGTERM)
 _REPEAT_SECONDS = 0.02
+_GRACE_SECONDS = 0.01
 _real_sleep = time.sleep
 
 
@@ -22,14 +23,21 @@ class Stopped(BaseException):
 
 
 class Stopper:
-    """While a call runs, a watcher thread serves the sockets and delivers stops."""
+    """While a call runs for more than a moment, a watcher thread serves the sockets and delivers stops."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.reason = ""
         self._endpoint = endpoint
-        self._watching = False
-        self._armed = False
+        self._deadline = 0.0  # zero between calls
+        self._armed = self._closed = False
+        self._called = threading.Event()
+        self._polling = threading.Lock()
         signal.signal(_SIGNAL, lambda *_: self.yield_to_stop())
+        threading.Thread(target=self._watch, name="burin", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._called.set()
 
     def request(self, reason: str) -> None:
         self.reason = self.reason or reason
@@ -40,15 +48,16 @@ class Stopper:
 
     @contextlib.contextmanager
     def watching(self, seconds: float) -> Iterator[None]:
-        self.reason, self._watching = "", True
-        watcher = threading.Thread(target=self._watch, args=(time.monotonic() + seconds,), name="burin", daemon=True)
-        watcher.start()
+        self.reason, self._deadline = "", time.monotonic() + seconds
+        self._called.set()
         try:
             yield
         finally:
-            self._watching = False
-            self._endpoint.wake()
-            watcher.join()
+            self._deadline = 0.0
+            if self._polling.locked():
+                self._endpoint.wake()
+            with self._polling:  # the sockets are the main thread's again
+                pass
 
     def run(self, work: Callable[[], Any]) -> Any:
         """Only what runs in here can be interrupted, which keeps clean-up safe."""
@@ -60,17 +69,24 @@ class Stopper:
             self._armed = False
             time.sleep = _real_sleep
 
-    def _watch(self, deadline: float) -> None:
-        main = threading.main_thread().ident or 0
-        while self._watching:
-            self._endpoint.poll(_REPEAT_SECONDS)
-            if time.monotonic() > deadline:
-                self.request("timeout")
-            if self.reason and self._armed:
-                if hasattr(signal, "pthread_kill"):
-                    signal.pthread_kill(main, _SIGNAL)  # also wakes a blocking call
-                else:
-                    _thread.interrupt_main(_SIGNAL)
+    def _watch(self) -> None:
+        while not self._closed and self._called.wait():
+            _real_sleep(_GRACE_SECONDS)  # most calls are over by then, and never pay for a handover
+            self._called.clear()
+            with self._polling:
+                while deadline := self._deadline:
+                    self._endpoint.poll(_REPEAT_SECONDS)
+                    if time.monotonic() > deadline:
+                        self.request("timeout")
+                    if self.reason and self._armed:
+                        _interrupt_main()
+
+
+def _interrupt_main() -> None:
+    if hasattr(signal, "pthread_kill"):
+        signal.pthread_kill(threading.main_thread().ident or 0, _SIGNAL)  # also wakes a blocking call
+    else:
+        _thread.interrupt_main(_SIGNAL)
 
 
 def _sliced_sleep(seconds: Any, /) -> None:

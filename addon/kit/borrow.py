@@ -43,7 +43,7 @@ class Borrowed(contextlib.ExitStack):
         for material in bpy.data.materials:
             nodes: Any = material.node_tree.nodes if material.users and material.node_tree else ()
             output = next((node for node in nodes if node.type == "OUTPUT_MATERIAL"), None)
-            links = output.inputs[0].links if output else ()
+            links: Any = output.inputs[0].links if output else ()
             plain = bool(links) and not any(socket.is_linked for socket in links[0].from_node.inputs[:1])
             unset = tuple(round(value, 3) for value in material.diffuse_color[:3]) == _DEFAULT_GREY
             if links and (plain or unset) and (colour := _colour_of(links[0].from_node, 5)):

@@ -37,7 +37,7 @@ def _placements(receipt: Receipt) -> dict[int, dict[str, Any]]:
         if change.kind == "Object"
         and (change.verb == "added" or any(path.startswith(_PLACING) for path in change.details))
     ]
-    if not placed or len(placed) > MAX_MEASURED:
+    if not 0 < len(placed) <= MAX_MEASURED:
         return {}
     rows = {key: row for row, key in enumerate(uids(bpy.data.objects))}
     objects = {key: bpy.data.objects[rows[key]] for key in placed}

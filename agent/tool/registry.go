@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -68,18 +69,18 @@ func (t Tool) validate(text string) (json.RawMessage, error) {
 	if arguments == nil {
 		arguments = map[string]any{}
 	}
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(t.Schema, &schema); err != nil {
+	schema, err := t.compiled()
+	if err != nil {
 		return nil, err
 	}
 	// Models send null for an optional argument that they do not use.
 	maps.DeleteFunc(arguments, func(_ string, value any) bool { return value == nil })
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if err := checkArgument(&schema, name, arguments[name]); err != nil {
+		if err := schema.check(name, arguments[name]); err != nil {
 			return nil, err
 		}
 	}
-	for _, name := range schema.Required {
+	for _, name := range schema.required {
 		if value := arguments[name]; value == nil || value == "" {
 			return nil, fmt.Errorf("%s needs the argument %q", t.Name, name)
 		}
@@ -87,16 +88,40 @@ func (t Tool) validate(text string) (json.RawMessage, error) {
 	return json.Marshal(arguments)
 }
 
-func checkArgument(schema *jsonschema.Schema, name string, value any) error {
-	property := schema.Properties[name]
+// schema checks each argument alone, so that an error can name it.
+type schema struct {
+	required   []string
+	properties map[string]*jsonschema.Resolved
+}
+
+// schemas holds the compiled schemas by their text.
+var schemas sync.Map
+
+func (t Tool) compiled() (*schema, error) {
+	if known, ok := schemas.Load(string(t.Schema)); ok {
+		return known.(*schema), nil
+	}
+	var whole jsonschema.Schema
+	if err := json.Unmarshal(t.Schema, &whole); err != nil {
+		return nil, err
+	}
+	compiled := &schema{whole.Required, map[string]*jsonschema.Resolved{}}
+	for name, property := range whole.Properties {
+		var err error
+		if compiled.properties[name], err = property.Resolve(nil); err != nil {
+			return nil, err
+		}
+	}
+	schemas.Store(string(t.Schema), compiled)
+	return compiled, nil
+}
+
+func (s *schema) check(name string, value any) error {
+	property := s.properties[name]
 	if property == nil {
-		known := slices.Sorted(maps.Keys(schema.Properties))
-		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(known, ", "))
+		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(slices.Sorted(maps.Keys(s.properties)), ", "))
 	}
-	resolved, err := property.Resolve(nil)
-	if err == nil {
-		err = resolved.Validate(value)
-	}
+	err := property.Validate(value)
 	if err == nil {
 		return nil
 	}

@@ -98,6 +98,9 @@ func Headless(t testing.TB) *Blender { return reuse(t, Newest(t), false) }
 // Window returns the newest Blender in a window under Xvfb, on the factory scene.
 func Window(t testing.TB) *Blender { return reuse(t, Newest(t), true) }
 
+// OldestWindow is Window for the oldest Blender.
+func OldestWindow(t testing.TB) *Blender { return reuse(t, Executables(t)[0], true) }
+
 // Own starts a headless Blender for this test alone. Other processes can discover it.
 func Own(t testing.TB, launch blenderlink.Launch) *Blender {
 	t.Helper()

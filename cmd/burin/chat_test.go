@@ -289,3 +289,21 @@ func TestTheDemoBuildsAShipInABlenderOfItsOwn(t *testing.T) {
 	p.shows("+ material Gold")
 	open.Expect(t, "names()", "Camera Cube Light")
 }
+
+func TestTheChatCarriesOnWhenBlenderComesBack(t *testing.T) {
+	u := newUser(t)
+	u.model.Add(calls(addHull), done, mock.Reply{Text: "Back again."})
+	p := u.chat(140, 40)
+	p.ready()
+	p.send("add a hull")
+	p.shows("All done.")
+	p.ready()
+	blender, _ := os.FindProcess(u.started()[0].PID)
+	Must(t, blender.Kill())
+	p.shows("Blender is away")
+	u.burin(0, "launch")
+	p.ready()
+	p.send("go on")
+	p.shows("Back again.", "add a hull")
+	Contains(t, u.model.Latest().Last(1), "not the scene of the earlier turns")
+}

@@ -89,16 +89,16 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 	for _, work := range []struct {
 		name, script string
 		calls, runs  int
+		pause        time.Duration
 	}{
-		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 5},
-		{"ten-reads", "print(len(bpy.data.objects))", 10, 41},
-		{"lone-call", "pass", 1, 201},
+		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 5, time.Second},
+		{"ten-reads", "print(len(bpy.data.objects))", 10, 41, 10 * time.Millisecond},
+		{"lone-call", "pass", 1, 201, 10 * time.Millisecond},
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			for name, send := range contenders {
 				// Each run meets an idle Blender, at another point of its 5 ms loop.
-				pause := time.Duration(work.calls*work.calls*1000/work.runs/work.runs/4) * time.Millisecond
-				rest := func() { time.Sleep(pause + 10*time.Millisecond + rand.N(5*time.Millisecond)) }
+				rest := func() { time.Sleep(work.pause + rand.N(5*time.Millisecond)) }
 				time.Sleep(2 * time.Second)
 				b.ReportMetric(median(work.runs, rest, func() { send(slices.Repeat([]string{work.script}, work.calls)) }), "ms-"+name)
 			}
