@@ -19,7 +19,6 @@ const (
 	UndoIsOff   = "undo_off"
 	OthersEdits = "others"
 	LeftStack   = "left_stack"
-	NothingToDo = "nothing"
 )
 
 // Refusal is the add-on's reason for not serving a request.

@@ -4,6 +4,7 @@ package blenderlink
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -65,6 +66,14 @@ type Status struct {
 	Addon string
 	// Waiting names what the user is doing while a call waits for them.
 	Waiting string
+}
+
+// Mismatch returns an error if the add-on that answered is not this program's version. They may still work together.
+func (s Status) Mismatch() error {
+	if s.Addon == "" || s.Addon == addon.Version {
+		return nil
+	}
+	return fmt.Errorf("the add-on is %s and this program %s: run `burin install`, then restart Blender", s.Addon, addon.Version)
 }
 
 // Link is a connection to one Blender that comes back by itself. It is safe for concurrent use.

@@ -22,7 +22,9 @@ const (
 )
 
 func (m *model) connect(again bool) tea.Cmd {
-	return m.start("Connecting to Blender", func(t *task) error { return m.Connect(t.ctx, t, again) })
+	return m.start("Connecting to Blender", func(t *task) error {
+		return cmp.Or(m.Connect(t.ctx, t, again), m.link.Status().Mismatch())
+	})
 }
 
 // followBlender brings the screen and the conversation in step with Blender.

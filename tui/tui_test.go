@@ -184,5 +184,5 @@ func TestTheManualListsTheCommands(t *testing.T) {
 		}
 		rows = append(rows, []string{"`" + strings.TrimSpace("/"+c.name+" "+c.argument) + "`", keys, c.help})
 	}
-	Table(t, "../docs/commands.md", "commands", rows)
+	DocTable(t, "../docs/commands.md", "commands", rows)
 }

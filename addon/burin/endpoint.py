@@ -41,8 +41,11 @@ class Client:
             self.outbox += encode(message)
             self.flush()
 
-    def reply(self, request: Message, result: object) -> None:
-        self.send({"id": request.get("id"), "result": result})
+    def reply(self, request: Message, result: object, may_wait: bool = False) -> None:
+        """A reply that may wait leaves with the next one, or at the next poll."""
+        self.outbox += encode({"id": request.get("id"), "result": result})
+        if not may_wait:
+            self.flush()
 
     def refuse(self, request: Message, refusal: Refusal) -> None:
         self.send({"id": request.get("id"), "error": refusal.wire})

@@ -69,14 +69,18 @@ class Service:
             self._announce()
         self.activity.follow(self.editor.steps)
         self.endpoint.poll(wait)
-        deadline = time.monotonic() + TICK_SECONDS
+        polled = time.monotonic()
+        deadline = polled + TICK_SECONDS
         served = False
         try:
             while self._serve_round():
                 served = True
                 if time.monotonic() > deadline:
                     break
-                self.endpoint.poll(0 if any(client.queue for client in self.endpoint.clients) else LINGER_SECONDS)
+                waiting = any(client.queue for client in self.endpoint.clients)
+                if not waiting or time.monotonic() - polled > LINGER_SECONDS:
+                    self.endpoint.poll(0 if waiting else LINGER_SECONDS)
+                    polled = time.monotonic()
         finally:
             self.editor.release()
         if self.warming and not served:
@@ -187,7 +191,7 @@ class Service:
                 self._outcomes[str(request.get("id"))] = outcome
                 if len(self._outcomes) > _KEPT_OUTCOMES:
                     del self._outcomes[next(iter(self._outcomes))]
-            client.reply(request, outcome)
+            client.reply(request, outcome, may_wait=bool(client.queue) and not call.edits)
         finally:
             call.commit()
         if call.must_commit:

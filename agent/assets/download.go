@@ -167,11 +167,11 @@ func fetchModel(ctx context.Context, root *os.Root, file remoteFile, progress Pr
 	if err := fetchAll(ctx, root, map[string]remoteFile{name: file}, progress); err != nil {
 		return err
 	}
-	archive, err := zip.OpenReader(filepath.Join(root.Name(), name))
+	archive, _ := zip.OpenReader(filepath.Join(root.Name(), name))
 	if archive == nil {
-		return nil //nolint:nilerr // it is the model itself
+		return nil // it is the model itself
 	}
-	if err = errors.Join(unpack(ctx, root, &archive.Reader), archive.Close()); err != nil {
+	if err := errors.Join(unpack(ctx, root, &archive.Reader), archive.Close()); err != nil {
 		return err
 	}
 	return root.Remove(name)

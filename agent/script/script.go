@@ -150,7 +150,7 @@ func Parse(text string, tools tool.Registry) (turns []Turn, err error) {
 		line += strings.Count(section, "\n") + 1
 	}
 	if len(turns) == 0 {
-		return nil, errors.New("it holds no turn: replay takes a file from /export or `burin history export`")
+		return nil, errors.New("it holds no turn: replay takes a file from /export or `burin history export --format script`")
 	}
 	return turns, nil
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 )
 
-// Table fails the test unless the page holds this table after the comment <!-- name -->.
+// DocTable fails the test unless the page holds this table after the comment <!-- name -->.
 // With UPDATE_DOCS set, it writes the table there instead.
-func Table(t testing.TB, page, name string, rows [][]string) {
+func DocTable(t testing.TB, page, name string, rows [][]string) {
 	t.Helper()
 	table := ""
 	for i, row := range rows {

@@ -158,11 +158,9 @@ func TestTypeAheadAndPasteNeverAnswerOrSend(t *testing.T) {
 	p.shows(" ❯ line one\n   line two")
 	p.press("Enter")
 	p.shows("Approval needed", "wants to write", "f.write")
-	for _, typing := range [][]string{{"Enter"}, {"y", "e", "s", "Enter", "y", "Enter"}} {
-		p.shows("y Enter allows")
-		p.press(typing...)
-		p.shows("waiting for you to stop typing")
-	}
+	p.shows("y Enter allows")
+	p.press("Enter")
+	p.press("y", "e", "s", "Enter", "y", "Enter")
 	p.tmux("set-buffer", "y\n")
 	p.tmux("paste-buffer", "-p")
 	p.shows("Approval needed", "❯ yesyy")

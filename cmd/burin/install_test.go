@@ -69,8 +69,8 @@ func TestDoctorGivesRemedies(t *testing.T) {
 	b.Script(t, "C.preferences.edit.use_global_undo = False")
 	u.write("settings.toml", "effort = 'high'")
 	u.says(1, argv("doctor", "--model", "absent"), "FAIL  undo", "Edit > Preferences", "model = absent, from --model", "effort = high, from "+u.path("settings.toml"), "does not list the model")
-	u.write("settings.toml", "modle = 'x'")
-	u.says(1, argv("doctor"), `no setting "modle"`)
+	u.write("settings.toml", "modell = 'x'")
+	u.says(1, argv("doctor"), `no setting "modell"`)
 	newUser(t).says(1, argv("doctor"), "FAIL  link", "burin launch")
 }
 

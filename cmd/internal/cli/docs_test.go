@@ -23,13 +23,13 @@ func TestTheManualListsTheCommandsAndSettings(t *testing.T) {
 	for _, cmd := range root.Commands() {
 		rows = append(rows, []string{"`burin " + cmd.Use + "`", cmd.Short})
 	}
-	blendertest.Table(t, docs+"commands.md", "cli", rows)
+	blendertest.DocTable(t, docs+"commands.md", "cli", rows)
 
 	rows = [][]string{{"Setting", "Has a flag", "Meaning"}}
 	for _, setting := range config.Table {
 		rows = append(rows, []string{"`" + setting.Name + "`", map[bool]string{true: "yes"}[setting.Flag], setting.Help})
 	}
-	blendertest.Table(t, docs+"models.md", "settings", rows)
+	blendertest.DocTable(t, docs+"models.md", "settings", rows)
 }
 
 func TestTheManualListsTheTools(t *testing.T) {
@@ -48,7 +48,7 @@ func TestTheManualListsTheTools(t *testing.T) {
 		}
 		rows = append(rows, []string{"`" + spec.Name + "`", "`" + strings.Join(names, "`, `") + "`", spec.Description})
 	}
-	blendertest.Table(t, docs+"tools.md", "tools", rows)
+	blendertest.DocTable(t, docs+"tools.md", "tools", rows)
 }
 
 func TestEveryPlaceHasTheSameVersion(t *testing.T) {

@@ -112,11 +112,8 @@ func (c *checkup) roundTrip(target blenderlink.Target, name string, patience tim
 	if err = cmp.Or(err, ask()); !c.check("link", fmt.Sprintf("%s answered in %.1f ms", name, time.Since(started).Seconds()*1000), err) {
 		return
 	}
-	if version := link.Status().Addon; version != addon.Version {
-		err = fmt.Errorf("the add-on is %s and this program %s: run `burin install`, then restart Blender", version, addon.Version)
-	}
-	c.check("add-on", addon.Version, err)
-	if err = nil; problem != "" {
+	c.check("add-on", addon.Version, link.Status().Mismatch())
+	if problem != "" {
 		err = &blenderlink.Refusal{Code: blenderlink.UndoIsOff, Message: problem}
 	}
 	c.check("undo", "Global Undo is on, with enough steps", err)
