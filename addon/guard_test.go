@@ -131,6 +131,35 @@ func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) { // T1
 	})
 }
 
+func TestStopWorksWithoutSignals(t *testing.T) {
+	b := Headless(t)
+	const useAlarm = "import sys; sys.modules['burin_embedded.stop'].USE_ALARM = "
+	b.Script(t, useAlarm+"False")
+	defer b.Script(t, useAlarm+"True")
+	u := begin(t, b.Link, "test")
+	for name, code := range endless {
+		if name != "a lock" {
+			equal(t, u.try(blenderlink.Call{Code: addCube + "\n" + code, Seconds: 0.1}).Status, blenderlink.Timeout)
+		}
+	}
+	u.run(moveCube)
+	b.Expect(t, "names()", factory)
+}
+
+func TestAStopDuringNativeCodeEndsTheCallWhenThatReturns(t *testing.T) {
+	b := Headless(t)
+	signal, wait := started(t)
+	const native = "D.objects['Cube'].modifiers.new('S', 'SUBSURF').levels = 9; C.view_layer.update()\nimport time; time.sleep(60)"
+	pending := begin(t, b.Link, "test").Send(blenderlink.Call{Code: signal + native, Approved: true})[0]
+	wait()
+	_, err := b.NewLink(t).Stop(t.Context())
+	Must(t, err)
+	outcome, err := pending.Wait()
+	Must(t, err)
+	equal(t, outcome.Status, blenderlink.Stopped)
+	b.Expect(t, "len(D.objects['Cube'].modifiers)", "0")
+}
+
 func TestACallHasATimeLimit(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")

@@ -47,7 +47,7 @@ class Call:
         started = time.perf_counter()
         if not self.edits:
             self._editor.release()
-        with self._stopper.watching(self.request.get("seconds") or DEFAULT_SECONDS), self._view:
+        with self._view:
             if self.edits:
                 # What the script names is reread afterwards, so it must be current before.
                 self._editor.open(Suspicion(execute.datablocks_in({}), self._script.strings) if self._script else None)
@@ -87,7 +87,7 @@ class Call:
         work, guard = self._work(), self._guard
         try:
             with self._output.capturing(), guard.watching() if guard else contextlib.nullcontext():
-                self._outcome["value"] = self._stopper.run(work)
+                self._outcome["value"] = self._stopper.run(work, self.request.get("seconds") or DEFAULT_SECONDS)
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
                 self._fail(error)

@@ -1,4 +1,4 @@
-"""Non-blocking loopback sockets. Nothing here touches bpy, so the watcher thread may poll too."""
+"""Non-blocking loopback sockets. Nothing here touches bpy, so a running script may be interrupted to poll."""
 
 import contextlib
 import hmac
@@ -74,11 +74,9 @@ class Endpoint:
         self._on_gone = on_gone
         self._listener = socket.create_server(("127.0.0.1", port))
         self.port: int = self._listener.getsockname()[1]
-        self._alarm, self._bell = socket.socketpair()
         self._selector = selectors.DefaultSelector()
-        for own in (self._listener, self._alarm):
-            own.setblocking(False)
-            self._selector.register(own, selectors.EVENT_READ)
+        self._listener.setblocking(False)
+        self._selector.register(self._listener, selectors.EVENT_READ)
 
     def poll(self, timeout: float) -> None:
         if any(client.outbox for client in self.clients):
@@ -86,8 +84,6 @@ class Endpoint:
         for key, _ in self._selector.select(timeout):
             if key.fileobj is self._listener:
                 self._accept()
-            elif key.fileobj is self._alarm:
-                self._alarm.recv(64)
             else:
                 self._read(key.data)
         for client in list(self.clients):
@@ -95,10 +91,6 @@ class Endpoint:
             silent = not client.trusted and time.monotonic() - client.connected_at > GREETING_SECONDS
             if client.gone or silent:
                 self._drop(client)
-
-    def wake(self) -> None:
-        """End another thread's poll."""
-        self._bell.send(b"!")
 
     def broadcast(self, message: Message) -> None:
         for client in self.clients:
@@ -108,8 +100,8 @@ class Endpoint:
     def close(self) -> None:
         for client in list(self.clients):
             self._drop(client)
-        for resource in (self._selector, self._listener, self._alarm, self._bell):
-            resource.close()
+        self._selector.close()
+        self._listener.close()
 
     def _accept(self) -> None:
         with contextlib.suppress(OSError):

@@ -173,7 +173,7 @@ class _Hooks:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     guard = Guard.active
     if guard and (effect := effects.of_audit_event(event, arguments)):
-        # Threads that ran before the call belong to other add-ons, or watch the sockets.
+        # Threads that ran before the call belong to other add-ons.
         thread = threading.current_thread()
         if thread is threading.main_thread() or thread not in guard._threads:
             guard.meet(effect)

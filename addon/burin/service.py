@@ -44,6 +44,8 @@ class Service:
         self.document = secrets.token_hex(8)
         self.revision = 0
         self.warming = False
+        # Run at each tick until they return False.
+        self.chores: list[Callable[[], bool]] = []
         self._kits = Kits()
         self._edited_on: object = None
         self._listing = Listing(self.instance, folder)
@@ -67,6 +69,7 @@ class Service:
     def tick(self, wait: float = 0.0) -> None:
         if not self.state:
             self._announce()
+        self.chores = [chore for chore in self.chores if chore()]
         self.activity.follow(self.editor.steps)
         self.endpoint.poll(wait)
         polled = time.monotonic()
@@ -97,7 +100,6 @@ class Service:
         return self._call.turn if self._call else None
 
     def close(self) -> None:
-        self.stopper.close()
         self._listing.withdraw()
         self.endpoint.close()
 
@@ -119,7 +121,7 @@ class Service:
         return self._travel(lambda: travel.undo(self.editor, count, force))
 
     def _receive(self, client: Client, request: Message) -> None:
-        """May run on the watcher thread, so it must not touch bpy."""
+        """May run in the middle of a script, so it must not touch bpy."""
         if request.get("op") == "hello":
             identity = {"addon": VERSION, "protocol": PROTOCOL, "instance": self.instance, "kits": self._kits.hashes}
             client.reply(request, {**identity, "state": self.state})

@@ -1,20 +1,24 @@
-"""Ending Python that runs on the main thread."""
+"""Serving the sockets while a script runs, and ending it.
 
-import _thread
-import contextlib
+No thread does this. Under Python 3.11 and earlier, Blender takes any thread's hold on the interpreter
+for its own, and crashes if another thread runs Python while an operator reads the context.
+"""
+
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from .endpoint import Endpoint
 
-# A signal's handler runs on the main thread, so it cannot race with the end of the call.
-# Blender uses neither of these.
-_SIGNAL = getattr(signal, "SIGURG", signal.SIGTERM)
-_REPEAT_SECONDS = 0.02
-_GRACE_SECONDS = 0.01
+_POLL_SECONDS = 0.01
+# After native code has run this long, a client that came meanwhile gets a moment to greet and say stop.
+_LONG_SECONDS = 0.3
+_GREETING_POLLS = 3
+# An alarm's handler runs on the main thread, and wakes blocking calls. Windows has none, and traces instead.
+USE_ALARM = hasattr(signal, "setitimer")
 _real_sleep = time.sleep
 
 
@@ -23,74 +27,79 @@ class Stopped(BaseException):
 
 
 class Stopper:
-    """While a call runs for more than a moment, a watcher thread serves the sockets and delivers stops."""
-
     def __init__(self, endpoint: Endpoint) -> None:
         self.reason = ""
         self._endpoint = endpoint
-        self._deadline = 0.0  # zero between calls
-        self._armed = self._closed = False
-        self._called = threading.Event()
-        self._polling = threading.Lock()
-        signal.signal(_SIGNAL, lambda *_: self.yield_to_stop())
-        threading.Thread(target=self._watch, name="burin", daemon=True).start()
-
-    def close(self) -> None:
-        self._closed = True
-        self._called.set()
+        self._deadline = self._polled = 0.0
+        self._armed = False
+        if USE_ALARM:
+            signal.signal(signal.SIGALRM, self._on_alarm)
 
     def request(self, reason: str) -> None:
         self.reason = self.reason or reason
 
     def yield_to_stop(self) -> None:
-        if self.reason and self._armed and threading.current_thread() is threading.main_thread():
-            raise Stopped
+        if not self._armed or (not self.reason and time.monotonic() - self._polled < _POLL_SECONDS):
+            return
+        if threading.current_thread() is threading.main_thread():
+            self._poll()
+            if self.reason:
+                raise Stopped
 
-    @contextlib.contextmanager
-    def watching(self, seconds: float) -> Iterator[None]:
-        self.reason, self._deadline = "", time.monotonic() + seconds
-        self._called.set()
-        try:
-            yield
-        finally:
-            self._deadline = 0.0
-            if self._polling.locked():
-                self._endpoint.wake()
-            with self._polling:  # the sockets are the main thread's again
-                pass
-
-    def run(self, work: Callable[[], Any]) -> Any:
+    def run(self, work: Callable[[], Any], seconds: float) -> Any:
         """Only what runs in here can be interrupted, which keeps clean-up safe."""
-        time.sleep = _sliced_sleep
+        self.reason, self._polled = "", time.monotonic()
+        self._deadline, tracer = self._polled + seconds, sys.gettrace()
         try:
             self._armed = True
-            return work()
+            if USE_ALARM:
+                signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
+            else:
+                time.sleep = _sliced_sleep
+                sys.settrace(self._on_line)
+            result = work()
+            self.yield_to_stop()
+            return result
         finally:
             self._armed = False
-            time.sleep = _real_sleep
+            if USE_ALARM:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+            else:
+                sys.settrace(tracer)
+                time.sleep = _real_sleep
 
-    def _watch(self) -> None:
-        while not self._closed and self._called.wait():
-            _real_sleep(_GRACE_SECONDS)  # most calls are over by then, and never pay for a handover
-            self._called.clear()
-            with self._polling:
-                while deadline := self._deadline:
-                    self._endpoint.poll(_REPEAT_SECONDS)
-                    if time.monotonic() > deadline:
-                        self.request("timeout")
-                    if self.reason and self._armed:
-                        _interrupt_main()
+    def _on_alarm(self, _signal: int, frame: Any) -> None:
+        if self._armed:
+            # One shot at a time, so that native code is disturbed at most once.
+            signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
+            if frame.f_code is not Stopper.run.__code__:  # which is on its way in or out
+                self.yield_to_stop()
 
+    def _on_line(self, frame: Any, _event: str, _argument: object) -> Any:
+        # The add-on's own frames hold the clean-up.
+        if frame.f_globals.get("__package__") == __package__ and frame.f_code is not _sliced_sleep.__code__:
+            return None
+        self.yield_to_stop()
+        return self._on_line
 
-def _interrupt_main() -> None:
-    if hasattr(signal, "pthread_kill"):
-        signal.pthread_kill(threading.main_thread().ident or 0, _SIGNAL)  # also wakes a blocking call
-    else:
-        _thread.interrupt_main(_SIGNAL)
+    def _poll(self) -> None:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 100)  # a script near the limit must not make this lose a frame
+        self._armed = False
+        try:
+            for _ in range(_GREETING_POLLS if time.monotonic() - self._polled > _LONG_SECONDS else 0):
+                self._endpoint.poll(_POLL_SECONDS / 2)
+            self._endpoint.poll(0)
+        finally:
+            self._armed, self._polled = True, time.monotonic()
+            if USE_ALARM:
+                signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
+            sys.setrecursionlimit(limit)
+        if self._polled > self._deadline:
+            self.request("timeout")
 
 
 def _sliced_sleep(seconds: Any, /) -> None:
-    """Windows cannot wake a sleep with a signal."""
     deadline = time.monotonic() + seconds
     while (left := deadline - time.monotonic()) > 0:
-        _real_sleep(min(left, _REPEAT_SECONDS))
+        _real_sleep(min(left, _POLL_SECONDS))

@@ -2,8 +2,8 @@
 
 import json
 import subprocess
-import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,18 +35,23 @@ def start(worker: str, **options: Any) -> str:
             stdout=log,
             stderr=log,
         )
-    threading.Thread(target=_watch, args=(process, lifecycle.service().calling_turn), daemon=True).start()
+    service = lifecycle.service()
+    service.chores.append(_watcher(process, service.calling_turn))
     return str(folder)
 
 
-def _watch(process: subprocess.Popen[bytes], turn: Any) -> None:
+def _watcher(process: subprocess.Popen[bytes], turn: Any) -> Callable[[], bool]:
     """End the render with its turn, also if the client dies."""
     seen = time.monotonic()
-    while process.poll() is None:
+
+    def watch() -> bool:
+        nonlocal seen
         seen = time.monotonic() if turn.client else seen
         if turn.ended or time.monotonic() - seen > _ORPHAN_SECONDS:
             process.kill()
-        time.sleep(0.05)
+        return process.poll() is None
+
+    return watch
 
 
 def poll(folder: str, skip: int) -> dict[str, Any]:

@@ -130,6 +130,9 @@ func reuse(t testing.TB, executable string, window bool) *Blender {
 	t.Cleanup(func() {
 		if t.Failed() {
 			log, _ := os.ReadFile(b.Log)
+			crash, _ := os.ReadFile(filepath.Join(filepath.Dir(b.Log), "blender.crash.txt"))
+			_, backtrace, _ := strings.Cut(string(crash), "# backtrace")
+			t.Logf("%.2500s", backtrace)
 			t.Logf("Blender's console:\n%s", log[max(0, len(log)-700):])
 		}
 	})
