@@ -70,6 +70,14 @@ func TestReceiptsNameWhatChanged(t *testing.T) {
 	}
 }
 
+func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		b.User(t, "Fill", crowd)
+		equal(t, brief(play(t, b, "kit.add('cube', 'New')")), "+Object New; +Mesh New")
+		equal(t, len(play(t, b, "for o in D.objects[10:20]: o.color = (1, 0, 0, 1)\nkit.add('cube')").Changed), 10)
+	})
+}
+
 func TestReceiptsGiveValuesAndBounds(t *testing.T) { // T7
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")

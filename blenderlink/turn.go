@@ -42,6 +42,8 @@ type Turn struct {
 	cancel  context.CancelCauseFunc
 	release func()
 	batches int
+	// mayHaveEdited is set once a script or an editing function has been sent.
+	mayHaveEdited bool
 }
 
 // Pending is a call that has been sent.
@@ -120,6 +122,7 @@ func (t *Turn) Send(calls ...Call) []Pending {
 	}
 	requests := make([]request, len(calls))
 	for i, call := range calls {
+		t.mayHaveEdited = t.mayHaveEdited || call.Edits || call.Function == ""
 		requests[i] = t.link.callRequest(call)
 		requests[i]["turn"], requests[i]["batch"] = t.ID, t.batches
 	}
@@ -161,7 +164,11 @@ func (t *Turn) End(describe func(*Receipt) []string) (*Receipt, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(t.link.life, wrapUpWait, ErrBusy)
 	defer cancel()
-	receipt := &Receipt{}
+	receipt := NewReceipt()
+	if c, err := t.link.connection(ctx); err == nil && !t.mayHaveEdited {
+		c.send(request{"op": "end", "turn": t.ID}) // waiting could cost a redraw, for a receipt that is empty
+		return receipt, nil
+	}
 	if err := t.link.ask(ctx, request{"op": "end", "turn": t.ID}, receipt); err != nil {
 		if _, restarted := Refused(err, "no_turn"); restarted || errors.Is(err, ErrNotRunning) {
 			err = ErrGone

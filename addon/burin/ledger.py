@@ -25,6 +25,7 @@ MAX_UNEVALUATED = 400
 MAX_PROVABLE = 3000
 LARGE_MESH = 20_000
 _MAX_LOOKED_UP = 200  # each look-up walks the list of objects
+_SPOT_CHECKS = 40
 _TRANSFORMS = (("location", 3), ("rotation_euler", 3), ("rotation_quaternion", 4), ("scale", 3))
 
 
@@ -59,6 +60,7 @@ class Ledger:
         self.frame_moved = False
         self.touched: set[int] = set()
         self.blind = False
+        self._doubtful: set[int] = set()
         self._unevaluated: set[int] = set()
         self._placements: tuple[list[int], list[bytes]] = ([], [])
         self._listed: dict[str, tuple[list[int], list[str]]] = {}
@@ -69,11 +71,18 @@ class Ledger:
         forget_plans()
 
     def notice(self, depsgraph: Any) -> None:
+        shaded = []
         for update in depsgraph.updates:
             block = update.id.original
+            is_object, reshaped = isinstance(block, bpy.types.Object), update.is_updated_geometry
+            if is_object and update.is_updated_shading and not (reshaped or update.is_updated_transform):
+                shaded.append(uid(block))
+                continue
             self.noticed.add(uid(block))
-            if update.is_updated_geometry and isinstance(block, bpy.types.Object) and block.data:
+            if reshaped and is_object and block.data:
                 self.noticed.add(uid(block.data))
+        # Adding one object or material makes Blender report the shading of every object.
+        (self._doubtful if len(shaded) > MAX_UNEVALUATED else self.noticed).update(shaded)
 
     def warm_up(self, seconds: float) -> bool:
         """Take first snapshots for a while, so that a large file does not freeze. True when done."""
@@ -109,7 +118,12 @@ class Ledger:
 
         receipt = Receipt()
         before: dict[int, Record] = {}
+        doubtful, self._doubtful = self._doubtful - self.noticed, set()
+        candidates.update(islice(doubtful, 0, None, 1 + len(doubtful) // _SPOT_CHECKS))
         self._compare(candidates, blocks, rehashed, before, receipt)
+        if any(receipt.changes[key].details for key in doubtful & receipt.changes.keys()):
+            self._compare(doubtful - candidates, blocks, rehashed, before, receipt)
+            candidates |= doubtful
         if not self.warm or not receipt.only_moves():
             # What has just dropped out of the depsgraph may have been changed first, unreported.
             earlier, self._unevaluated = self._unevaluated, blocks.keys() - {uid(b.original) for b in depsgraph.ids}
