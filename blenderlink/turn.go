@@ -70,10 +70,10 @@ func (l *Link) Begin(ctx context.Context, prompt string) (*Turn, error) {
 			c.send(request{"op": "stop", "turn": t.ID})
 		}
 	})
-	document := l.Status().Document
+	pid := l.Status().PID
 	unwatch := l.Watch(func(status Status) {
 		if !status.Connected {
-			go t.cancelUnlessBack(document)
+			go t.cancelUnlessBack(pid)
 		}
 	})
 	t.release = func() {
@@ -88,8 +88,8 @@ func (l *Link) Begin(ctx context.Context, prompt string) (*Turn, error) {
 }
 
 // cancelUnlessBack tells a broken connection from a Blender that is gone.
-func (t *Turn) cancelUnlessBack(document string) {
-	if t.link.Connect(t.ctx) != nil || t.link.Status().Document != document {
+func (t *Turn) cancelUnlessBack(pid int) {
+	if t.link.Connect(t.ctx) != nil || t.link.Status().PID != pid {
 		t.cancel(ErrGone)
 	}
 }
