@@ -63,6 +63,7 @@ def main() -> None:
         (FOLDER / "progress").write_text(f"{scene.frame_current}|{stats}", "utf-8")
 
     bpy.app.handlers.render_stats.append(report)
+    bpy.app.handlers.render_pre.append(lambda *_: report(""))  # older versions give no statistics
     _set_format(scene.render, FORMATS[extension])
     if extension == ".mp4":
         scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"

@@ -88,7 +88,7 @@ func TestALongRenderShowsProgressAndStops(t *testing.T) { // T9
 	defer stop()
 	path := filepath.Join(t.TempDir(), "never.png")
 	result := b.runner.Once(ctx, chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)}, func(update tool.Update) {
-		if strings.Contains(update.Progress, "sample") && children() != "" {
+		if strings.Contains(update.Progress, "frame 1") && children() != "" {
 			b.Expect(t, "names()", "Camera Cube Light")
 			stop()
 		}
