@@ -30,7 +30,6 @@ type confirmDialog struct {
 	quietSince     time.Time
 	choice         string
 	offset         int
-	highlighter    inspector.Code
 }
 
 func (d *confirmDialog) ready() bool { return time.Since(d.quietSince) >= restBeforeAnswer }
@@ -64,12 +63,12 @@ func (d *confirmDialog) typed(m *model, text string) {
 }
 
 func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
-	lines := []string{theme.Heading((theme.Warn + ";1").On("Approval needed"), width)}
+	lines := []string{theme.Heading(theme.Warn.With(style.Bold).On("Approval needed"), width)}
 	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.600s", d.question)), style.Bold, width)
 	lines = append(lines, question[:min(len(question), max(1, height-2))]...)
 	more := ""
 	if d.code != "" {
-		code, _ := d.highlighter.Lines(theme, d.code, 0, width)
+		code, _ := inspector.CodeLines(theme, d.code, 0, width)
 		room := max(0, min(len(code), height-len(lines)-1))
 		d.offset = max(0, min(d.offset, len(code)-room))
 		for _, line := range code[d.offset : d.offset+room] {
@@ -82,9 +81,9 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 	prompt := theme.Muted.On(" (waiting for you to stop typing)")
 	switch {
 	case strings.EqualFold(d.choice, "y"):
-		prompt = " " + (theme.Good + ";7").On(" Yes ") + " Enter confirms"
+		prompt = " " + theme.Good.With(style.Reversed).On(" Yes ") + " Enter confirms"
 	case d.choice != "":
-		prompt = " " + (theme.Bad + ";7").On(" No ") + " Enter confirms"
+		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter confirms"
 	case d.ready():
 		prompt = " " + style.Bold.On("y Enter") + " allows, " + style.Bold.On("n Enter") + " declines"
 	}

@@ -22,6 +22,7 @@ import (
 	"burin/blenderlink"
 	. "burin/blenderlink/blendertest"
 	"burin/tui/markdown"
+	"burin/tui/style"
 )
 
 func offline(t testing.TB, width, height int) *model {
@@ -94,7 +95,7 @@ func TestScrollingHoldsItsPlaceAndSearchFinds(t *testing.T) {
 
 func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {
 	source := "# Title\n\nSome *words*.\n\n- one\n\n  nested\n- two\n\n```python\n" + strings.Repeat("x = 1\n\n", 400) + "```\n\n" + strings.Repeat("long ", 900)
-	whole := strings.Fields(ansi.Strip(strings.Join(new(markdown.Renderer).Lines(source, 70, true), " ")))
+	whole := strings.Fields(ansi.Strip(strings.Join(markdown.Lines(style.For(true), source, 70), " ")))
 	rapid.Check(t, func(t *rapid.T) {
 		var splitter markdown.Splitter
 		var joined string
@@ -156,19 +157,24 @@ func BenchmarkFrame(b *testing.B) {
 	}
 }
 
-// The answer arrives in 100 batches of 1 KB.
+// The answer arrives in 100 batches of 1 KB. The ratio leaves out the frame, which costs the same either way.
 func BenchmarkStreaming100KB(b *testing.B) {
 	batch := strings.Repeat("A sentence with **bold** text and `code` in it. ", 10) + "\n\n" + strings.Repeat("- an item of a list, with a few more words in it\n", 11) + "\n"
+	timed := func(work func()) time.Duration {
+		started := time.Now()
+		work()
+		return time.Since(started)
+	}
 	var afresh, streamed, slowest time.Duration
 	for b.Loop() {
-		m, renderer := offline(b, 160, 50), new(markdown.Renderer)
+		m := offline(b, 160, 50)
 		for i := range 100 {
-			started := time.Now()
-			m.apply(chat.Delta{Text: batch})
-			m.View()
-			streamed, slowest, started = streamed+time.Since(started), max(slowest, time.Since(started)), time.Now()
-			renderer.Lines(strings.Repeat(batch, i+1), 90, true)
-			afresh += time.Since(started)
+			withFrame := timed(func() {
+				m.apply(chat.Delta{Text: batch})
+				m.View()
+			})
+			streamed, slowest = streamed+withFrame-timed(func() { m.View() }), max(slowest, withFrame)
+			afresh += timed(func() { markdown.Lines(m.theme, strings.Repeat(batch, i+1), 90) })
 		}
 	}
 	b.ReportMetric(float64(afresh)/float64(streamed), "x-cheaper")

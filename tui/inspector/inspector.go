@@ -38,7 +38,6 @@ type Inspector struct {
 	Receipt *transcript.Row
 	Picture []chat.Image
 
-	code     Code
 	marks    map[string]byte
 	showing  *transcript.Row
 	offset   int
@@ -115,7 +114,7 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 		failed = row.Result.Line
 	}
 	content.add(n.Theme.Heading(style.Bold.On(plain.Line(row.Call.Name)), width))
-	code, mark := n.code.Lines(n.Theme, cmp.Or(row.Code(), row.Call.Arguments), failed, width)
+	code, mark := CodeLines(n.Theme, cmp.Or(row.Code(), row.Call.Arguments), failed, width)
 	if failed > 0 {
 		focus = len(content) + mark
 	}

@@ -2,6 +2,7 @@
 package style
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,15 +14,26 @@ type Paint string
 // Paints that are the same in every theme, and survive NO_COLOR.
 const (
 	Bold     Paint = "1"
+	Italic   Paint = "3"
 	Reversed Paint = "7"
 )
+
+const reset = "\x1b[m"
+
+// With returns both paints together.
+func (p Paint) With(other Paint) Paint {
+	if p == "" || other == "" || strings.Contains(string(";"+p+";"), string(";"+other+";")) {
+		return cmp.Or(p, other)
+	}
+	return p + ";" + other
+}
 
 // On paints one line of text.
 func (p Paint) On(text string) string {
 	if text == "" || p == "" {
 		return text
 	}
-	return "\x1b[" + string(p) + "m" + text + "\x1b[m"
+	return "\x1b[" + string(p) + "m" + text + reset
 }
 
 // Theme is a set of paints that is readable on one kind of background.
@@ -77,6 +89,19 @@ func Wrap(lead, text string, paint Paint, width int) []string {
 	lines := strings.Split(ansi.Wrap(text, max(1, width-indent), ""), "\n")
 	for i, line := range lines {
 		lines[i], lead = lead+paint.On(line), strings.Repeat(" ", indent)
+	}
+	return lines
+}
+
+// Lines splits painted text so that each line stands alone: a paint that crosses a line end is closed and opened again.
+func Lines(painted string) []string {
+	lines, open := strings.Split(painted, "\n"), ""
+	for i, line := range lines {
+		lines[i], open = open+line, ""
+		if at := strings.LastIndex(lines[i], "\x1b["); at >= 0 && !strings.HasPrefix(lines[i][at:], reset) {
+			open = lines[i][at : at+strings.IndexByte(lines[i][at:], 'm')+1]
+			lines[i] += reset
+		}
 	}
 	return lines
 }

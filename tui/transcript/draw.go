@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"burin/agent/tool"
+	"burin/tui/markdown"
 	"burin/tui/plain"
 	"burin/tui/style"
 )
@@ -55,7 +56,7 @@ func (t *Transcript) draw(row *Row, width int, undone string) []string {
 	case Reasoning:
 		return t.drawReasoning(row, width)
 	case Answer:
-		return t.markdown.Lines(row.Text, width, theme.Dark)
+		return markdown.Lines(theme, row.Text, width)
 	case Call:
 		return t.drawCall(row, width, undone)
 	case Receipt:
@@ -90,11 +91,11 @@ func (t *Transcript) drawReasoning(row *Row, width int) []string {
 	muted, text := t.Theme.Muted, strings.TrimSpace(row.Text)
 	if row.Live {
 		tail := strings.ToValidUTF8(text[max(0, len(text)-4*width*liveReasoningLines):], "")
-		lines := style.Wrap("  ", plain.Block(tail), muted+";3", width)
+		lines := style.Wrap("  ", plain.Block(tail), muted.With(style.Italic), width)
 		return append([]string{muted.On(Spinner() + " Thinking")}, lines[max(0, len(lines)-liveReasoningLines):]...)
 	}
 	if row.Expanded {
-		return append([]string{muted.On("▾ Thought")}, style.Wrap("  ", plain.Block(text), muted+";3", width)...)
+		return append([]string{muted.On("▾ Thought")}, style.Wrap("  ", plain.Block(text), muted.With(style.Italic), width)...)
 	}
 	return []string{muted.On(style.Fit("▸ Thought: "+plain.Line(fmt.Sprintf("%.300s", text)), width))}
 }

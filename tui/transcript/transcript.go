@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"burin/tui/markdown"
 	"burin/tui/style"
 )
 
@@ -35,7 +34,6 @@ type Transcript struct {
 	selected int
 	sought   *regexp.Regexp
 	query    string
-	markdown markdown.Renderer
 }
 
 // New returns an empty transcript.
