@@ -21,9 +21,11 @@ class Activity:
         self._updates = 0
         self._first = self._last = 0.0
         self._stack: Stack | None = None
+        self._reason: str | None = None
 
     def follow(self, steps: Steps) -> None:
         """Called each tick. A depsgraph handler must not read the stack: during a file load there is none."""
+        self._reason = None
         if not self.updated:
             return
         self.updated = False
@@ -34,6 +36,12 @@ class Activity:
         self._last = now
 
     def reason_to_wait(self, steps: Steps) -> str:
+        """Blender handles no input within a tick, so one look serves all its calls."""
+        if self._reason is None:
+            self._reason = self._look(steps)
+        return self._reason
+
+    def _look(self, steps: Steps) -> str:
         if bpy.app.background:
             return ""
         if any(map(bpy.app.is_job_running, _JOBS)):

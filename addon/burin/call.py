@@ -8,7 +8,6 @@ from typing import Any
 import bpy
 
 from . import execute, script
-from .context import View
 from .editor import Editor
 from .frames import Message
 from .guard import Guard
@@ -25,7 +24,7 @@ class Call:
     def __init__(self, request: Message, turn: Turn | None, editor: Editor, stopper: Stopper, kits: Kits) -> None:
         self.request, self.turn = request, turn
         self._editor, self._stopper, self._kits = editor, stopper, kits
-        self._view = View()
+        self._view = editor.view
         self._output = execute.Output()
         self._outcome: Message = {"status": "ok"}
         self._script: script.Script | None = None
@@ -45,22 +44,10 @@ class Call:
         if self._outcome["status"] != "ok":
             return self._outcome
         started = time.perf_counter()
-        if not self.edits:
-            self._editor.release()
-        with self._view:
-            if self.edits:
-                # What the script names is reread afterwards, so it must be current before.
-                self._editor.open(Suspicion(execute.datablocks_in({}), self._script.strings) if self._script else None)
-            elif self._script:
-                for obj in getattr(bpy.context, "objects_in_mode", ()):
-                    obj.update_from_editmode()
-            self._attempt()
-            if self.edits:
-                try:
-                    self._conclude()
-                except Exception:  # the client will hear that the call failed, so it must have changed nothing
-                    self._editor.roll_back()
-                    raise
+        if self.edits:
+            self._edit()
+        else:
+            self._read()
         if self.turn and self.turn.by_others:
             self._outcome["by_others"], self.turn.by_others = self.turn.by_others.wire(), Receipt()
         return {**self._outcome, "output": self._output.text(), "seconds": time.perf_counter() - started}
@@ -69,6 +56,28 @@ class Call:
         if self.must_commit and self.turn:
             with self._view:
                 self._editor.commit(self.turn)
+
+    def _edit(self) -> None:
+        with self._view:
+            # What the script names is reread afterwards, so it must be current before.
+            self._editor.open(Suspicion(execute.datablocks_in({}), self._script.strings) if self._script else None)
+            self._attempt()
+            try:
+                self._conclude()
+            except Exception:  # the client will hear that the call failed, so it must have changed nothing
+                self._editor.roll_back()
+                raise
+
+    def _read(self) -> None:
+        self._editor.return_mode()
+        if not self._script:  # a function of the kit may open a window or a file
+            with self._view:
+                self._attempt()
+            return
+        self._view.hold()
+        for obj in getattr(bpy.context, "objects_in_mode", ()):
+            obj.update_from_editmode()
+        self._attempt()
 
     def _work(self) -> Callable[[], Any]:
         kit = self.request.get("kit")
@@ -125,13 +134,13 @@ class Call:
     @contextlib.contextmanager
     def _around_load(self) -> Iterator[None]:
         """Loading frees the window that the context points to, and empties the undo stack."""
-        self._view.__exit__()
+        self._view.drop()
         guard, Guard.active = Guard.active, None
         try:
             yield
         finally:
             self._variables.update(D=bpy.data)
-            self._view.__enter__()
+            self._view.hold()
             if self.edits:
                 self._editor.open()
             Guard.active = guard

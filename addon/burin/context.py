@@ -21,19 +21,29 @@ def view3d() -> dict[str, Any]:
 
 
 class View:
-    """Holds the override, and can let go of it while a file load frees the window."""
+    """The override, which can be held across calls that only read, and dropped while a file load frees the window."""
 
     def __init__(self) -> None:
-        self._override = contextlib.ExitStack()
+        self._override: Any = None
 
-    def __enter__(self) -> "View":
-        self._override.enter_context(bpy.context.temp_override(**view3d()))
-        return self
+    def hold(self) -> None:
+        if self._override is None:
+            override = bpy.context.temp_override(**view3d())
+            override.__enter__()
+            self._override = override
+
+    def drop(self) -> None:
+        override, self._override = self._override, None
+        if override is not None:
+            # A script may have closed the area, which Blender reports only now.
+            with contextlib.suppress(RuntimeError, TypeError):
+                override.__exit__(None, None, None)
+
+    def __enter__(self) -> None:
+        self.hold()
 
     def __exit__(self, *_: object) -> None:
-        # A script may have closed the area, which Blender reports only now.
-        with contextlib.suppress(RuntimeError, TypeError):
-            self._override.close()
+        self.drop()
 
 
 class Mode(NamedTuple):

@@ -25,6 +25,7 @@ _NO_STACK = Stack((), -1)
 class Editor:
     def __init__(self, turns: Turns) -> None:
         self.turns = turns
+        self.view = View()
         self.reset()
 
     def reset(self) -> None:
@@ -128,8 +129,12 @@ class Editor:
         return True
 
     def release(self) -> None:
+        self.view.drop()
+        self.return_mode()
+
+    def return_mode(self) -> None:
         if self._inside and self._mode:
-            with View():
+            with self.view:
                 enter_mode(self._mode)
                 bpy.context.view_layer.update()
             self.ledger.noticed.clear()
@@ -151,7 +156,7 @@ class Editor:
         """Finish what an undo or redo inside Blender began."""
         if self._moved:
             self._moved = False
-            with View():
+            with self.view:
                 self.adopt_active_step()
             self.release()
 

@@ -8,6 +8,7 @@ Message = dict[str, Any]
 
 MAX_FRAME = 64 << 20
 MAX_GREETING = 4096
+_ENCODER = json.JSONEncoder(allow_nan=False, default=str, separators=(",", ":"))
 
 
 class FrameError(Exception):
@@ -44,9 +45,9 @@ class FrameReader:
 
 def encode(message: Message) -> bytes:
     try:
-        text = json.dumps(message, allow_nan=False, default=str, separators=(",", ":"))
+        text = _ENCODER.encode(message)
     except ValueError:
-        text = json.dumps(_finite(message), default=str, separators=(",", ":"))
+        text = _ENCODER.encode(_finite(message))
     if len(text) > MAX_FRAME:
         raise FrameError(f"a reply of {len(text)} bytes is over the limit of {MAX_FRAME}")
     return len(text).to_bytes(4, "big") + text.encode()

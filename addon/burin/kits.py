@@ -35,7 +35,8 @@ class Kits(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def module(self, digest: object, name: str = "") -> Any:
         if digest not in self.hashes:
             raise Refusal("no_kit", "the kit has not been sent")
-        return importlib.import_module(f"{_PREFIX}{digest}.kit.{name}".rstrip("."))
+        full_name = f"{_PREFIX}{digest}.kit.{name}".rstrip(".")
+        return sys.modules.get(full_name) or importlib.import_module(full_name)
 
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         if fullname not in self._sources:

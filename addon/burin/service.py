@@ -12,7 +12,7 @@ import bpy
 from . import travel
 from .activity import Activity
 from .call import Call
-from .context import View, redraw
+from .context import redraw
 from .discovery import Listing, note_first_save
 from .editor import Editor
 from .endpoint import BACKLOG_BYTES, PROTOCOL, Client, Endpoint, Refusal
@@ -149,8 +149,9 @@ class Service:
         request = client.queue[0]
         if request.get("op") not in ("call", "observe", "undo", "redo") or request.get("at_once"):
             return False
-        over = "turn" in request and not any(turn.id == request["turn"] for turn in self.turns.running())
-        reason = "" if over or self.editor.inside else self.activity.reason_to_wait(self.editor.steps)
+        reason = "" if self.editor.inside else self.activity.reason_to_wait(self.editor.steps)
+        if reason and "turn" in request and not any(turn.id == request["turn"] for turn in self.turns.running()):
+            reason = ""  # the turn is over, so the call will only be skipped
         if reason != request.get("waiting", ""):
             request["waiting"] = reason
             client.send({"event": "waiting", "reason": reason})
@@ -209,7 +210,7 @@ class Service:
     def _observe(self, _client: Client, _request: Message) -> Message:
         """Report what others changed since the last turn."""
         if self.editor.ledger.warm and self.editor.ledger.noticed:
-            with View():
+            with self.editor.view:
                 self.editor.observe()
         meanwhile, self.turns.meanwhile = self.turns.meanwhile, Receipt()
         return meanwhile.wire()
@@ -231,7 +232,7 @@ class Service:
 
     def _travel(self, move: Callable[[], Message]) -> Message:
         try:
-            with View():
+            with self.editor.view:
                 result = move()
         finally:
             self.editor.release()
