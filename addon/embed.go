@@ -32,8 +32,8 @@ func (b Bundle) Hash() string {
 // Kit is the tool code that a client sends to Blender.
 var Kit = sync.OnceValue(func() Bundle { return bundle(path.Base, "kit/*") })
 
-// Script returns one of the scripts that run in a Blender of their own.
-func Script(name string) string { return bundle(path.Base, name)[name] }
+// Installer is the script that puts the add-on into a Blender.
+func Installer() string { return bundle(path.Base, "installer.py")["installer.py"] }
 
 // Installable is the add-on's package, as users install it.
 func Installable() Bundle { return bundle(path.Base, "burin/*") }

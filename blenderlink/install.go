@@ -18,7 +18,7 @@ import (
 // Install puts the add-on into one Blender's own folders and enables it, or with remove takes it out.
 // It returns which Blender and which folder.
 func Install(ctx context.Context, executable string, env []string, remove bool) (string, error) {
-	job := map[string]any{"script": addon.Script("installer.py"), "files": addon.Installable()}
+	job := map[string]any{"script": addon.Installer(), "files": addon.Installable()}
 	if remove {
 		job["files"] = nil
 	}

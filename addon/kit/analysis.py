@@ -7,11 +7,10 @@ from typing import Any
 
 import bmesh
 import bpy
-from bpy_extras.object_utils import world_to_camera_view
 
-from .cameras import corners
-from .contacts import Part, near_pairs
-from .measure import SOLID_TYPES, bounds, subjects, visible_solids
+from .cameras import corners, in_frame
+from .contacts import near_pairs, visible_parts
+from .measure import SOLID_TYPES, boxes, subjects, visible_solids
 from .objects import is_missing
 
 # A kind of finding, and whom it concerns.
@@ -39,7 +38,7 @@ def analyze(areas: list[str]) -> dict[str, list[str]]:
 
 
 def _contacts() -> Iterator[Finding]:
-    parts = [part for part in map(Part, visible_solids()) if 0 < max(part.size) < math.inf]
+    parts = [part for part in visible_parts() if 0 < max(part.size) < math.inf]
     groups = {part: [part] for part in parts}
     for first, second in near_pairs(parts):
         small, large = sorted((first, second), key=lambda part: max(part.size))
@@ -104,10 +103,10 @@ def _framing() -> Iterator[Finding]:
     if not scene.camera:
         yield "no camera", scene.name
         return
-    seen = []
-    for obj in subjects([]):
-        points = [world_to_camera_view(scene, scene.camera, corner) for corner in corners(bounds(obj))]
-        ahead = [p for p in points if 0 < p.z < scene.camera.data.clip_end]
+    seen, place, reach = [], in_frame(), scene.camera.data.clip_end
+    for obj, box in boxes(subjects([])).items():
+        points = list(map(place, corners(box)))
+        ahead = [p for p in points if 0 < p[2] < reach]
         if not ahead or any(max(p[i] for p in ahead) < 0 or min(p[i] for p in ahead) > 1 for i in (0, 1)):
             yield "outside", obj.name
             continue

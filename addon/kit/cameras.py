@@ -1,6 +1,7 @@
 """Points of view, as plain values that both the viewport and a render can use."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import bpy
@@ -69,6 +70,21 @@ def users_eye() -> Eye | None:
         matrix = matrix @ Matrix.Translation((0, 0, math.sqrt(space.clip_end) * 10))
         return Eye(matrix, lens, scale, space.clip_start, space.clip_end)
     return Eye(matrix, lens, 0.0, space.clip_start, space.clip_end)
+
+
+def in_frame() -> Callable[[Any], tuple[float, float, float]]:
+    """A function that gives a point's place in the camera's frame, from 0 to 1 across and up, and its depth."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    camera = bpy.context.scene.camera.evaluated_get(depsgraph)
+    viewing = camera.matrix_world.normalized().inverted_safe()
+    projection = camera.calc_matrix_camera(depsgraph, x=1, y=1, scale_x=frame_aspect())
+
+    def place(point: Any) -> tuple[float, float, float]:
+        local = viewing @ point
+        x, y, _, w = projection @ local.to_4d()
+        return (0.5 + x / w / 2, 0.5 + y / w / 2, -local.z) if w else (0.5, 0.5, 0.0)
+
+    return place
 
 
 def frame_aspect() -> float:

@@ -11,7 +11,7 @@ import bpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from .measure import SOLID_TYPES, bounds
+from .measure import SOLID_TYPES, Box, boxes, visible_solids
 
 # A gap up to this share of the smaller part's size counts as contact.
 TOLERANCE = 0.005
@@ -21,16 +21,16 @@ _MAX_CELLS = 512
 
 
 class Part:
-    def __init__(self, obj: Any) -> None:
-        self.obj = obj
-        self.low, self.high = bounds(obj)
+    def __init__(self, obj: Any, box: Box, depsgraph: Any) -> None:
+        self.obj, self._depsgraph = obj, depsgraph
+        self.low, self.high = box
         self.size = self.high - self.low
         self.slack = max(self.size) * TOLERANCE
 
     @functools.cached_property
     def surface(self) -> tuple[Any, list[Any]] | None:
         """A search tree and some vertices in world space; None where only the box is known."""
-        evaluated = self.obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        evaluated = self.obj.evaluated_get(self._depsgraph)
         instancer = any(modifier.type == "NODES" for modifier in self.obj.modifiers)
         mesh = evaluated.to_mesh() if self.obj.type in SOLID_TYPES and not instancer else None
         try:
@@ -83,6 +83,11 @@ class Part:
 
     def _shared_box(self, other: "Part") -> tuple[Any, Any]:
         return Vector(list(map(max, self.low, other.low))), Vector(list(map(min, self.high, other.high)))
+
+
+def visible_parts() -> list[Part]:
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    return [Part(obj, box, depsgraph) for obj, box in boxes(visible_solids()).items()]
 
 
 def near_pairs(parts: list[Part]) -> Iterator[tuple[Part, Part]]:

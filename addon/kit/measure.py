@@ -18,18 +18,31 @@ Box = tuple[Any, Any]
 
 def bounds(*objects: Any) -> Box:
     """The lowest and highest corner, in world space, of these objects and what they instance."""
+    found = _all_corners(objects)
+    return enclose([corner for corners in found.values() for corner in corners] or map(_origin, objects))
+
+
+def boxes(objects: Iterable[Any]) -> dict[Any, Box]:
+    """Each object's bounds. Calling bounds for each would walk all instances of the scene each time."""
+    return {obj: enclose(corners or [_origin(obj)]) for obj, corners in _all_corners(objects).items()}
+
+
+def _origin(obj: Any) -> Any:
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world.translation
+
+
+def _all_corners(objects: Iterable[Any]) -> dict[Any, list[Any]]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
-    corners = []
-    instancers = set()
+    found, instancers = {}, set()
     for obj in objects:
         evaluated = obj.evaluated_get(depsgraph)
-        corners += _corners(evaluated, evaluated.matrix_world)
+        found[obj] = _corners(evaluated, evaluated.matrix_world)
         if obj.instance_type != "NONE" or any(modifier.type == "NODES" for modifier in obj.modifiers):
             instancers.add(obj)
     for instance in depsgraph.object_instances if instancers else ():
-        if instance.is_instance and instance.parent.original in instancers:
-            corners += _box_corners(instance.object, instance.matrix_world)
-    return enclose(corners or [obj.evaluated_get(depsgraph).matrix_world.translation for obj in objects])
+        if instance.is_instance and (parent := instance.parent.original) in instancers:
+            found[parent] += _box_corners(instance.object, instance.matrix_world)
+    return found
 
 
 def enclose(points: Iterable[Any]) -> Box:

@@ -6,9 +6,9 @@ import bpy
 
 from ..burin.datablocks import uids
 from ..burin.receipt import Receipt
-from .contacts import Part
+from .contacts import Part, visible_parts
 from .importing import credit_of
-from .measure import bounds, rounded, visible_solids
+from .measure import Box, boxes, rounded
 
 MAX_MEASURED = 40
 MAX_COMPARED = 200
@@ -41,10 +41,11 @@ def _placements(receipt: Receipt) -> dict[int, dict[str, Any]]:
         return {}
     rows = {key: row for row, key in enumerate(uids(bpy.data.objects))}
     objects = {key: bpy.data.objects[rows[key]] for key in placed}
-    notes = {key: _measure(obj) for key, obj in objects.items()}
+    found = boxes(objects.values())
+    notes = {key: _measure(obj, found[obj]) for key, obj in objects.items()}
     added = {obj: key for key, obj in objects.items() if receipt.changes[key].verb == "added"}
     if added and len(rows) <= MAX_COMPARED:
-        parts = [Part(obj) for obj in visible_solids()]
+        parts = visible_parts()
         for part in parts:
             if part.obj in added and len(parts) > 1 and _floats(part, parts):
                 notes[added[part.obj]]["floats"] = True
@@ -57,12 +58,11 @@ def _floats(part: Part, parts: list[Part]) -> bool:
     return not on_ground and not any(other is not part and part.is_near(other) for other in parts)
 
 
-def _measure(obj: Any) -> dict[str, Any]:
+def _measure(obj: Any, box: Box) -> dict[str, Any]:
     note: dict[str, Any] = {"kind": obj.type}
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if evaluated.is_evaluated:
-        low, high = bounds(obj)
-        note["bounds"] = [rounded(low), rounded(high)]
+        note["bounds"] = [rounded(corner) for corner in box]
         if obj.type == "MESH":
             note["vertices"], note["faces"] = len(evaluated.data.vertices), len(evaluated.data.polygons)
     return note

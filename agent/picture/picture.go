@@ -76,6 +76,13 @@ func Fit(source image.Image, size int) image.Image {
 	return imaging.Fit(source, size, size, imaging.Linear)
 }
 
+// PNG encodes a picture, quickly rather than tightly.
+func PNG(picture image.Image) ([]byte, error) {
+	var data bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture)
+	return data.Bytes(), err
+}
+
 // Tile is one labelled part of a sheet.
 type Tile struct {
 	Label string
@@ -113,14 +120,17 @@ type Store struct {
 	Keep time.Duration
 }
 
-// Save stores a PNG.
+// Save stores a picture as a PNG file.
 func (s Store) Save(picture image.Image) (chat.Image, error) {
-	var data bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture); err != nil {
+	data, err := PNG(picture)
+	if err != nil {
 		return chat.Image{}, err
 	}
-	return s.write(data.Bytes(), "png")
+	return s.SavePNG(data)
 }
+
+// SavePNG stores a PNG file as it is.
+func (s Store) SavePNG(data []byte) (chat.Image, error) { return s.write(data, "png") }
 
 // Attach stores a scaled copy of the user's image, without its metadata.
 func (s Store) Attach(path string) (chat.Image, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"burin/agent/picture"
 	"burin/agent/tool"
 	"burin/blenderlink"
 )
@@ -80,7 +81,7 @@ func measureExposure(job *tool.Job, found map[string][]string) error {
 	if err := job.Query(captureCall(object{"view": view, "max_size": 96, "shading": "rendered", "transparent": true}), &tiles); err != nil {
 		return err
 	}
-	render, err := tiles[len(tiles)-1].decode()
+	render, err := picture.Decode(tiles[len(tiles)-1].PNG)
 	if err != nil {
 		return err
 	}

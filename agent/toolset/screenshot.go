@@ -1,11 +1,11 @@
 package toolset
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"image"
+	"image/png"
 
 	"burin/agent/chat"
 	"burin/agent/picture"
@@ -18,29 +18,12 @@ const Screenshot = "get_viewport_screenshot"
 
 const defaultPictureSize = 800
 
-// tile is a picture from the kit: a PNG file, or OpenGL's pixels, bottom row first.
+// tile is a picture from the kit. A bare one holds nothing but pixels, and may be passed on as it is.
 type tile struct {
-	Label                 string
-	Across, Width, Height int
-	PNG, RGBA             []byte
-}
-
-func (t tile) decode() (image.Image, error) {
-	if t.PNG != nil {
-		return picture.Decode(t.PNG)
-	}
-	row := 4 * t.Width
-	if row <= 0 || len(t.RGBA) != row*t.Height {
-		return nil, errors.New("Blender sent a damaged picture: try again")
-	}
-	upright := image.NewRGBA(image.Rect(0, 0, t.Width, t.Height))
-	for y := range t.Height {
-		copy(upright.Pix[y*row:][:row], t.RGBA[(t.Height-1-y)*row:])
-	}
-	for alpha := 3; alpha < len(upright.Pix); alpha += 4 {
-		upright.Pix[alpha] = 0xFF
-	}
-	return upright, nil
+	Label  string
+	Across int
+	PNG    []byte
+	Bare   bool
 }
 
 func (s Setup) screenshot() tool.Tool {
@@ -69,16 +52,29 @@ func (s Setup) presentTiles(value json.RawMessage, size int) (tool.Result, error
 	if err := json.Unmarshal(value, &sent); err != nil {
 		return tool.Result{}, err
 	}
+	whole, err := joinTiles(sent, cmp.Or(size, defaultPictureSize))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	shape, err := png.DecodeConfig(bytes.NewReader(whole))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	stored, err := s.Pictures.SavePNG(whole)
+	return tool.Result{Text: fmt.Sprintf("A picture of %dx%d.", shape.Width, shape.Height), Images: []chat.Image{stored}}, err
+}
+
+func joinTiles(sent []tile, size int) ([]byte, error) {
+	if len(sent) == 1 && sent[0].Bare && sent[0].Label == "" {
+		return sent[0].PNG, nil
+	}
 	tiles := make([]picture.Tile, len(sent))
 	for i, one := range sent {
-		decoded, err := one.decode()
+		decoded, err := picture.Decode(one.PNG)
 		if err != nil {
-			return tool.Result{}, err
+			return nil, err
 		}
 		tiles[i] = picture.Tile{Label: one.Label, Image: decoded}
 	}
-	whole := picture.Fit(picture.Sheet(tiles, sent[0].Across), cmp.Or(size, defaultPictureSize))
-	stored, err := s.Pictures.Save(whole)
-	text := fmt.Sprintf("A picture of %dx%d.", whole.Bounds().Dx(), whole.Bounds().Dy())
-	return tool.Result{Text: text, Images: []chat.Image{stored}}, err
+	return picture.PNG(picture.Fit(picture.Sheet(tiles, sent[0].Across), size))
 }

@@ -45,6 +45,16 @@ func checkViews(t *testing.T, b *bench) {
 
 func TestPicturesWithoutAWindow(t *testing.T) { each(t, checkViews) }
 
+func TestAPictureOfThousandsOfMeshesShowsTheirColours(t *testing.T) {
+	b := newBench(t, Headless(t))
+	b.User(t, "Prepare", Crowd(4000)+"\n"+redCube)
+	shot := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "max_size": 160}))
+	if got := share(shot, shot.Bounds(), red); got < 0.1 {
+		t.Fatalf("%.3f red", got)
+	}
+	b.Expect(t, "len(D.objects), len(D.lights), len(D.scenes), len(D.worlds)", "(4003, 1, 1, 1)")
+}
+
 func TestPicturesOfACoveredWindow(t *testing.T) { // S1
 	b := newBench(t, Window(t))
 	b.Script(t, "bpy.ops.wm.splash('INVOKE_DEFAULT')")

@@ -1,4 +1,6 @@
-"""Run by the background Blender that renders for the render tool. Its job lies beside this file."""
+"""Run by the background Blender that renders for the render tool. Its job lies beside this file,
+and it can import nothing else of the kit.
+"""
 
 import json
 import os
@@ -8,7 +10,6 @@ from typing import Any
 
 import bpy
 
-FOLDER = Path(__file__).parent
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR", ".tif": "TIFF", ".mp4": "FFMPEG"}
 
 
@@ -17,10 +18,17 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _set_format(render: Any, name: str) -> None:
+def set_format(render: Any, name: str) -> None:
     if hasattr(render.image_settings, "media_type"):
         render.image_settings.media_type = "VIDEO" if name == "FFMPEG" else "IMAGE"
     render.image_settings.file_format = name
+
+
+def can_denoise() -> bool:
+    """Some distributions build Cycles without its denoiser, and a render that asks for it fails."""
+    import _cycles  # type: ignore[import-not-found]
+
+    return bool(_cycles.with_openimagedenoise)
 
 
 def _prepare(scene: Any, job: dict[str, Any]) -> None:
@@ -28,14 +36,13 @@ def _prepare(scene: Any, job: dict[str, Any]) -> None:
     if job["size"]:
         scale = job["size"] / max(render.resolution_x, render.resolution_y)
         # Video codecs want even sizes.
-        render.resolution_x, render.resolution_y = (2 * round(n * scale / 2) for n in _resolution(render))
+        sides = render.resolution_x, render.resolution_y
+        render.resolution_x, render.resolution_y = (2 * round(side * scale / 2) for side in sides)
         render.resolution_percentage = 100
     if job["samples"]:
         scene.cycles.samples = scene.eevee.taa_render_samples = job["samples"]
     if render.engine == "CYCLES":
-        import _cycles  # type: ignore[import-not-found]
-
-        scene.cycles.use_denoising &= _cycles.with_openimagedenoise
+        scene.cycles.use_denoising &= can_denoise()
     # The user approved one path; File Output nodes would write to others.
     for tree in filter(None, [*bpy.data.node_groups, getattr(scene, "node_tree", None)]):
         for node in tree.nodes:
@@ -43,42 +50,39 @@ def _prepare(scene: Any, job: dict[str, Any]) -> None:
     render.use_overwrite, render.use_multiview, render.use_file_extension = True, False, False
 
 
-def _resolution(render: Any) -> tuple[int, int]:
-    return render.resolution_x, render.resolution_y
-
-
-def _announce(name: str) -> None:
-    with (FOLDER / "done").open("a", encoding="utf-8", newline="\n") as done:
+def _announce(folder: Path, name: str) -> None:
+    with (folder / "done").open("a", encoding="utf-8", newline="\n") as done:
         done.write(name + "\n")
 
 
-def main() -> None:
+def main(folder: Path) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    job = json.loads((FOLDER / "job.json").read_bytes())
+    job = json.loads((folder / "job.json").read_bytes())
     scene: Any = bpy.data.scenes[job["scene"]]
     _prepare(scene, job)
     extension, (first, last) = job["extension"], job["frames"]
 
     def report(stats: Any, *_: Any) -> None:
-        (FOLDER / "progress").write_text(f"{scene.frame_current}|{stats}", "utf-8")
+        (folder / "progress").write_text(f"{scene.frame_current}|{stats}", "utf-8")
 
     bpy.app.handlers.render_stats.append(report)
     bpy.app.handlers.render_pre.append(lambda *_: report(""))  # older versions give no statistics
-    _set_format(scene.render, FORMATS[extension])
+    set_format(scene.render, FORMATS[extension])
     if extension == ".mp4":
         scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
-        scene.frame_start, scene.frame_end, scene.render.filepath = first, last, str(FOLDER / "video.mp4")
+        scene.frame_start, scene.frame_end, scene.render.filepath = first, last, str(folder / "video.mp4")
         bpy.ops.render.render(animation=True, scene=scene.name)
-        _announce("video.mp4")
+        _announce(folder, "video.mp4")
     else:
         for frame in range(first, last + 1):
             scene.frame_set(frame)
-            scene.render.filepath = str(FOLDER / f"{frame:04}{extension}")
+            scene.render.filepath = str(folder / f"{frame:04}{extension}")
             bpy.ops.render.render(write_still=True, scene=scene.name)
-            _announce(f"{frame:04}{extension}")
-    _set_format(scene.render, "JPEG")
+            _announce(folder, f"{frame:04}{extension}")
+    set_format(scene.render, "JPEG")
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
-    result.save_render(str(FOLDER / "preview.jpg"), scene=scene)
+    result.save_render(str(folder / "preview.jpg"), scene=scene)
 
 
-main()
+if __name__ == "__main__":
+    main(Path(__file__).parent)
