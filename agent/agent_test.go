@@ -257,7 +257,12 @@ func TestALongConversationNeverOverflows(t *testing.T) {
 	r.restart()
 	r.ask("after a restart")
 	Contains(t, string(r.server.Latest().Raw), string(before[:len(before)-2]))
-	Contains(t, r.Conversation().Turns[0].Entries[2].Text, strings.Repeat("x", 3000))
+	if held := r.Conversation().Turns[0].Entries; held != nil {
+		t.Errorf("a summarised turn still holds %d entries in memory", len(held))
+	}
+	whole, err := r.Conversation().Whole()
+	Must(t, err)
+	Contains(t, whole.Turns[0].Entries[2].Text, strings.Repeat("x", 3000))
 }
 
 func TestAnOverflowCompactsAndRetriesOnce(t *testing.T) {

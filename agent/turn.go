@@ -106,6 +106,7 @@ func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit fu
 	if !t.current().Answered() {
 		a.window = newWindow(a.conversation) // the prompt will be sent again, and should count once
 	}
+	a.conversation.Release()
 	if summary.Warning != "" {
 		emit(Notice{summary.Warning})
 	}

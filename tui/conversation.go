@@ -45,14 +45,30 @@ func (m *model) resume(string) tea.Cmd {
 	})
 }
 
+func (m *model) shedOldTurns() {
+	conversation, store := m.Agent.Conversation(), m.Agent.Store
+	if id := conversation.ID; conversation.Saved() {
+		m.transcript.Shed(func() []agent.Event {
+			stored, err := store.Open(id)
+			if err != nil {
+				return []agent.Event{agent.Notice{Text: "The earlier turns cannot be shown: " + err.Error()}}
+			}
+			return agent.Retell(stored)
+		})
+	}
+}
+
 func (m *model) compact(string) tea.Cmd {
 	return m.start("Compacting", func(t *task) error { return m.Agent.Compact(t.ctx, m.emit) })
 }
 
 func (m *model) export(argument string) tea.Cmd {
 	return m.start("Exporting", func(t *task) error {
-		conversation := m.Agent.Conversation()
-		path := userpath.Clean(cmp.Or(argument, "burin-"+conversation.ID+".py"))
+		conversation, err := m.Agent.Conversation().Whole()
+		if err != nil {
+			return err
+		}
+		path := userpath.Clean(cmp.Or(argument, "burin-"+m.Agent.Conversation().ID+".py"))
 		turns := script.Surviving(conversation, m.Agent.Runner.Tools)
 		if len(turns) == 0 {
 			return errors.New("no turn that changed the scene is in force, so there is nothing to export")

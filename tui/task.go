@@ -54,6 +54,7 @@ func (m *model) finish(err error) tea.Cmd {
 		m.fail(err)
 	}
 	cmds := []tea.Cmd{m.followBlender()}
+	m.shedOldTurns()
 	for m.task == nil && len(m.later) > 0 {
 		next := m.later[0]
 		m.later = m.later[1:]

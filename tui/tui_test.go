@@ -23,6 +23,7 @@ import (
 	. "burin/blenderlink/blendertest"
 	"burin/tui/markdown"
 	"burin/tui/style"
+	"burin/tui/transcript"
 )
 
 func offline(t testing.TB, width, height int) *model {
@@ -91,6 +92,33 @@ func TestScrollingHoldsItsPlaceAndSearchFinds(t *testing.T) {
 	}
 	m.search("TURN 3 ")
 	Contains(t, screen(m), "▌│ + turn 3 has")
+}
+
+func TestShedTurnsComeBackWhenTheUserLooksForThem(t *testing.T) {
+	m := offline(t, 60, 15)
+	m.Agent.Store = history.Store{Root: t.TempDir()}
+	conversation := m.Agent.Conversation()
+	play := func(first, last int) {
+		for i := first; i <= last; i++ {
+			id := fmt.Sprint("turn ", i, ".")
+			Must(t, conversation.Append(history.Record{Turn: id, Begin: &history.Begin{Prompt: id}}))
+			playTurn(m, id)
+			m.shedOldTurns()
+		}
+		if m.transcript.Last(func(row *transcript.Row) bool { return row.Text == "turn 0." }) != nil {
+			t.Fatal("the first turn is still in memory")
+		}
+	}
+	play(0, 199)
+	Contains(t, screen(m), "turn 199.")
+	for range 200 {
+		m.scroll(-1, false)
+	}
+	Contains(t, screen(m), "❯ turn 0.")
+	m.transcript.Follow()
+	play(200, 299)
+	m.search("turn 7.")
+	Contains(t, screen(m), "▌❯ turn 7.")
 }
 
 func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {

@@ -133,8 +133,9 @@ type Conversation struct {
 	// Damaged counts the lines that could not be read.
 	Damaged int
 
-	byID map[string]*Turn
-	log  *log
+	byID     map[string]*Turn
+	log      *log
+	released bool
 }
 
 // Turn returns the turn with this id, or nil.

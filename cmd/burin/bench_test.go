@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -48,25 +49,31 @@ func BenchmarkFirstFrame(b *testing.B) {
 	}
 }
 
+// The model has the context that Burin assumes of an unknown one, so the conversation is compacted now and then.
 func BenchmarkChatOver1000Turns(b *testing.B) {
 	blender := Headless(b)
 	u := newUser(b, blender)
+	var turn atomic.Int64
+	answer := func() string { return fmt.Sprint("Done with ", turn.Load(), ".") }
 	u.model.Unchecked = true
-	u.env = append(u.env, "BURIN_CONTEXT_TOKENS=10000000")
+	u.model.Otherwise = func(request mock.Request) mock.Reply {
+		if request.Body()["tools"] != nil && strings.Contains(request.Last(1), "<blender>") {
+			return mock.Reply{Reasoning: strings.Repeat("think ", 50), Calls: []mock.Call{mock.Code("move", "D.objects['Cube'].location.x += 1")}}
+		}
+		return mock.Reply{Text: answer()}
+	}
 	p := u.chat(160, 50)
 	p.ready()
 	pid := p.process().Pid
 	for b.Loop() {
-		for turn := 1; turn <= 1000; turn++ {
-			answer := fmt.Sprint("Done with ", turn, ".")
-			u.model.Add(mock.Reply{Reasoning: strings.Repeat("think ", 50), Calls: []mock.Call{mock.Code("move", "D.objects['Cube'].location.x += 1")}}, mock.Reply{Text: answer})
+		for turn.Store(1); turn.Load() <= 1000; turn.Add(1) {
 			p.send("move it")
-			p.spinUntil(answer)
+			p.spinUntil(answer())
 			p.spinUntil("Say what to make")
 			u.model.Forget()
-			if turn == 100 || turn%500 == 0 {
-				b.ReportMetric(megabytes(b, pid), fmt.Sprint("MB-burin-", turn))
-				b.ReportMetric(megabytes(b, blender.PID), fmt.Sprint("MB-blender-", turn))
+			if n := turn.Load(); n == 100 || n%250 == 0 {
+				b.ReportMetric(megabytes(b, pid), fmt.Sprintf("MB-burin-%04d", n))
+				b.ReportMetric(megabytes(b, blender.PID), fmt.Sprintf("MB-blender-%04d", n))
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func loadHistory(file string) History {
 
 func (h *History) add(text string) {
 	if strings.TrimSpace(text) != "" && (len(h.prompts) == 0 || h.prompts[len(h.prompts)-1] != text) {
-		h.prompts = append(h.prompts, text)
+		h.prompts = append(h.prompts[max(0, len(h.prompts)-keptPrompts):], text)
 		if h.file != "" && len(text) <= longestKept {
 			h.save(h.Clean(text))
 		}

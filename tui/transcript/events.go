@@ -29,7 +29,7 @@ func (t *Transcript) Apply(event agent.Event) {
 	case agent.Started:
 		t.turn = &Turn{ID: e.ID, byHand: e.Model == ""}
 		t.turns[e.ID] = t.turn
-		t.add(&Row{Kind: Prompt, Text: e.Prompt, Images: e.Images})
+		t.turn.first = t.add(&Row{Kind: Prompt, Text: e.Prompt, Images: e.Images})
 	case agent.Said:
 		t.add(&Row{Kind: Prompt, Text: e.Text})
 	case chat.Delta:

@@ -30,6 +30,7 @@ type Turn struct {
 	// Undone is "undone", "partly undone" or empty.
 	Undone string
 	byHand bool
+	first  *Row
 }
 
 // Row is one thing in the transcript.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"burin/agent"
 	"burin/tui/style"
 )
 
@@ -26,6 +27,8 @@ type Transcript struct {
 	round   round
 	waiting []*Row
 	active  *Row
+	// stored is set while older turns have been shed.
+	stored func() []agent.Event
 
 	width, height int
 	// top counts only while scrolled; otherwise the view follows the end.
@@ -73,6 +76,9 @@ func (t *Transcript) Follow() { t.scrolled, t.selected, t.sought = false, -1, ni
 
 // Scroll moves the view down by this many lines, or up if negative.
 func (t *Transcript) Scroll(lines int) {
+	if t.step(t.start(), lines).row == 0 {
+		t.recall()
+	}
 	t.moveTo(t.step(t.start(), lines))
 }
 
@@ -80,6 +86,9 @@ func (t *Transcript) Scroll(lines int) {
 func (t *Transcript) Select(rows int) {
 	if t.selected < 0 {
 		t.selected = len(t.rows)
+	}
+	if t.selected+rows <= 0 {
+		t.recall()
 	}
 	t.reveal(max(0, min(t.selected+rows, len(t.rows)-1)))
 }
@@ -104,6 +113,7 @@ func (t *Transcript) Search(words string) bool {
 		t.query = strings.ToLower(words)
 	}
 	t.sought = nil
+	t.recall()
 	for i := range len(t.rows) * min(1, len(t.query)) {
 		index := (max(t.selected, 0) - 1 - i + 2*len(t.rows)) % len(t.rows)
 		if row := t.rows[index]; row.matches(t.query) {

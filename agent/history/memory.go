@@ -1,0 +1,37 @@
+package history
+
+import (
+	"bytes"
+	"os"
+	"slices"
+)
+
+// Saved reports whether all of the conversation is on disk.
+func (c *Conversation) Saved() bool { return c.log != nil && len(c.log.waiting) == 0 }
+
+// Release lets go of the entries that no model will be sent again, so that a long chat does not grow.
+// They stay on disk, where Whole finds them.
+func (c *Conversation) Release() {
+	if !c.Saved() {
+		return
+	}
+	summarised := c.Turn(c.Compaction.Summarised.Turn) != nil
+	for _, turn := range c.Turns {
+		summarised = summarised && turn.ID != c.Compaction.Summarised.Turn && turn.ID != c.Compaction.Trimmed.Turn
+		if summarised || turn.Model == "" {
+			turn.Entries, c.released = nil, true
+		}
+	}
+}
+
+// Whole returns the conversation with all its entries, for reading.
+func (c *Conversation) Whole() (*Conversation, error) {
+	if !c.released {
+		return c, nil
+	}
+	stored, err := os.ReadFile(c.log.path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(bytes.Join(slices.Concat([][]byte{stored}, c.log.waiting), []byte("\n")))
+}
