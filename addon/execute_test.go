@@ -1,6 +1,7 @@
 package addon_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -40,6 +41,10 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 		recursion := u.expect("def f(): f()\nf()", blenderlink.Failed).Error
 		equal(t, recursion.Type, "RecursionError")
 		equal(t, strings.Count(recursion.Trace, "\n") < 10, true)
+		for _, runaway := range []string{"def f(): f()\nf()", "class A:\n  def __getattr__(self, name): return self.b\nA().b"} {
+			equal(t, u.expect("import sys; sys.setrecursionlimit(2**31 - 1)\n"+runaway, blenderlink.Failed).Error.Type, "RecursionError")
+		}
+		b.Expect(t, "__import__('sys').getrecursionlimit()", "1000")
 		u.expect("raise KeyboardInterrupt", blenderlink.Failed)
 
 		flood := u.run("print('head')\nfor i in range(1024): print('x' * (1 << 20))\nprint('tail')").Output
@@ -53,6 +58,21 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 		Must(t, err)
 		b.Expect(t, "oracle()", before)
 	})
+}
+
+func TestTheAddonsMemoryStaysFlat(t *testing.T) {
+	b := Headless(t)
+	blocksAfter := func(turns int) int {
+		for range turns {
+			play(t, b, moveCube, "print(1)")
+		}
+		blocks, _ := strconv.Atoi(b.Eval(t, "(__import__('gc').collect(), __import__('sys').getallocatedblocks())[1]"))
+		return blocks
+	}
+	// The add-on remembers 256 turns. One leaked object per turn would add 700 blocks.
+	if full, later := blocksAfter(300), blocksAfter(700); later-full > 600 {
+		t.Fatalf("Python holds %d blocks after 300 turns, and %d after 1000", full, later)
+	}
 }
 
 func TestTheRestOfABatchIsSkippedAfterAFailure(t *testing.T) {

@@ -39,13 +39,56 @@ func TestACallWaitsWhileTheUserDrags(t *testing.T) {
 	b.Expect(t, "bpy.ops.screen.redo_last.poll() and len(C.window_manager.operators) > 0", "False")
 }
 
-func TestARealCtrlZKeepsSculptStrokes(t *testing.T) {
+func TestACallWaitsWhileTheUserRenders(t *testing.T) {
 	b := Window(t)
-	b.User(t, "Prepare", "bpy.ops.object.mode_set(mode='EDIT'); bpy.ops.mesh.subdivide(number_cuts=12); bpy.ops.object.mode_set(mode='OBJECT'); C.object.scale = (4, 4, 4); bpy.ops.object.transform_apply()")
-	b.User(t, "Mode", "bpy.ops.object.mode_set(mode='SCULPT')")
+	b.Script(t, `C.scene.render.engine, C.preferences.view.render_display_type = 'CYCLES', 'NONE'
+C.scene.cycles.samples, C.scene.cycles.use_adaptive_sampling, C.scene.cycles.use_denoising = 1 << 24, False, False
+C.scene.render.resolution_percentage, C.scene.render.threads_mode, C.scene.render.threads = 2, 'FIXED', 1`)
+	b.Press(t, "F12")
+	Eventually(t, "the render runs", func() bool { return b.Eval(t, "bpy.app.is_job_running('RENDER')") == "True" })
+	link := b.NewLink(t)
+	pending := begin(t, link, "test").Send(blenderlink.Call{Code: addCube})[0]
+	Eventually(t, "the call waits", func() bool { return link.Status().Waiting == "rendering" })
+	b.Expect(t, "names()", factory)
+	b.Press(t, "Escape")
+	outcome, err := pending.Wait()
+	Must(t, err)
+	Contains(t, brief(outcome.Receipt), "+Object Hull")
+}
+
+func TestARealCtrlZKeepsPaintStrokes(t *testing.T) {
+	for mode, paint := range map[string]string{
+		"VERTEX_PAINT": "sum(sum(c.color) for a in D.meshes['Cube'].color_attributes for c in a.data)",
+		"WEIGHT_PAINT": "sum(g.weight for v in D.meshes['Cube'].vertices for g in v.groups)",
+	} {
+		b := Window(t)
+		b.User(t, "Prepare", denseCube)
+		b.User(t, "Mode", "bpy.ops.object.mode_set(mode='"+mode+"')")
+		b.Script(t, "s = C.tool_settings; s.vertex_paint.brush and setattr(s.vertex_paint.brush, 'blend', 'SUB')")
+		blank := b.Eval(t, paint)
+		stroke(t, b)
+		painted := b.Eval(t, paint)
+		equal(t, painted != blank, true)
+		play(t, b, addCube, "m = D.meshes['Cube']; m.vertices[0].co.z = 9; D.objects['Cube'].vertex_groups.clear()\nfor a in list(m.color_attributes): m.color_attributes.remove(a)")
+		b.Press(t, "ctrl+z")
+		Eventually(t, "the turn is undone", func() bool { return b.Eval(t, "names(), D.objects['Cube'].mode") == "('"+factory+"', '"+mode+"')" })
+		b.Expect(t, paint, painted)
+	}
+}
+
+const denseCube = "bpy.ops.object.mode_set(mode='EDIT'); bpy.ops.mesh.subdivide(number_cuts=12); bpy.ops.object.mode_set(mode='OBJECT'); C.object.scale = (4, 4, 4); bpy.ops.object.transform_apply()"
+
+func stroke(t *testing.T, b *Blender) {
 	b.Press(t, "shift")
 	b.Xdotool(t, "mousedown", "1", "mousemove", "330", "270", "mousemove", "350", "280", "mouseup", "1")
 	Eventually(t, "the stroke is a step", func() bool { return b.Eval(t, "'*Mode' in steps()") == "False" })
+}
+
+func TestARealCtrlZKeepsSculptStrokes(t *testing.T) {
+	b := Window(t)
+	b.User(t, "Prepare", denseCube)
+	b.User(t, "Mode", "bpy.ops.object.mode_set(mode='SCULPT')")
+	stroke(t, b)
 	const shape = "sum(v.co.length for v in D.meshes['Cube'].vertices)"
 	sculpted := b.Eval(t, shape)
 	play(t, b, addCube, "D.meshes['Cube'].vertices[0].co.z = 9")

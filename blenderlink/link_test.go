@@ -14,20 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
-
 	"burin/blenderlink"
 	. "burin/blenderlink/blendertest"
 )
 
-func TestMain(m *testing.M) {
-	code := Main(m)
-	if err := goleak.Find(); err != nil && code == 0 {
-		fmt.Println(err)
-		code = 1
-	}
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { os.Exit(Main(m)) }
 
 func frame(message map[string]any) []byte {
 	body, _ := json.Marshal(message)

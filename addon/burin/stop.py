@@ -19,7 +19,9 @@ _LONG_SECONDS = 0.3
 _GREETING_POLLS = 3
 # An alarm's handler runs on the main thread, and wakes blocking calls. Windows has none, and traces instead.
 USE_ALARM = hasattr(signal, "setitimer")
-_real_sleep = time.sleep
+# Scripts raise the recursion limit to millions, and a runaway would then take Blender's stack or all memory.
+MAX_RECURSION = 10_000
+_real_sleep, _set_recursion_limit = time.sleep, sys.setrecursionlimit
 
 
 class Stopped(BaseException):
@@ -50,7 +52,9 @@ class Stopper:
         """Only what runs in here can be interrupted, which keeps clean-up safe."""
         self.reason, self._polled = "", time.monotonic()
         self._deadline, tracer = self._polled + seconds, sys.gettrace()
+        recursion_limit = sys.getrecursionlimit()
         try:
+            sys.setrecursionlimit = _set_bounded_recursion_limit
             self._armed = True
             if USE_ALARM:
                 signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
@@ -67,6 +71,8 @@ class Stopper:
             else:
                 sys.settrace(tracer)
                 time.sleep = _real_sleep
+            sys.setrecursionlimit = _set_recursion_limit
+            _set_recursion_limit(recursion_limit)
 
     def _on_alarm(self, _signal: int, frame: Any) -> None:
         if self._armed:
@@ -84,7 +90,7 @@ class Stopper:
 
     def _poll(self) -> None:
         limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 100)  # a script near the limit must not make this lose a frame
+        _set_recursion_limit(limit + 100)  # a script near the limit must not make this lose a frame
         self._armed = False
         try:
             for _ in range(_GREETING_POLLS if time.monotonic() - self._polled > _LONG_SECONDS else 0):
@@ -94,9 +100,13 @@ class Stopper:
             self._armed, self._polled = True, time.monotonic()
             if USE_ALARM:
                 signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
-            sys.setrecursionlimit(limit)
+            _set_recursion_limit(limit)
         if self._polled > self._deadline:
             self.request("timeout")
+
+
+def _set_bounded_recursion_limit(limit: int, /) -> None:
+    _set_recursion_limit(min(limit, MAX_RECURSION))
 
 
 def _sliced_sleep(seconds: Any, /) -> None:

@@ -97,8 +97,12 @@ func TestALongRenderShowsProgressAndStops(t *testing.T) { // T9
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	path := filepath.Join(t.TempDir(), "never.png")
+	progress := "frame 1"
+	if b.AtLeast("5") { // 3.4 tells no samples
+		progress += ", sample"
+	}
 	result := b.runner.Once(ctx, chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)}, func(update tool.Update) {
-		if strings.Contains(update.Progress, "frame 1") && children() != "" {
+		if strings.Contains(update.Progress, progress) && children() != "" {
 			b.Expect(t, "names()", "Camera Cube Light")
 			stop()
 		}

@@ -259,16 +259,22 @@ func TestLoginAndSwitchingModels(t *testing.T) {
 
 func TestStudioCommandsNeedNoModel(t *testing.T) {
 	b := Headless(t)
-	p := newUser(t, b).chat(140, 50)
+	b.User(t, "Quick", "C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.render.resolution_percentage = 2")
+	u := newUser(t, b)
+	u.model.Pages["/assets"] = `{"oak_bark": {"name": "Oak Bark", "type": 1, "tags": ["oak"]}, "sky": {"name": "Sky"}}`
+	u.env = append(u.env, "POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"))
+	u.write("my part.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+	p := u.chat(140, 50)
 	p.ready()
 	for _, step := range [][2]string{
 		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig has the bones"},
 		{"/analyze materials", "materials 100/100"}, {"/credits", "no imported assets"},
+		{"/assets texture oak", "1. polyhaven:oak_bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
 	} {
 		p.send(step[0])
 		p.shows(step[1])
 	}
-	b.Expect(t, "steps().count('|'), D.objects['Cube'].active_material.name", "(2, 'Rusty iron')")
+	b.Expect(t, "steps().count('|'), D.objects['Cube'].active_material.name", "(4, 'Rusty iron')")
 }
 
 func TestTheDemoBuildsAShipInABlenderOfItsOwn(t *testing.T) {

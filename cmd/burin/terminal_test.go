@@ -95,6 +95,22 @@ func TestPicturesGoBothWays(t *testing.T) {
 	u.says(1, argv("run", "--image", u.write("notes.png", "text"), "hi"), "notes.png", "not a PNG")
 }
 
+func TestBurinTmuxOpensAPopup(t *testing.T) {
+	u := newUser(t, Headless(t))
+	inner := u.chat(100, 30, "version")
+	inner.shows("exit code 0")
+	// A popup is drawn by a client, so a second server's pane is that client's terminal.
+	outer := u.chat(100, 30, "version")
+	outer.tmux("respawn-pane", "-k", "env", "TMUX=", "tmux", "-u", "-S", inner.socket, "attach")
+	Eventually(t, "the client is attached", func() bool { return inner.tmux("list-clients") != "" })
+	u.env = append(u.env, fmt.Sprintf("TMUX=%s,0,0", inner.socket))
+	popup := u.command("tmux", "--popup")
+	Must(t, popup.Start())
+	outer.shows("● Blender", "│ ❯ Say what")
+	outer.send("/quit")
+	Must(t, popup.Wait())
+}
+
 func TestBurinTmuxOpensASplitAndBindsKeys(t *testing.T) {
 	b := Headless(t)
 	u := newUser(t, b)
