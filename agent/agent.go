@@ -3,25 +3,12 @@ package agent
 
 import (
 	"cmp"
-	"sync"
-	"time"
 
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/tool"
 	"burin/blenderlink"
 )
-
-// DefaultRounds is the round limit of a turn, unless set otherwise.
-const DefaultRounds = 40
-
-// Limits end a turn early. Zero means no limit, or for Rounds the default.
-type Limits struct {
-	Rounds int
-	Tokens int
-	USD    float64
-	Time   time.Duration
-}
 
 // Agent holds one conversation with a model about one Blender.
 // Only its queue may be used while a turn runs.
@@ -103,33 +90,4 @@ func (a *Agent) Resume(id string) error {
 	c, err = a.Store.Move(c, a.place)
 	a.use(c)
 	return err
-}
-
-// Queue holds messages that the user sent during a turn. It is safe for concurrent use.
-type Queue struct {
-	mu       sync.Mutex
-	messages []string
-}
-
-// Add queues a message for the model's next round.
-func (q *Queue) Add(text string) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.messages = append(q.messages, text)
-}
-
-// Waiting returns the queued messages.
-func (q *Queue) Waiting() []string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return append([]string(nil), q.messages...)
-}
-
-// Take empties the queue.
-func (q *Queue) Take() []string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	taken := q.messages
-	q.messages = nil
-	return taken
 }

@@ -3,11 +3,8 @@ package agent
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,27 +12,16 @@ import (
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/picture"
-	"burin/agent/textfile"
 	"burin/agent/tool"
 	"burin/agent/toolset"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
-// SystemPrompt tells a model how to work in Blender through the tools.
-//
-//go:embed system.md
-var SystemPrompt string
+// MaxPrompt is the size limit of a prompt, in bytes.
+const MaxPrompt = 1 << 20
 
-// Size limits, in bytes.
-const (
-	MaxPrompt       = 1 << 20
-	maxInstructions = 64 << 10
-)
-
-const (
-	instructionsFile = "AGENTS.md"
-	briefEnd         = "\n</blender>\n\n"
-)
+const briefEnd = "\n</blender>\n\n"
 
 func checkPrompt(prompt Prompt) error {
 	if len(prompt.Images) > picture.MaxReferences {
@@ -50,8 +36,6 @@ func checkPrompt(prompt Prompt) error {
 	}
 	return nil
 }
-
-func (a *Agent) system() string { return SystemPrompt + a.instructions }
 
 // brief adds the prompt, with what the model needs to know of the scene and of what happened since its last turn.
 func (t *turn) brief(prompt Prompt) error {
@@ -110,37 +94,7 @@ func (t *turn) staleFileNote() []string {
 	if len(missing) == 0 {
 		return nil
 	}
-	note := fmt.Sprintf("The file on disk is older than this conversation: it lacks the last %s, from %.80q on.", tool.Count(len(missing), "editing turn"), missing[0].Prompt)
+	note := fmt.Sprintf("The file on disk is older than this conversation: it lacks the last %s, from %.80q on.", words.Count(len(missing), "editing turn"), missing[0].Prompt)
 	t.emit(Notice{note})
 	return []string{note}
-}
-
-func (t *turn) loadInstructions() {
-	dirs := []string{t.SettingsDir}
-	if t.place.File != "" {
-		dirs = append(dirs, filepath.Dir(t.place.File))
-	}
-	var all string
-	var notices []string
-	for _, dir := range slices.Compact(dirs) {
-		entries, _ := os.ReadDir(dir)
-		at := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), instructionsFile) })
-		if at < 0 {
-			continue
-		}
-		path := filepath.Join(dir, entries[at].Name())
-		text, err := textfile.Read(path, maxInstructions)
-		if err != nil {
-			t.emit(Notice{"Instructions were not loaded: " + err.Error()})
-			continue
-		}
-		all += "\n# The user's standing instructions\n" + t.Runner.Clean(strings.TrimSpace(text)) + "\n"
-		notices = append(notices, "Loaded "+path)
-	}
-	if all != t.instructions {
-		t.instructions = all
-		for _, notice := range notices {
-			t.emit(Notice{notice})
-		}
-	}
 }

@@ -97,7 +97,7 @@ func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit fu
 	if !summary.Receipt.Empty() {
 		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.Coverage(summary.Receipt)
 	}
-	if errors.Is(err, context.Canceled) && !errors.Is(err, ErrCallFailed) {
+	if errors.Is(err, context.Canceled) {
 		ended.Error = stopReason(err)
 	} else if err != nil && !errors.Is(err, ErrCallFailed) {
 		ended.Error = a.Runner.Clean(err.Error())

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -33,22 +32,6 @@ func (i Instance) String() string {
 }
 
 func (i Instance) address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(i.Port)) }
-
-// StateDir holds discovery files, checkpoints and history. It must agree with discovery.py.
-func StateDir() string {
-	if dir := os.Getenv("BURIN_HOME"); dir != "" {
-		absolute, _ := filepath.Abs(dir)
-		return absolute
-	}
-	home, _ := os.UserHomeDir()
-	switch runtime.GOOS {
-	case "windows":
-		return filepath.Join(os.Getenv("LOCALAPPDATA"), "burin")
-	case "darwin":
-		return filepath.Join(home, "Library", "Application Support", "burin")
-	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "burin")
-}
 
 func discoveryDir() string { return filepath.Join(StateDir(), "blenders") }
 

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"burin/addon"
 )
 
 const (
@@ -181,38 +179,4 @@ func LastLines(log string) string {
 	text := strings.TrimSpace(strings.ReplaceAll(log[max(0, len(log)-2000):], "Blender quit", ""))
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 	return strings.Join(lines[max(0, len(lines)-3):], "; ")
-}
-
-// Prune removes what has not been written for this long from one of Burin's own folders.
-func Prune(dir string, age time.Duration) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
-}
-
-// unpackAddon writes the add-on to a folder named by its content, and returns its boot script.
-func unpackAddon() (string, error) {
-	bundle := addon.Bootable()
-	dir := filepath.Join(StateDir(), "addon", bundle.Hash())
-	boot := filepath.Join(dir, "boot.py")
-	if _, err := os.Stat(boot); err == nil {
-		return boot, nil
-	}
-	// Several Burins may start at once, so the folder appears whole or not at all.
-	draft := dir + "." + rand.Text()
-	defer os.RemoveAll(draft)
-	for name, source := range bundle {
-		path := filepath.Join(draft, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(source), 0o600)); err != nil {
-			return "", err
-		}
-	}
-	err := os.Rename(draft, dir)
-	if _, missing := os.Stat(boot); missing == nil {
-		return boot, nil
-	}
-	return "", err
 }

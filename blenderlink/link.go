@@ -4,8 +4,6 @@ package blenderlink
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"net"
 	"slices"
 	"sync"
@@ -23,58 +21,6 @@ const (
 	heartbeat       = 2 * time.Second
 	redialEvery     = 500 * time.Millisecond
 )
-
-// Target is the way to one Blender.
-type Target interface {
-	Dial(ctx context.Context) (Route, error)
-	// Lost tells the target that its connection broke, and which file was open then.
-	Lost(ctx context.Context, file string)
-}
-
-// Route is an open stream to an add-on.
-type Route struct {
-	Stream io.ReadWriteCloser
-	Token  string
-	// Listed says that a discovery file vouches for the peer, so that silence means busy.
-	Listed bool
-}
-
-// State is what a Blender says about itself.
-type State struct {
-	Version  string `json:"version"`
-	PID      int    `json:"pid"`
-	Headless bool   `json:"headless"`
-	File     string `json:"file"`
-	// Document changes when a file is loaded, but not when it is saved under another name.
-	Document string `json:"document"`
-	Mode     string `json:"mode"`
-	Unsaved  bool   `json:"unsaved"`
-	// Revision grows whenever the scene may have changed.
-	Revision int `json:"revision"`
-	// Latest is the id of the turn that edited last.
-	Latest string `json:"latest"`
-	// Undone holds "undone" or "partly undone", by turn id.
-	Undone map[string]string `json:"undone"`
-}
-
-// Status is the link's view of Blender. State is the last one known, also while disconnected.
-type Status struct {
-	State
-	Connected bool
-	Busy      bool
-	// Addon is the add-on's version.
-	Addon string
-	// Waiting names what the user is doing while a call waits for them.
-	Waiting string
-}
-
-// Mismatch returns an error if the add-on that answered is not this program's version. They may still work together.
-func (s Status) Mismatch() error {
-	if s.Addon == "" || s.Addon == addon.Version {
-		return nil
-	}
-	return fmt.Errorf("the add-on is %s and this program %s: run `burin install`, then restart Blender", s.Addon, addon.Version)
-}
 
 // Link is a connection to one Blender that comes back by itself. It is safe for concurrent use.
 type Link struct {

@@ -11,6 +11,21 @@ import (
 	"strings"
 )
 
+// Target is the way to one Blender.
+type Target interface {
+	Dial(ctx context.Context) (Route, error)
+	// Lost tells the target that its connection broke, and which file was open then.
+	Lost(ctx context.Context, file string)
+}
+
+// Route is an open stream to an add-on.
+type Route struct {
+	Stream io.ReadWriteCloser
+	Token  string
+	// Listed says that a discovery file vouches for the peer, so that silence means busy.
+	Listed bool
+}
+
 // SeveralError says that more than one Blender would do.
 type SeveralError struct{ Instances []Instance }
 

@@ -4,6 +4,7 @@ import "context"
 
 // Travel reports an undo or a redo.
 type Travel struct {
+	Redo  bool            `json:"-"`
 	Turns []TravelledTurn `json:"turns"`
 	// Others names the steps of other authors that went along.
 	Others []string `json:"others"`
@@ -26,6 +27,7 @@ func (l *Link) Undo(ctx context.Context, turns int, force bool) (travel Travel, 
 
 // Redo brings back the turn that was undone last.
 func (l *Link) Redo(ctx context.Context, force bool) (travel Travel, err error) {
+	travel.Redo = true
 	err = l.ask(ctx, request{"op": "redo", "force": force}, &travel)
 	return travel, err
 }

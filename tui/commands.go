@@ -114,9 +114,3 @@ func (m *model) command(name string) (command, bool) {
 	}
 	return m.commands[at], true
 }
-
-func (m *model) help() {
-	if m.dialog == nil {
-		m.dialog = &helpDialog{commands: m.commands}
-	}
-}

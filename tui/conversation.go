@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent"
 	"burin/agent/script"
-	"burin/agent/tool"
 	"burin/agent/userpath"
+	"burin/agent/words"
 )
 
 func (m *model) startOver(string) tea.Cmd {
@@ -33,7 +31,7 @@ func (m *model) resume(string) tea.Cmd {
 		}
 		choices := make([]string, len(listings))
 		for i, l := range listings {
-			choices[i] = fmt.Sprintf("%s  %s  %s  %.200s", l.Updated.Local().Format("Jan 2 15:04"), fileName(l.File), tool.Count(l.Turns, "turn"), l.Title)
+			choices[i] = fmt.Sprintf("%s  %s  %s  %.200s", l.Updated.Local().Format("Jan 2 15:04"), fileName(l.File), words.Count(l.Turns, "turn"), l.Title)
 		}
 		at, err := t.Pick("Resume which conversation?", choices)
 		if err != nil {
@@ -81,42 +79,7 @@ func (m *model) export(argument string) tea.Cmd {
 		if err := os.WriteFile(path, []byte(script.Write(turns, m.Agent.Runner.Tools)), 0o666); err != nil {
 			return err
 		}
-		t.Say(fmt.Sprintf("Wrote %s to %s. Run it in Blender, or with `burin replay`.", tool.Count(len(turns), "turn"), path))
+		t.Say(fmt.Sprintf("Wrote %s to %s. Run it in Blender, or with `burin replay`.", words.Count(len(turns), "turn"), path))
 		return nil
-	})
-}
-
-func modelCommand(name string) func(*model, string) tea.Cmd {
-	return func(m *model, argument string) tea.Cmd {
-		return m.start("Setting up the model", func(t *task) error {
-			chosen, err := m.Models(t.ctx, t, name, argument)
-			if err != nil {
-				return err
-			}
-			m.Agent.Model = chosen
-			info := chosen.Info(t.ctx)
-			m.mailbox.do(func() { m.ModelName, m.meter.limit, m.Greeting = info.Name, info.ContextTokens, nil })
-			return nil
-		})
-	}
-}
-
-func (m *model) approval(argument string) tea.Cmd {
-	set := func(at int) {
-		m.Agent.Runner.SetPolicy(tool.Policies[at])
-		m.say("Approval mode: " + string(tool.Policies[at]))
-	}
-	if at := slices.Index(tool.Policies, tool.Policy(strings.ToLower(argument))); at >= 0 {
-		set(at)
-		return nil
-	}
-	return m.start("Choosing", func(t *task) error {
-		at, err := t.Pick("What should ask first?", []string{
-			"default: what undo cannot take back", "always: every edit", "never: nothing", "read-only: no code runs",
-		})
-		if err == nil {
-			m.mailbox.do(func() { set(at) })
-		}
-		return err
 	})
 }

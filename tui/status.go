@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/tui/plain"
 	"burin/tui/style"
 	"burin/tui/transcript"
@@ -113,7 +115,7 @@ func (m *model) activityLine() string {
 		parts = append(parts, m.theme.Accent.On(transcript.Spinner()+" "+m.activity())+" "+m.theme.Muted.On(elapsed))
 	}
 	if len(m.attached) > 0 {
-		parts = append(parts, tool.Count(len(m.attached), "picture")+" attached")
+		parts = append(parts, words.Count(len(m.attached), "picture")+" attached")
 	}
 	if m.transcript.Scrolled() {
 		parts = append(parts, m.theme.Muted.On("more below"))
@@ -149,4 +151,11 @@ func (m *model) hints() string {
 		}
 	}
 	return line
+}
+
+func fileName(path string) string {
+	if path == "" {
+		return "unsaved"
+	}
+	return filepath.Base(path)
 }

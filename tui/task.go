@@ -12,12 +12,12 @@ import (
 type task struct {
 	m *model
 	// activity is what the status line and the pane title show.
-	activity string
-	isTurn   bool
-	started  time.Time
-	ctx      context.Context
-	stop     context.CancelFunc
-	done     chan struct{}
+	activity      string
+	takesMessages bool
+	started       time.Time
+	ctx           context.Context
+	stop          context.CancelFunc
+	done          chan struct{}
 }
 
 // start runs work on a goroutine of its own, now or after the running task.
@@ -78,11 +78,6 @@ func (t *task) Pick(title string, choices []string) (int, error) {
 func (t *task) Input(title string, secret bool) (string, error) {
 	answer := make(chan string, 1)
 	return await(t.ctx, t.m, &inputDialog{title: title, secret: secret, answer: answer}, answer)
-}
-
-func confirm(ctx context.Context, m *model, question, code string) (bool, error) {
-	answer := make(chan bool, 1)
-	return await(ctx, m, &confirmDialog{question: question, code: code, quietSince: time.Now(), answer: answer}, answer)
 }
 
 func await[T any](ctx context.Context, m *model, d dialog, answer <-chan T) (value T, err error) {

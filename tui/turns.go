@@ -13,9 +13,12 @@ import (
 	"burin/tui/transcript"
 )
 
+// working is the activity of a task that is a turn in Blender.
+const working = "Working"
+
 // send starts a turn, or queues the text for the running one.
 func (m *model) send(text string) tea.Cmd {
-	if m.task != nil && m.task.isTurn {
+	if m.task != nil && m.task.takesMessages {
 		m.Agent.Queue.Add(text)
 		return nil
 	}
@@ -49,7 +52,7 @@ func (m *model) send(text string) tea.Cmd {
 
 // sendNext sends what was queued too late for the turn, or the demo's next prompt.
 func (m *model) sendNext(err error) {
-	m.task.isTurn = false
+	m.task.takesMessages = false
 	next := strings.Join(m.Agent.Queue.Take(), "\n")
 	if next == "" {
 		next = m.nextOfReplay(err != nil)
@@ -63,7 +66,7 @@ func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event))
 	m.browsing = false
 	m.transcript.Follow()
 	return m.whenIdle(func() tea.Cmd {
-		cmd := m.start("Working", func(t *task) error {
+		cmd := m.start(working, func(t *task) error {
 			told := false
 			err := run(t, func(event agent.Event) {
 				_, told = event.(agent.Ended)
@@ -77,7 +80,7 @@ func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event))
 			}
 			return err
 		})
-		m.task.isTurn = takesMessages
+		m.task.takesMessages = takesMessages
 		return cmd
 	})
 }
@@ -123,14 +126,6 @@ func (m *model) retell(events []agent.Event) {
 	}
 	m.inspector.Picture = nil
 	m.greet()
-}
-
-func (m *model) askApproval(ctx context.Context, question tool.Question) (bool, error) {
-	code := tool.Argument(question.Call, "code")
-	if code == "" {
-		code = question.Call.Arguments
-	}
-	return confirm(ctx, m, "This call wants to "+question.Action, code)
 }
 
 func (m *model) stop() {

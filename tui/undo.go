@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -35,24 +32,24 @@ func (m *model) undo(argument string) tea.Cmd {
 }
 
 func (m *model) interruptTurn() bool {
-	working := m.task != nil && m.task.activity == "Working"
-	if working {
+	running := m.task != nil && m.task.activity == working
+	if running {
 		m.stop()
 	}
-	return working
+	return running
 }
 
 func (m *model) undoTurns(t *task, count int) error {
-	return m.travel(t, "Undid", func(force bool) (blenderlink.Travel, error) { return m.link.Undo(t.ctx, count, force) })
+	return m.travel(t, func(force bool) (blenderlink.Travel, error) { return m.link.Undo(t.ctx, count, force) })
 }
 
 func (m *model) redo(string) tea.Cmd {
 	return m.start("Redoing", func(t *task) error {
-		return m.travel(t, "Redid", func(force bool) (blenderlink.Travel, error) { return m.link.Redo(t.ctx, force) })
+		return m.travel(t, func(force bool) (blenderlink.Travel, error) { return m.link.Redo(t.ctx, force) })
 	})
 }
 
-func (m *model) travel(t *task, verb string, move func(force bool) (blenderlink.Travel, error)) error {
+func (m *model) travel(t *task, move func(force bool) (blenderlink.Travel, error)) error {
 	travel, err := move(false)
 	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
 		question := fmt.Sprintf("Go ahead, although %s (%s)?", refusal.Message, strings.Join(refusal.Others, ", "))
@@ -63,7 +60,7 @@ func (m *model) travel(t *task, verb string, move func(force bool) (blenderlink.
 		travel, err = move(true)
 	}
 	if err == nil {
-		t.Say(strings.Join(tool.DescribeTravel(verb, travel), "\n"))
+		t.Say(strings.Join(tool.DescribeTravel(travel), "\n"))
 	}
 	return err
 }
@@ -98,68 +95,4 @@ func (m *model) offerUndo(t *task) error {
 	}
 	t.Say("Undo is on. ↑ brings your prompt back.")
 	return nil
-}
-
-type checkpoint struct {
-	ID, Prompt, File string
-	Time             float64
-}
-
-func (m *model) restore(string) tea.Cmd {
-	return m.start("Restoring", func(t *task) error {
-		wasAway := !m.link.Status().Connected
-		if wasAway {
-			if err := m.Connect(t.ctx, t, true); err != nil {
-				return err
-			}
-		}
-		var saved []checkpoint
-		if err := m.link.Query(t.ctx, blenderlink.Call{Function: "checkpoints.saved"}, &saved); err != nil {
-			return err
-		}
-		if len(saved) == 0 {
-			return errors.New("there is no checkpoint yet: one is saved before each turn's first edit")
-		}
-		conversation := m.Agent.Conversation()
-		slices.SortStableFunc(saved, func(a, b checkpoint) int { // this file's first
-			return cmp.Compare(rank(a.File == conversation.File), rank(b.File == conversation.File))
-		})
-		choices := make([]string, len(saved))
-		for i, c := range saved {
-			choices[i] = fmt.Sprintf("%s  %s  before: %s", time.Unix(int64(c.Time), 0).Format("Jan 2 15:04:05"), fileName(c.File), c.Prompt)
-		}
-		at, err := t.Pick("Restore which checkpoint? The present scene is kept as one first", choices)
-		if err != nil {
-			return err
-		}
-		var path string
-		call := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": saved[at].ID}, LoadsFile: true, Seconds: 3600}
-		if err := cmp.Or(m.link.Query(t.ctx, call, &path), m.link.Settle(t.ctx)); err != nil {
-			return err
-		}
-		if saved[at].File == conversation.File && len(conversation.Turns) > 0 {
-			err = m.Agent.Resume(conversation.ID)
-		}
-		m.mailbox.post(func() tea.Cmd {
-			return m.whenIdle(func() tea.Cmd {
-				m.say("Restored as " + path + ". The original file is untouched.")
-				return nil
-			})
-		})
-		return err
-	})
-}
-
-func rank(first bool) int {
-	if first {
-		return 0
-	}
-	return 1
-}
-
-func fileName(path string) string {
-	if path == "" {
-		return "unsaved"
-	}
-	return filepath.Base(path)
 }

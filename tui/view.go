@@ -92,8 +92,7 @@ func (m *model) panes() []string {
 func (m *model) aboveComposer(room int) (lines []string) {
 	width := m.layout.width
 	if m.dialog != nil {
-		lines = m.dialog.view(m.theme, width, max(3, room))
-		return lines
+		return m.dialog.view(m.theme, width, max(3, room))
 	}
 	for _, text := range m.Agent.Queue.Waiting() {
 		lines = append(lines, m.theme.Muted.On(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
@@ -103,7 +102,7 @@ func (m *model) aboveComposer(room int) (lines []string) {
 }
 
 func (m *model) placeholder() string {
-	if m.task != nil && m.task.isTurn {
+	if m.task != nil && m.task.takesMessages {
 		return "Type to queue a message for the model"
 	}
 	return "Say what to make or change. @ names things, / lists commands"

@@ -130,8 +130,6 @@ type Error struct {
 	Message string
 	// RetryAfter is how long the service asked to be left alone.
 	RetryAfter time.Duration
-	// ContextTokens is the limit that an Overflow named, if it did.
-	ContextTokens int
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"crypto/rand"
 	"maps"
 	"slices"
 	"time"
@@ -80,4 +81,14 @@ func sumUp(name string, calls []*CallFacts) ToolStats {
 	slices.Sort(durations)
 	stats.MedianMS, stats.P95MS = durations[len(calls)/2].Seconds()*1000, durations[len(calls)*95/100].Seconds()*1000
 	return stats
+}
+
+const callsPrefix = "calls-"
+
+// Count records a call from outside any conversation, without its content, for the statistics.
+func (s Store) Count(call chat.ToolCall, result tool.Result) error {
+	now, id := time.Now(), rand.Text()[:16]
+	l := &log{path: s.Path(callsPrefix + now.Format("2006-01"))}
+	l.queue(Record{Turn: id, Time: now, Begin: &Begin{}})
+	return l.append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}})
 }

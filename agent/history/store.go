@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"burin/agent/chat"
-	"burin/agent/tool"
 )
 
 const extension = ".jsonl"
@@ -196,14 +193,4 @@ func (c *Conversation) pictures() map[string]bool {
 		}
 	}
 	return paths
-}
-
-const callsPrefix = "calls-"
-
-// Count records a call from outside any conversation, without its content, for the statistics.
-func (s Store) Count(call chat.ToolCall, result tool.Result) error {
-	now, id := time.Now(), rand.Text()[:16]
-	l := &log{path: s.Path(callsPrefix + now.Format("2006-01"))}
-	l.queue(Record{Turn: id, Time: now, Begin: &Begin{}})
-	return l.append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}})
 }

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -153,81 +151,3 @@ func (c *Client) price(usage chat.Usage) float64 {
 	f := c.facts
 	return (float64(usage.Input-usage.Cached)*f.Input + float64(usage.Cached)*cmp.Or(f.Cached, f.Input) + float64(usage.Output)*f.Output) / 1e6
 }
-
-func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
-	var wire dialect = completions{common}
-	if c.Provider.responses {
-		wire = responses{common}
-	}
-	body, list, leading := wire.envelope(request)
-	body["model"], body["stream"] = c.Model, true
-	maps.Copy(body, c.Provider.options(c.Model, c.Effort))
-
-	// The messages come last, so that each request begins with the bytes of the one before.
-	head, _ := json.Marshal(body)
-	parts := [][]byte{head[:len(head)-1], []byte(`,"` + list + `":[`), encodeItems(leading)}
-	kept := make(map[*chat.Message][]byte, len(request.Messages))
-	firstResult := 0
-	for i, message := range request.Messages {
-		data, known := c.encoded[message]
-		if !known {
-			data = encodeItems(wire.encode(message))
-		}
-		kept[message], parts = data, append(parts, data)
-		if message.Role != chat.Tool {
-			firstResult = i + 1
-			continue
-		}
-		var next *chat.Message
-		if i+1 < len(request.Messages) {
-			next = request.Messages[i+1]
-		}
-		if next == nil || next.Role != chat.Tool {
-			parts = append(parts, encodeItems(wire.afterResults(request.Messages[firstResult:i+1], next)))
-		}
-	}
-	c.encoded = kept
-	return wire, append(bytes.TrimSuffix(bytes.Join(parts, nil), []byte(",")), "]}"...)
-}
-
-func encodeItems(items []any) (data []byte) {
-	for _, item := range items {
-		encoded, _ := json.Marshal(item) // maps of strings and of JSON that has been parsed once
-		data = append(append(data, encoded...), ',')
-	}
-	return data
-}
-
-// watchedBody counts any byte as a sign of life, comments included, and keeps the last few for diagnosis.
-type watchedBody struct {
-	io.Reader
-	timer    *time.Timer
-	patience time.Duration
-	tail     []byte
-}
-
-func (b *watchedBody) Read(p []byte) (int, error) {
-	n, err := b.Reader.Read(p)
-	b.timer.Reset(b.patience)
-	b.tail = append(b.tail[max(0, len(b.tail)-4096):], p[:n]...)
-	return n, err
-}
-
-// diagnose explains a stream that ended without a finish reason.
-func (b *watchedBody) diagnose(c *Client) error {
-	text := string(b.tail)
-	if at := strings.LastIndex("\n"+text, "\nerror:"); at >= 0 {
-		return parseServiceError(0, []byte(text[at+len("error:"):]))
-	}
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) && json.Valid(b.tail) {
-		return parseServiceError(0, b.tail)
-	} else if trimmed != "" && !strings.Contains(text, "data:") && !strings.HasPrefix(trimmed, ":") && len(text) < 4096 {
-		return &chat.Error{Message: host(c.BaseURL) + " did not answer with a stream: check that the base URL is a Chat Completions endpoint (it often ends in /v1)"}
-	}
-	return errCut
-}
-
-var errCut = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off: try again"}

@@ -1,8 +1,10 @@
 package provider
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"os"
 	"strings"
 
@@ -47,4 +49,51 @@ func soundArguments(call chat.ToolCall) string {
 		return "{}"
 	}
 	return call.Arguments
+}
+
+func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
+	var wire dialect = completions{common}
+	if c.Provider.responses {
+		wire = responses{common}
+	}
+	body, list, leading := wire.envelope(request)
+	body["model"], body["stream"] = c.Model, true
+	maps.Copy(body, c.Provider.options(c.Model, c.Effort))
+
+	// The messages come last, so that each request begins with the bytes of the one before.
+	head, _ := json.Marshal(body)
+	parts := [][]byte{head[:len(head)-1], []byte(`,"` + list + `":[`), encodeItems(leading)}
+	kept := make(map[*chat.Message][]byte, len(request.Messages))
+	firstResult := 0
+	for i, message := range request.Messages {
+		data, known := c.encoded[message]
+		if !known {
+			data = encodeItems(wire.encode(message))
+		}
+		kept[message], parts = data, append(parts, data)
+		if message.Role != chat.Tool {
+			firstResult = i + 1
+			continue
+		}
+		var next *chat.Message
+		if i+1 < len(request.Messages) {
+			next = request.Messages[i+1]
+		}
+		if next == nil || next.Role != chat.Tool {
+			parts = append(parts, encodeItems(wire.afterResults(request.Messages[firstResult:i+1], next)))
+		}
+	}
+	c.encoded = kept
+	return wire, append(bytes.TrimSuffix(bytes.Join(parts, nil), []byte(",")), "]}"...)
+}
+
+func encodeItems(items []any) (data []byte) {
+	for _, item := range items {
+		encoded, _ := json.Marshal(item) // maps of strings and of JSON that has been parsed once
+		data = append(append(data, encoded...), ',')
+	}
+	return data
 }

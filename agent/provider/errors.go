@@ -152,8 +152,8 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 	case overflow.MatchString(raw) || status == http.StatusRequestEntityTooLarge:
 		what, remedy, failure.Fault = "says the conversation is too long", cmp.Or(c.Provider.contextRemedy, "start a new one with /new"), chat.Overflow
 		if match := contextSize.FindStringSubmatch(raw); match != nil {
-			failure.ContextTokens, _ = strconv.Atoi(strings.Join(match[1:], ""))
-			c.learn(Facts{ContextTokens: failure.ContextTokens})
+			size, _ := strconv.Atoi(strings.Join(match[1:], ""))
+			c.learn(Facts{ContextTokens: size})
 		}
 	case unknownModel.MatchString(raw):
 		what, remedy = fmt.Sprintf("does not know the model %q", c.Model), "choose one with /model, or set BURIN_MODEL"

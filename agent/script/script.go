@@ -18,6 +18,7 @@ import (
 	"burin/agent/history"
 	"burin/agent/tool"
 	"burin/agent/toolset"
+	"burin/agent/words"
 )
 
 // Turn is a prompt with the calls that carried it out.
@@ -185,7 +186,7 @@ func parseStored(text string, tools tool.Registry) ([]Turn, error) {
 		return nil, err
 	}
 	if c.Damaged > 0 {
-		return nil, fmt.Errorf("%s cannot be read: export the conversation again", tool.Count(c.Damaged, "line"))
+		return nil, fmt.Errorf("%s cannot be read: export the conversation again", words.Count(c.Damaged, "line"))
 	}
 	if turns := Surviving(c, tools); turns != nil {
 		return turns, nil

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -26,6 +27,9 @@ func Purpose(call chat.ToolCall) string {
 	}
 	return call.Name
 }
+
+// Source returns what to show of a call: its code, or else its arguments.
+func Source(call chat.ToolCall) string { return cmp.Or(Argument(call, "code"), call.Arguments) }
 
 // Argument returns a string argument, or as much of it as has arrived.
 func Argument(call chat.ToolCall, name string) string {

@@ -1,13 +1,12 @@
 package tool
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -93,7 +92,7 @@ func describeGroup(group []blenderlink.Entry) string {
 			}
 		}
 	}
-	text := Count(len(group), noun(group[0].Type)) + ": " + strings.Join(names, ", ")
+	text := words.Count(len(group), noun(group[0].Type)) + ": " + strings.Join(names, ", ")
 	if len(names) < len(group) {
 		text += " …"
 	}
@@ -146,7 +145,7 @@ func describeEntry(entry blenderlink.Entry, measured bool) string {
 		facts = append(facts, "…")
 	}
 	if measured && entry.Faces > 0 {
-		facts = append(facts, Count(entry.Faces, "face"))
+		facts = append(facts, words.Count(entry.Faces, "face"))
 	}
 	if measured && entry.Bounds != nil {
 		facts = append(facts, describeBounds(entry.Bounds))
@@ -163,7 +162,7 @@ func describeEntry(entry blenderlink.Entry, measured bool) string {
 var pathShortener = strings.NewReplacer("node_tree.", "", ".default_value", "", "custom properties.cycles", "cycles", "custom properties.", "property ", `["`, "[", `"]`, "]")
 
 func describeDetail(d blenderlink.Detail) string {
-	path, from, to := pathShortener.Replace(d.Path), Value(d.From), Value(d.To)
+	path, from, to := pathShortener.Replace(d.Path), words.Value(d.From), words.Value(d.To)
 	_, fromDigest := d.From.(map[string]any)
 	_, toDigest := d.To.(map[string]any)
 	switch {
@@ -188,46 +187,6 @@ func describeBounds(b [][3]float64) string {
 	return fmt.Sprintf("x %g..%g, y %g..%g, z %g..%g", b[0][0], b[1][0], b[0][1], b[1][1], b[0][2], b[1][2])
 }
 
-// Value words a decoded JSON value briefly.
-func Value(value any) string {
-	switch v := value.(type) {
-	case nil:
-		return "none"
-	case float64:
-		text := strings.TrimRight(strings.TrimRight(strconv.FormatFloat(v, 'f', 3, 64), "0"), ".")
-		if strings.Trim(text, "-0") == "" {
-			return strconv.FormatFloat(v+0, 'g', 2, 64)
-		}
-		return text
-	case []any:
-		parts := make([]string, len(v))
-		for i, item := range v {
-			parts[i] = Value(item)
-		}
-		return "(" + strings.Join(parts, ", ") + ")"
-	case map[string]any:
-		if count, ok := v["count"]; ok {
-			return Value(count) + " items"
-		}
-		return Value(v["vertices"]) + " vertices, " + Value(v["faces"]) + " faces"
-	}
-	return fmt.Sprint(value)
-}
-
-// Count writes a number with its noun: "1 mesh", "2 meshes".
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "sh") || strings.HasSuffix(noun, "ch"):
-		noun += "es"
-	case strings.HasSuffix(noun, "ry"):
-		noun = noun[:len(noun)-1] + "ies"
-	case !strings.HasSuffix(noun, "s"):
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // noun turns a type such as NodeTree into "node tree".
 func noun(kind string) string {
 	var words strings.Builder
@@ -238,19 +197,4 @@ func noun(kind string) string {
 		words.WriteRune(unicode.ToLower(r))
 	}
 	return words.String()
-}
-
-// redactReceipt covers names, values and paths alike, since a script can put a key in any of them.
-func (r *Runner) redactReceipt(receipt *blenderlink.Receipt) *blenderlink.Receipt {
-	if r.Redact == nil || receipt.Empty() {
-		return receipt
-	}
-	text, _ := json.Marshal(receipt)
-	clean := r.Redact(string(text))
-	if clean == string(text) {
-		return receipt
-	}
-	redacted := blenderlink.NewReceipt()
-	_ = json.Unmarshal([]byte(clean), redacted) // a secret is replaced inside a string
-	return redacted
 }

@@ -1,22 +1,11 @@
 package tool
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"burin/agent/chat"
 )
-
-// MaxArguments is the size limit of one call's arguments, in bytes.
-const MaxArguments = 1 << 20
 
 // Registry is the set of tools on offer.
 type Registry []Tool
@@ -53,80 +42,4 @@ func (r Registry) plan(call chat.ToolCall) (Tool, Plan, error) {
 	}
 	plan, err := t.Plan(arguments)
 	return t, plan, err
-}
-
-func (t Tool) validate(text string) (json.RawMessage, error) {
-	if len(text) > MaxArguments {
-		return nil, fmt.Errorf("the arguments are over the limit of %d KB: split the work into several calls", MaxArguments>>10)
-	}
-	var arguments map[string]any
-	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
-		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-			return nil, errors.New("the arguments must be a JSON object")
-		}
-		return nil, fmt.Errorf("the arguments are not valid JSON (%w): send them again, whole", err)
-	}
-	if arguments == nil {
-		arguments = map[string]any{}
-	}
-	schema, err := t.compiled()
-	if err != nil {
-		return nil, err
-	}
-	// Models send null for an optional argument that they do not use.
-	maps.DeleteFunc(arguments, func(_ string, value any) bool { return value == nil })
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if err := schema.check(name, arguments[name]); err != nil {
-			return nil, err
-		}
-	}
-	for _, name := range schema.required {
-		if value := arguments[name]; value == nil || value == "" {
-			return nil, fmt.Errorf("%s needs the argument %q", t.Name, name)
-		}
-	}
-	return json.Marshal(arguments)
-}
-
-// schema checks each argument alone, so that an error can name it.
-type schema struct {
-	required   []string
-	properties map[string]*jsonschema.Resolved
-}
-
-// schemas holds the compiled schemas by their text.
-var schemas sync.Map
-
-func (t Tool) compiled() (*schema, error) {
-	if known, ok := schemas.Load(string(t.Schema)); ok {
-		return known.(*schema), nil
-	}
-	var whole jsonschema.Schema
-	if err := json.Unmarshal(t.Schema, &whole); err != nil {
-		return nil, err
-	}
-	compiled := &schema{whole.Required, map[string]*jsonschema.Resolved{}}
-	for name, property := range whole.Properties {
-		var err error
-		if compiled.properties[name], err = property.Resolve(nil); err != nil {
-			return nil, err
-		}
-	}
-	schemas.Store(string(t.Schema), compiled)
-	return compiled, nil
-}
-
-func (s *schema) check(name string, value any) error {
-	property := s.properties[name]
-	if property == nil {
-		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(slices.Sorted(maps.Keys(s.properties)), ", "))
-	}
-	err := property.Validate(value)
-	if err == nil {
-		return nil
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return fmt.Errorf("the argument %q is wrong (%.300s)", name, err.Error())
 }

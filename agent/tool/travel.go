@@ -7,16 +7,20 @@ import (
 	"burin/blenderlink"
 )
 
-// DescribeTravel words an undo or a redo; verb is "Undid" or "Redid".
-func DescribeTravel(verb string, travel blenderlink.Travel) (lines []string) {
+// DescribeTravel words an undo or a redo.
+func DescribeTravel(travel blenderlink.Travel) (lines []string) {
+	verb, goal := "Undid", "undone"
+	if travel.Redo {
+		verb, goal = "Redid", "applied"
+	}
 	for _, turn := range travel.Turns {
 		line := fmt.Sprintf("%s %.80q", verb, turn.Prompt)
-		if (turn.Status == "undone") != (verb == "Undid") || turn.Status == "partly undone" {
+		if turn.Status != goal {
 			line = fmt.Sprintf("Blender did not go all the way: %.80q is %s", turn.Prompt, turn.Status)
 		}
 		lines = append(lines, line)
 		for _, change := range turn.Summary {
-			if effect, outside := strings.CutPrefix(change, "! "); outside && verb == "Undid" {
+			if effect, outside := strings.CutPrefix(change, "! "); outside && !travel.Redo {
 				lines = append(lines, "Not taken back: "+effect)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"burin/agent/assets"
+	"burin/agent/userpath"
 )
 
 // fileSet is a file or folder to import, with the files that it needs. Names are relative to dir.
@@ -22,9 +23,8 @@ type fileSet struct {
 }
 
 var (
-	imageFile     = regexp.MustCompile(`(?i)\.(png|jpe?g|tiff?|exr|hdr|webp|tga|bmp)$`)
-	objReference  = regexp.MustCompile(`(?m)^\s*(?:mtllib|map_\w+|bump|norm|disp)\s+(?:-\w+(?:\s+[\d.-]+)+\s+)*(.+?)\s*$`)
-	errNotPresent = errors.New("check the path")
+	imageFile    = regexp.MustCompile(`(?i)\.(png|jpe?g|tiff?|exr|hdr|webp|tga|bmp)$`)
+	objReference = regexp.MustCompile(`(?m)^\s*(?:mtllib|map_\w+|bump|norm|disp)\s+(?:-\w+(?:\s+[\d.-]+)+\s+)*(.+?)\s*$`)
 )
 
 func downloadedFiles(download assets.Download) fileSet {
@@ -44,7 +44,7 @@ func filesUnder(dir, folder string) (names []string) {
 func localFiles(path string) (fileSet, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return fileSet{}, fmt.Errorf("cannot read %s (%w): %w", path, errors.Unwrap(err), errNotPresent)
+		return fileSet{}, fmt.Errorf("cannot read %s (%w): check the path", path, errors.Unwrap(err))
 	}
 	set := fileSet{dir: filepath.Dir(path), main: filepath.Base(path)}
 	if !info.IsDir() {
@@ -58,7 +58,7 @@ func localFiles(path string) (fileSet, error) {
 		}
 	}
 	if err == nil && set.names == nil {
-		err = fmt.Errorf("the folder %s holds no images: %w", path, errNotPresent)
+		err = fmt.Errorf("the folder %s holds no images: check the path", path)
 	}
 	return set, err
 }
@@ -90,4 +90,12 @@ func companions(dir, name string) (names []string) {
 		info, err := os.Stat(filepath.Join(dir, name))
 		return err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(name)
 	})
+}
+
+// localPath also reads Blender's // for the folder of the open file.
+func localPath(given, blendFile string) string {
+	if relative, ok := strings.CutPrefix(given, "//"); ok {
+		given = filepath.Join(filepath.Dir(blendFile), relative)
+	}
+	return userpath.Clean(given)
 }

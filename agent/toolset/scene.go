@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -65,7 +66,7 @@ func sceneInfo() tool.Tool {
 func (s survey) describe(narrowed bool, offset int) string {
 	text := s.overview()
 	if narrowed {
-		text = tool.Count(s.Matched, "match") + "\n"
+		text = words.Count(s.Matched, "match") + "\n"
 	}
 	footer := func(shown int) string {
 		if left := s.Matched - offset - shown; left > 0 {
@@ -76,9 +77,9 @@ func (s survey) describe(narrowed bool, offset int) string {
 	for i, row := range s.Rows {
 		line := row.Name + " " + row.Type
 		for _, fact := range row.Facts {
-			line += strings.TrimSuffix(fmt.Sprintf(" %v %s", fact[0], tool.Value(fact[1])), " true")
+			line += strings.TrimSuffix(fmt.Sprintf(" %v %s", fact[0], words.Value(fact[1])), " true")
 		}
-		line = clip(line, rowBudget) + "\n"
+		line = words.Clip(line, rowBudget) + "\n"
 		if len(text)+len(line)+len(footer(i+1)) > summaryBudget {
 			return text + footer(i)
 		}
@@ -89,15 +90,15 @@ func (s survey) describe(narrowed bool, offset int) string {
 
 func (s survey) overview() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Blender %s, file %s, scene %s", s.Version, clip(cmp.Or(s.File, "unsaved"), 60), clip(s.Scene, 60))
+	fmt.Fprintf(&text, "Blender %s, file %s, scene %s", s.Version, words.Clip(cmp.Or(s.File, "unsaved"), 60), words.Clip(s.Scene, 60))
 	if s.Scenes > 1 {
 		fmt.Fprintf(&text, " (1 of %d)", s.Scenes)
 	}
-	fmt.Fprintf(&text, ", mode %s, frame %d of %d-%d at %g fps, %s, camera %s", s.Mode, s.Frames[0], s.Frames[1], s.Frames[2], s.FPS, s.Engine, clip(cmp.Or(s.Camera, "none"), 60))
+	fmt.Fprintf(&text, ", mode %s, frame %d of %d-%d at %g fps, %s, camera %s", s.Mode, s.Frames[0], s.Frames[1], s.Frames[2], s.FPS, s.Engine, words.Clip(cmp.Or(s.Camera, "none"), 60))
 	if s.UnitScale != 1 {
 		fmt.Fprintf(&text, ", 1 unit = %g m", s.UnitScale)
 	}
-	fmt.Fprintf(&text, "\nActive: %s. Selected: %s\nCollections: %s\nMaterials: %s\n%s", clip(cmp.Or(s.Active, "none"), 260), s.Selected, s.Collections, s.Materials, tool.Count(s.Matched, "object"))
+	fmt.Fprintf(&text, "\nActive: %s. Selected: %s\nCollections: %s\nMaterials: %s\n%s", words.Clip(cmp.Or(s.Active, "none"), 260), s.Selected, s.Collections, s.Materials, words.Count(s.Matched, "object"))
 	separator := ":"
 	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
 		fmt.Fprintf(&text, "%s %d %s", separator, s.Types[kind], kind)

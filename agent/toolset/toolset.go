@@ -11,6 +11,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -74,15 +75,12 @@ const slowKitSeconds = 600
 func presentText(outcome blenderlink.Outcome) (tool.Result, error) {
 	var text string
 	err := outcome.Decode(&text)
-	return tool.Result{Text: clip(text, textBudget)}, err
-}
-
-// clip cuts text to at most this many bytes, between characters.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
+	return tool.Result{Text: words.Clip(text, textBudget)}, err
 }
 
 type object = map[string]any
+
+// kitCall is a stage of a tool. It does not wait for the user to finish a drag.
+func kitCall(function string, arguments object) blenderlink.Call {
+	return blenderlink.Call{Function: function, Arguments: arguments, AtOnce: true, Seconds: slowKitSeconds}
+}

@@ -12,10 +12,6 @@ import (
 
 const chunkBytes = 8 << 20
 
-func kitCall(function string, arguments object) blenderlink.Call {
-	return blenderlink.Call{Function: function, Arguments: arguments, AtOnce: true, Seconds: slowKitSeconds}
-}
-
 // download copies a file from a folder on Blender's machine.
 func download(job *tool.Job, folder, name string, to io.Writer) error {
 	for offset := 0; ; {

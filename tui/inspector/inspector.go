@@ -9,6 +9,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 	"burin/tui/pictures"
 	"burin/tui/plain"
@@ -114,7 +115,7 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 		failed = row.Result.Line
 	}
 	content.add(n.Theme.Heading(style.Bold.On(plain.Line(row.Call.Name)), width))
-	code, mark := CodeLines(n.Theme, cmp.Or(row.Code(), row.Call.Arguments), failed, width)
+	code, mark := CodeLines(n.Theme, tool.Source(row.Call), failed, width)
 	if failed > 0 {
 		focus = len(content) + mark
 	}
@@ -151,7 +152,7 @@ func (n *Inspector) scene(width, height int) (content page) {
 		}
 		receipt = receipt[:min(len(receipt), max(3, height/4))]
 	}
-	content.add(theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(tool.Count(n.Outline.Objects, "object")), width))
+	content.add(theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(words.Count(n.Outline.Objects, "object")), width))
 	rows, room := n.Outline.Rows, height-len(receipt)-len(content)
 	hidden := 0
 	// Until the user scrolls, the receipt and the turn's changes stay in sight beside a long outliner.

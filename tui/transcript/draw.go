@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/tui/markdown"
 	"burin/tui/plain"
 	"burin/tui/style"
@@ -105,15 +106,15 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	mark, paint, state := "○", theme.Muted, ""
 	switch {
 	case result != nil && result.Status == tool.OK:
-		mark, paint, state = "✓", theme.Good, Duration(result.Duration)
+		mark, paint, state = "✓", theme.Good, words.Duration(result.Duration)
 	case result != nil && result.Status == tool.Failed:
-		mark, paint, state = "✗", theme.Bad, "failed "+Duration(result.Duration)
+		mark, paint, state = "✗", theme.Bad, "failed "+words.Duration(result.Duration)
 	case result != nil:
 		mark, paint, state = "■", theme.Warn, string(result.Status)
 	case row.Live && row.Started.IsZero():
 		mark, paint, state = Spinner(), theme.Accent, "writing"
 	case row.Live:
-		mark, paint, state = Spinner(), theme.Accent, cmp.Or(plain.Line(row.Note), "running")+" "+Duration(time.Since(row.Started).Truncate(100*time.Millisecond))
+		mark, paint, state = Spinner(), theme.Accent, cmp.Or(plain.Line(row.Note), "running")+" "+words.Duration(time.Since(row.Started).Truncate(100*time.Millisecond))
 	}
 	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Purpose(row.Call)))
 	if undone != "" {
@@ -121,7 +122,7 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	}
 	lines := []string{style.Spread(paint.On(mark)+" "+purpose, theme.Muted.On(state), width)}
 	if row.Expanded {
-		lines = append(lines, style.Wrap("  ", plain.Block(cmp.Or(row.Code(), row.Call.Arguments)), "", width)...)
+		lines = append(lines, style.Wrap("  ", plain.Block(tool.Source(row.Call)), "", width)...)
 	}
 	if result == nil {
 		return lines
@@ -171,12 +172,4 @@ func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 		lines = append(lines, theme.Rule.On("│ ")+style.Fit(line, inner)+theme.Rule.On(" │"))
 	}
 	return append(lines, theme.Rule.On("╰"+strings.Repeat("─", max(0, width-2))+"╯"))
-}
-
-// Duration writes a time briefly.
-func Duration(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%d ms", d.Milliseconds())
-	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
 }

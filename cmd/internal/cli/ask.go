@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -87,7 +86,7 @@ func (a *app) askInTerminal(runner *tool.Runner) {
 		return
 	}
 	runner.Ask = func(ctx context.Context, question tool.Question) (bool, error) {
-		a.tell("\n%s\n", cmp.Or(tool.Argument(question.Call, "code"), question.Call.Arguments))
+		a.tell("\n%s\n", tool.Source(question.Call))
 		// A whole word, so that no stray key that was typed ahead can approve.
 		answer, err := a.prompter(ctx).Input("This call wants to "+question.Action+". Type allow to let it", false)
 		return strings.EqualFold(answer, "allow"), err

@@ -11,9 +11,9 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 	"burin/tui/plain"
-	"burin/tui/transcript"
 )
 
 // printer shows a turn's events without the chat, as text or as JSON lines.
@@ -92,7 +92,7 @@ func (p *printer) text(event agent.Event) {
 func (p *printer) progress(update tool.Update) {
 	purpose := plain.Line(tool.Purpose(update.Call))
 	if result := update.Result; result != nil {
-		p.tell("%-8s %s (%s)", result.Status, purpose, transcript.Duration(result.Duration))
+		p.tell("%-8s %s (%s)", result.Status, purpose, words.Duration(result.Duration))
 		if result.Status != tool.OK && result.Status != tool.Skipped {
 			p.tell("         %s", strings.ReplaceAll(result.Text, "\n", "\n         "))
 		}

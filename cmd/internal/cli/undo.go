@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) undoCommand() *cobra.Command {
-	cmd := a.travelCommand("Undid", func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.Travel, error) {
+	cmd := a.travelCommand(func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.Travel, error) {
 		count, err := strconv.Atoi(append(args, "1")[0])
 		if err != nil || count < 1 {
 			return blenderlink.Travel{}, usageError{errors.New("N is a number of turns, such as 2")}
@@ -24,20 +24,20 @@ func (a *app) undoCommand() *cobra.Command {
 }
 
 func (a *app) redoCommand() *cobra.Command {
-	cmd := a.travelCommand("Redid", func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.Travel, error) {
+	cmd := a.travelCommand(func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.Travel, error) {
 		return link.Redo(ctx, force)
 	})
 	cmd.Use, cmd.Short, cmd.Args = "redo [--force]", "Bring back the turn that was undone last", cobra.NoArgs
 	return cmd
 }
 
-func (a *app) travelCommand(verb string, move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.Travel, error)) *cobra.Command {
+func (a *app) travelCommand(move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.Travel, error)) *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
 		link := a.link()
 		a.tellWaits(link)
 		travel, err := move(cmd.Context(), link, args, force)
-		a.print(tool.DescribeTravel(verb, travel)...)
+		a.print(tool.DescribeTravel(travel)...)
 		return err
 	}}
 	cmd.Flags().BoolVar(&force, "force", false, "Go ahead even if other edits go too")

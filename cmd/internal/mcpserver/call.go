@@ -76,7 +76,7 @@ func (a *approval) ask(_ context.Context, question tool.Question) (bool, error) 
 	case a.met <= a.asked:
 		return a.met < a.asked || a.accepted, nil
 	}
-	message := "Allow this? The call wants to " + question.Action + "\n\n" + cmp.Or(tool.Argument(question.Call, "code"), question.Call.Arguments)
+	message := "Allow this? The call wants to " + question.Action + "\n\n" + tool.Source(question.Call)
 	form := &mcp.ElicitParams{Message: message, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}}
 	a.pending = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{approvalID: form}, RequestState: strconv.Itoa(a.met)}
 	return false, nil

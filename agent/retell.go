@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/tool"
+)
+
+// Retell returns the events of a stored conversation.
+func Retell(c *history.Conversation) (events []Event) {
+	for _, turn := range c.Turns {
+		started := Started{ID: turn.ID, Prompt: turn.Prompt, Model: turn.Model}
+		if len(turn.Entries) > 0 {
+			started.Images = turn.Entries[0].Images
+		}
+		events = append(events, started)
+		for position, entry := range turn.Entries {
+			if entry.Role == chat.User && position > 0 && entry.Typed != "" {
+				events = append(events, Said{entry.Typed})
+			} else if entry.Role == chat.Assistant {
+				replied := Replied{Message: &entry.Message}
+				if entry.Usage != nil {
+					replied.Usage = *entry.Usage
+				}
+				events = append(events, replied)
+			}
+			for _, call := range turn.CallsOf(position) {
+				events = append(events, tool.Update{Call: call.ToolCall, Result: storedResult(call.Result)})
+			}
+		}
+		events = append(events, Ended{ID: turn.ID, End: turn.End, Status: turn.Status})
+	}
+	return events
+}
+
+const interrupted = "Burin was interrupted, so the outcome of this call is unknown. Check the scene before repeating it."
+
+func storedResult(entry *history.Entry) *tool.Result {
+	if entry == nil {
+		return &tool.Result{Status: tool.Stopped, Text: interrupted}
+	}
+	return &tool.Result{Status: entry.Call.Status, Text: entry.Text, Images: entry.Images, Line: entry.Call.Line, Duration: entry.Call.Duration}
+}

@@ -1,0 +1,96 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync/atomic"
+
+	"burin/agent/chat"
+	"burin/blenderlink"
+)
+
+// Runner holds what all turns of one client share.
+type Runner struct {
+	Link  *blenderlink.Link
+	Tools Registry
+	// Ask is nil where nobody can be asked.
+	Ask Approver
+	// Redact blanks out secrets; nil if there are none.
+	Redact func(string) string
+	// NoCheckpoints is for a Blender whose file is only read.
+	NoCheckpoints bool
+
+	policy atomic.Value
+}
+
+// Policy returns the approval mode.
+func (r *Runner) Policy() Policy {
+	if policy, ok := r.policy.Load().(Policy); ok {
+		return policy
+	}
+	return AskOutsideUndo
+}
+
+// SetPolicy changes the approval mode, also for a running turn.
+func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
+
+// Asking returns a runner like this one that puts its questions elsewhere.
+func (r *Runner) Asking(ask Approver) *Runner {
+	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
+	other.SetPolicy(r.Policy())
+	return other
+}
+
+// Clean returns text without secrets.
+func (r *Runner) Clean(text string) string {
+	if r.Redact == nil {
+		return text
+	}
+	return r.Redact(text)
+}
+
+// Once runs one call as a turn of its own. The result carries the turn's receipt.
+func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Update)) Result {
+	turn, err := r.Begin(ctx, Purpose(call))
+	if err != nil {
+		return r.failure(err)
+	}
+	result := turn.Run([]chat.ToolCall{call}, report)[0]
+	summary, err := turn.Close()
+	if err == nil {
+		result.Receipt = summary.Receipt
+		result.Text = joinLines(result.Text, summary.Warning)
+	}
+	return result
+}
+
+func (r *Runner) failure(err error) Result {
+	result := Result{Status: Failed, Text: r.Clean(err.Error())}
+	_, declined := errors.AsType[declinedError](err)
+	_, refused := errors.AsType[*blenderlink.Refusal](err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		result.Status, result.Text = Stopped, "Stopped; the scene is as before this call."
+	case declined:
+		result.Status = Declined
+	case refused || errors.Is(err, blenderlink.ErrGone):
+		result.Err = err
+	}
+	return result
+}
+
+// redactReceipt covers names, values and paths alike, since a script can put a key in any of them.
+func (r *Runner) redactReceipt(receipt *blenderlink.Receipt) *blenderlink.Receipt {
+	if r.Redact == nil || receipt.Empty() {
+		return receipt
+	}
+	text, _ := json.Marshal(receipt)
+	clean := r.Redact(string(text))
+	if clean == string(text) {
+		return receipt
+	}
+	redacted := blenderlink.NewReceipt()
+	_ = json.Unmarshal([]byte(clean), redacted) // a secret is replaced inside a string
+	return redacted
+}

@@ -1,0 +1,44 @@
+package blenderlink
+
+import (
+	"fmt"
+
+	"burin/addon"
+)
+
+// State is what a Blender says about itself.
+type State struct {
+	Version  string `json:"version"`
+	PID      int    `json:"pid"`
+	Headless bool   `json:"headless"`
+	File     string `json:"file"`
+	// Document changes when a file is loaded, but not when it is saved under another name.
+	Document string `json:"document"`
+	Mode     string `json:"mode"`
+	Unsaved  bool   `json:"unsaved"`
+	// Revision grows whenever the scene may have changed.
+	Revision int `json:"revision"`
+	// Latest is the id of the turn that edited last.
+	Latest string `json:"latest"`
+	// Undone holds "undone" or "partly undone", by turn id.
+	Undone map[string]string `json:"undone"`
+}
+
+// Status is the link's view of Blender. State is the last one known, also while disconnected.
+type Status struct {
+	State
+	Connected bool
+	Busy      bool
+	// Addon is the add-on's version.
+	Addon string
+	// Waiting names what the user is doing while a call waits for them.
+	Waiting string
+}
+
+// Mismatch returns an error if the add-on that answered is not this program's version. They may still work together.
+func (s Status) Mismatch() error {
+	if s.Addon == "" || s.Addon == addon.Version {
+		return nil
+	}
+	return fmt.Errorf("the add-on is %s and this program %s: run `burin install`, then restart Blender", s.Addon, addon.Version)
+}
