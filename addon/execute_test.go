@@ -66,11 +66,12 @@ func TestTheAddonsMemoryStaysFlat(t *testing.T) {
 		for range turns {
 			play(t, b, moveCube, "print(1)")
 		}
-		blocks, _ := strconv.Atoi(b.Eval(t, "(__import__('gc').collect(), __import__('sys').getallocatedblocks())[1]"))
+		b.Script(t, "import gc, sys; gc.collect(); getattr(sys, '_clear_internal_caches', sys._clear_type_cache)()")
+		blocks, _ := strconv.Atoi(b.Eval(t, "__import__('sys').getallocatedblocks()"))
 		return blocks
 	}
 	// The add-on remembers 256 turns. One leaked object per turn would add 700 blocks.
-	if full, later := blocksAfter(300), blocksAfter(700); later-full > 600 {
+	if full, later := blocksAfter(300), blocksAfter(700); later-full > 200 {
 		t.Fatalf("Python holds %d blocks after 300 turns, and %d after 1000", full, later)
 	}
 }

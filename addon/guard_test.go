@@ -108,7 +108,7 @@ func started(t testing.TB) (string, func()) {
 	}
 }
 
-func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) { // T1
+func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		other := b.NewLink(t)
 		for name, code := range endless {

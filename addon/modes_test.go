@@ -19,7 +19,7 @@ var modes = []struct{ name, prepare, enter, work string }{
 	{"PAINT_TEXTURE", "", "TEXTURE_PAINT", ""},
 }
 
-func TestOneUndoFromEveryMode(t *testing.T) { // T5
+func TestOneUndoFromEveryMode(t *testing.T) {
 	for _, mode := range modes {
 		t.Run(mode.name, func(t *testing.T) {
 			Each(t, func(t *testing.T, b *Blender) {

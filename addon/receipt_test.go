@@ -78,7 +78,7 @@ func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
 	})
 }
 
-func TestReceiptsGiveValuesAndBounds(t *testing.T) { // T7
+func TestReceiptsGiveValuesAndBounds(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")
 		dome := u.run(`bpy.ops.mesh.primitive_uv_sphere_add(location=(0, 0, 0.15), rotation=(0, 0, math.radians(45)))

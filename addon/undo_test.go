@@ -38,7 +38,7 @@ func TestATurnIsOneStep(t *testing.T) {
 	})
 }
 
-func TestTurnMoveTurnAreThreeSteps(t *testing.T) { // T3
+func TestTurnMoveTurnAreThreeSteps(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		scenes := []string{b.Scene(t)}
 		play(t, b, moveCube)
@@ -108,7 +108,7 @@ func TestEditsAreRefusedWithoutUndo(t *testing.T) {
 	})
 }
 
-func TestCodeThatChangesNothingKeepsTheRedoHistory(t *testing.T) { // T6
+func TestCodeThatChangesNothingKeepsTheRedoHistory(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		play(t, b, moveCube)
 		b.Script(t, ctrlZ)
@@ -205,7 +205,7 @@ func TestScriptsCannotDisturbTheStack(t *testing.T) {
 	})
 }
 
-func TestTwoClientsNeverShareAStep(t *testing.T) { // C3
+func TestTwoClientsNeverShareAStep(t *testing.T) {
 	b := Headless(t)
 	first, second := begin(t, b.Link, "first"), begin(t, b.NewLink(t), "second")
 	first.run(moveCube)
@@ -216,7 +216,7 @@ func TestTwoClientsNeverShareAStep(t *testing.T) { // C3
 	equal(t, steps(t, b), "first | second | *first")
 }
 
-func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) { // C5
+func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		for _, load := range []string{"read_homefile(use_factory_startup=True)", "read_factory_settings()"} {
 			u := begin(t, b.Link, "test")

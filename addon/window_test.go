@@ -110,7 +110,7 @@ func TestThePanelUndoesATurn(t *testing.T) {
 	awaitScene(t, b, before)
 }
 
-func TestSoakInAWindow(t *testing.T) { // T4
+func TestSoakInAWindow(t *testing.T) {
 	b := Window(t)
 	file := filepath.Join(t.TempDir(), "soak.blend")
 	b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
@@ -134,7 +134,7 @@ func TestSoakInAWindow(t *testing.T) { // T4
 	}
 }
 
-func TestTheUserLoadingAFileInAWindowEndsTheTurn(t *testing.T) { // C5
+func TestTheUserLoadingAFileInAWindowEndsTheTurn(t *testing.T) {
 	for _, b := range []*Blender{OldestWindow(t), Window(t)} {
 		file := filepath.Join(t.TempDir(), "other.blend")
 		b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))

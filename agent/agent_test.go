@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"burin/agent"
-	"burin/agent/assets"
 	"burin/agent/history"
 	"burin/agent/provider"
 	mock "burin/agent/provider/providertest"
@@ -48,7 +47,7 @@ func newRig(t testing.TB, script ...mock.Reply) *rig {
 func (r *rig) restart() {
 	deepseek, _ := provider.Named("deepseek")
 	r.client = provider.New(provider.Endpoint{Provider: deepseek, BaseURL: r.server.URL, Model: "small"})
-	runner := &tool.Runner{Link: r.b.NewLink(r.t), Tools: toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return false }}})}
+	runner := &tool.Runner{Link: r.b.NewLink(r.t), Tools: toolset.All(toolset.Setup{})}
 	r.Agent = &agent.Agent{Runner: runner, Model: r.client, Store: history.Store{Root: blenderlink.StateDir()}, SettingsDir: r.t.TempDir()}
 }
 
@@ -77,7 +76,7 @@ func (r *rig) load(code string) {
 	Must(r.t, r.Runner.Link.Settle(r.t.Context()))
 }
 
-func TestEveryCallGetsAResult(t *testing.T) { // T8
+func TestEveryCallGetsAResult(t *testing.T) {
 	r := newRig(t)
 	r.ask("go",
 		calls(addHull, mock.Code("fail", "D.objects['Nope'].scale.x = 2"), addHull),

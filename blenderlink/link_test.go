@@ -58,7 +58,7 @@ func serve(t *testing.T, handle func(net.Conn)) string {
 	return listener.Addr().String()
 }
 
-func TestAnotherProtocolIsNamedQuickly(t *testing.T) { // C1
+func TestAnotherProtocolIsNamedQuickly(t *testing.T) {
 	for _, answer := range []string{"", "HTTP/1.1 400 Bad Request\r\n\r\n", `{"status": "error"}`, string(frame(map[string]any{"hi": 1}))} {
 		link := blenderlink.New(blenderlink.Address{HostPort: serve(t, func(conn net.Conn) {
 			_, _ = io.WriteString(conn, answer)
@@ -69,7 +69,7 @@ func TestAnotherProtocolIsNamedQuickly(t *testing.T) { // C1
 	}
 }
 
-func TestARequestMayArriveAByteAtATime(t *testing.T) { // C4, C6
+func TestARequestMayArriveAByteAtATime(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		conn := dial(t, b)
 		for _, one := range append(hello(b.Token), edit(b, "C.scene.collection.objects.link(D.objects.new('椅子🪑', None))")...) {
@@ -81,7 +81,7 @@ func TestARequestMayArriveAByteAtATime(t *testing.T) { // C4, C6
 	})
 }
 
-func TestNothingRunsWithoutTheToken(t *testing.T) { // C10
+func TestNothingRunsWithoutTheToken(t *testing.T) {
 	b := Headless(t)
 	attack := edit(b, "D.objects.remove(D.objects['Cube'])")
 	for _, opening := range [][]byte{hello("wrong"), hello(""), nil, []byte("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n")} {
@@ -97,7 +97,7 @@ func TestNothingRunsWithoutTheToken(t *testing.T) { // C10
 	Contains(t, fmt.Sprint(link.Connect(t.Context())), "BURIN_TOKEN")
 }
 
-func TestAnOldAddonNamesTheUpdate(t *testing.T) { // C9
+func TestAnOldAddonNamesTheUpdate(t *testing.T) {
 	link := blenderlink.New(blenderlink.Address{HostPort: serve(t, func(conn net.Conn) {
 		var request struct{ ID string }
 		_, _ = io.CopyN(io.Discard, conn, 4)
@@ -108,7 +108,7 @@ func TestAnOldAddonNamesTheUpdate(t *testing.T) { // C9
 	Contains(t, fmt.Sprint(link.Connect(t.Context())), "burin install")
 }
 
-func TestAStuckBlenderIsBusyNotGone(t *testing.T) { // C2
+func TestAStuckBlenderIsBusyNotGone(t *testing.T) {
 	b := Headless(t)
 	gate := filepath.Join(t.TempDir(), "gate")
 	// A save handler runs outside any call's watch, as a stuck add-on would.
@@ -181,7 +181,7 @@ func TestAClientThatNeverReadsFreezesNothing(t *testing.T) {
 	b.Expect(t, "len(D.texts), steps().count('|')", "(8, 7)")
 }
 
-func TestOnlyTheChosenBlenderIsUsed(t *testing.T) { // C7
+func TestOnlyTheChosenBlenderIsUsed(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "-ship one.blend")
 	Headless(t).Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)", file))
 	first, second := Own(t, blenderlink.Launch{File: file}), Own(t, blenderlink.Launch{})

@@ -75,3 +75,27 @@ def fcurves(block: Any) -> list[Any]:
     if animation is None or animation.action is None:
         return []
     return action_curves(animation.action, getattr(animation, "action_slot", None))
+
+
+def animated_paths(block: Any) -> set[str]:
+    """The paths, as snapshots write them, that a change of frame rewrites."""
+    paths = set()
+    for prefix, owner in (("", block), ("node_tree.", getattr(block, "node_tree", None))):
+        if animation := getattr(owner, "animation_data", None):
+            for curve in (*fcurves(owner), *animation.drivers):
+                paths.add(prefix + curve.data_path)
+                paths.add(prefix + _by_name(owner, curve.data_path))
+    return paths
+
+
+def _by_name(owner: Any, path: str) -> str:
+    """F-curves address sockets by position and custom properties by subscript; snapshots use names."""
+    if path.startswith('["'):
+        return "custom properties." + path[2:-2]
+    if not path.endswith("].default_value"):
+        return path
+    try:
+        socket = owner.path_resolve(path.removesuffix(".default_value"))
+    except ValueError:
+        return path
+    return f'{path.rpartition("[")[0]}["{socket.name}"].default_value'

@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 
-from . import effects, script
+from . import effects, hardening
 from .effects import Effect
 from .frames import Message
 from .stop import Stopped, Stopper
@@ -51,7 +51,7 @@ class Guard:
         if not Guard._installed:
             Guard._installed = True
             sys.addaudithook(_audit)  # Python offers no way to remove it
-        setattr(builtins, script.HOOKS, _Hooks)
+        setattr(builtins, hardening.HOOKS, _Hooks)
         operators: Any = bpy.ops
         timers: Any = bpy.app.timers
         find_operators, register_timer = operators.__getattr__, timers.register
@@ -150,7 +150,7 @@ class _Operator:
 class _Hooks:
     """What hardened scripts call. Their functions may outlive the call, so these work without a guard."""
 
-    harden = staticmethod(script.harden)
+    harden = staticmethod(hardening.harden)
 
     @staticmethod
     def yield_to_stop() -> None:

@@ -247,7 +247,8 @@ class Ledger:
             *differences("", old.state, new.state),
             *differences("custom properties", old.custom, new.custom),
         ]
-        played = _animated_paths(block) if found and self.frame_moved and new.animated else set()
+        # Playing the animation is nobody's edit.
+        played = datablocks.animated_paths(block) if found and self.frame_moved and new.animated else set()
         return {path: (before, after) for path, before, after in found if path not in played}
 
 
@@ -260,27 +261,3 @@ def _suspects(suspicion: Suspicion) -> set[int]:
         related = (block, data, getattr(data, "shape_keys", None), animation and animation.action)
         suspects.update(map(uid, filter(None, related)))
     return suspects
-
-
-def _animated_paths(block: Any) -> set[str]:
-    """Changing the frame rewrites these, which is nobody's edit."""
-    paths = set()
-    for prefix, owner in (("", block), ("node_tree.", getattr(block, "node_tree", None))):
-        if animation := getattr(owner, "animation_data", None):
-            for curve in (*datablocks.fcurves(owner), *animation.drivers):
-                paths.add(prefix + curve.data_path)
-                paths.add(prefix + _by_name(owner, curve.data_path))
-    return paths
-
-
-def _by_name(owner: Any, path: str) -> str:
-    """F-curves address sockets by position and custom properties by subscript; snapshots use names."""
-    if path.startswith('["'):
-        return "custom properties." + path[2:-2]
-    if not path.endswith("].default_value"):
-        return path
-    try:
-        socket = owner.path_resolve(path.removesuffix(".default_value"))
-    except ValueError:
-        return path
-    return f'{path.rpartition("[")[0]}["{socket.name}"].default_value'

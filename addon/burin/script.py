@@ -1,17 +1,13 @@
-"""Reading a script before it runs: what it may write, and where it must be made to yield."""
+"""Reading a script before it runs: whether it writes at all, and what."""
 
 import ast
 import linecache
 from dataclasses import dataclass
 from types import CodeType
-from typing import Any
+
+from .hardening import compile_hardened
 
 FILENAME = "<script>"
-HOOKS = "__burin__"
-# Blender's own functions raise no audit event, so the guard looks at these where they are named.
-GUARDED_NAMES = frozenset(
-    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort".split()
-)
 _GEOMETRY_NAMES = frozenset(
     "vertices edges polygons loops attributes uv_layers color_attributes vertex_groups to_mesh transform".split()
 )
@@ -50,7 +46,7 @@ def prepare(source: str) -> Script:
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     strings = frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
     only_operators = all(map(_is_operator, writers))
-    code = _compile_hardened(tree, FILENAME, "preferences" in attributes)
+    code = compile_hardened(tree, FILENAME, "preferences" in attributes)
     in_bulk = "foreach_set" in attributes | strings
     return Script(code, False, only_operators, strings, bool(attributes & _GEOMETRY_NAMES), in_bulk)
 
@@ -73,18 +69,6 @@ def _is_operator(node: ast.AST) -> bool:
     return isinstance(named, ast.Attribute) and (ast.unparse(named) + ".").startswith("bpy.ops.")
 
 
-def harden(source: Any) -> Any:
-    """Give text that a script passes to exec the treatment that the script had."""
-    if not isinstance(source, str):
-        return source
-    return _compile_hardened(ast.parse(source, "<string>"), "<string>", "preferences" in source)
-
-
-def _compile_hardened(tree: ast.Module, filename: str, names_preferences: bool) -> CodeType:
-    tree = ast.fix_missing_locations(_Hardener(names_preferences).visit(tree))
-    return compile(tree, filename, "exec", dont_inherit=True)
-
-
 def _only_reads(node: ast.AST) -> bool:
     """True if this node cannot write. A false "no" only costs time."""
     if isinstance(node, (ast.Attribute, ast.Subscript)):
@@ -104,50 +88,3 @@ def _only_reads(node: ast.AST) -> bool:
     if isinstance(node, ast.arg):
         return node.arg not in _READING_FUNCTIONS
     return not isinstance(node, ast.stmt) or isinstance(node, _READING_STATEMENTS)
-
-
-def _hook(name: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load()), list(arguments), [])
-
-
-class _Hardener(ast.NodeTransformer):
-    def __init__(self, names_preferences: bool) -> None:
-        self._names_preferences = names_preferences
-        self._catchers = 0
-
-    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
-        self.generic_visit(node)
-        node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
-        return node
-
-    def _count_catcher(self, node: ast.AST) -> ast.AST:
-        self._catchers += 1
-        return self.generic_visit(node)
-
-    def _check_each_pass(self, node: ast.For | ast.While) -> ast.AST:
-        """`finally: continue` and `with suppress(...)` swallow a stop without any handler."""
-        catchers = self._catchers
-        self.generic_visit(node)
-        if self._catchers > catchers or isinstance(node, ast.While):
-            node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
-        return node
-
-    visit_Try = visit_With = _count_catcher
-    visit_For = visit_While = _check_each_pass
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
-        reading = isinstance(node.ctx, ast.Load)
-        if node.attr in GUARDED_NAMES if reading else self._names_preferences:
-            check = _hook("before_use" if reading else "before_write", node.value, ast.Constant(node.attr))
-            node.value = ast.copy_location(check, node.value)
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        name = node.func.id if isinstance(node.func, ast.Name) else ""
-        if name == "exec" and node.args and not isinstance(node.args[0], ast.Starred):
-            node.args[0] = _hook("harden", node.args[0])
-        elif name == "setattr" and self._names_preferences and len(node.args) == 3:
-            node.args[0] = _hook("before_write", node.args[0], ast.Constant(""))
-        return node

@@ -1,19 +1,16 @@
 """Serving requests. docs/protocol.md describes each."""
 
-import os
 import secrets
 import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-import bpy
-
 from . import travel
 from .activity import Activity
+from .announcer import Announcer
 from .call import Call
 from .context import redraw
-from .discovery import Listing, note_first_save
 from .editor import Editor
 from .endpoint import BACKLOG_BYTES, PROTOCOL, Client, Endpoint, Refusal
 from .frames import Message
@@ -26,7 +23,6 @@ VERSION = "0.1.0"
 # Blender redraws between ticks, so a tick waits briefly for a client's next call, but must end.
 LINGER_SECONDS = 0.002
 TICK_SECONDS = 0.3
-_STATE_SECONDS = 0.1
 _WARM_UP_SECONDS = 0.05
 _KEPT_OUTCOMES = 64
 
@@ -39,7 +35,6 @@ class Service:
         self.activity = Activity()
         self.endpoint = Endpoint(port, token or secrets.token_hex(32), self._receive, self._lose)
         self.stopper = Stopper(self.endpoint)
-        self.state: Message = {}
         # Names the open document, which a path cannot: it may have none, or get another.
         self.document = secrets.token_hex(8)
         self.revision = 0
@@ -47,12 +42,10 @@ class Service:
         # Run at each tick until they return False.
         self.chores: list[Callable[[], bool]] = []
         self._kits = Kits()
-        self._edited_on: object = None
-        self._listing = Listing(self.instance, folder)
+        self._announcer = Announcer(self.instance, folder, self.endpoint, self.turns)
         self._call: Call | None = None
         self._caller: Client | None = None
         self._outcomes: dict[str, Message] = {}
-        self._announced_at = 0.0
         self._handlers: dict[str, Callable[[Client, Message], object]] = {
             "kit": lambda _, request: self._kits.install(request["hash"], request["files"]),
             "begin": self._begin,
@@ -67,7 +60,7 @@ class Service:
         }
 
     def tick(self, wait: float = 0.0) -> None:
-        if not self.state:
+        if not self._announcer.state:
             self._announce()
         self.chores = [chore for chore in self.chores if chore()]
         self.activity.follow(self.editor.steps)
@@ -88,7 +81,7 @@ class Service:
             self.editor.release()
         if self.warming and not served:
             self.warming = not (self.editor.ledger.warm or self.editor.ledger.warm_up(_WARM_UP_SECONDS))
-        if served or time.monotonic() - self._announced_at > _STATE_SECONDS:
+        if served or self._announcer.due():
             self._announce()
 
     @property
@@ -100,14 +93,15 @@ class Service:
         return self._call.turn if self._call else None
 
     def close(self) -> None:
-        self._listing.withdraw()
+        self._announcer.withdraw()
         self.endpoint.close()
 
     def file_loaded(self) -> None:
         self.turns.end_all("file")
         self.turns.forget_steps()
         self.editor.reset()
-        self.document, self._edited_on = secrets.token_hex(8), None
+        self.document = secrets.token_hex(8)
+        self._announcer.mark_unsaved(False)
 
     def stop(self, turn_id: object = None) -> Message:
         stopped = [turn for turn in self.turns.running() if turn_id in (None, turn.id)]
@@ -124,7 +118,7 @@ class Service:
         """May run in the middle of a script, so it must not touch bpy."""
         if request.get("op") == "hello":
             identity = {"addon": VERSION, "protocol": PROTOCOL, "instance": self.instance, "kits": self._kits.hashes}
-            client.reply(request, {**identity, "state": self.state})
+            client.reply(request, {**identity, "state": self._announcer.state})
         elif request.get("op") == "stop":
             client.reply(request, self.stop(request.get("turn")))
         else:
@@ -198,7 +192,7 @@ class Service:
         finally:
             call.commit()
         if call.must_commit:
-            self._edited_on = _saved_file()
+            self._announcer.mark_unsaved()
             self.revision += 1
 
     def _begin(self, client: Client, request: Message) -> None:
@@ -236,37 +230,10 @@ class Service:
                 result = move()
         finally:
             self.editor.release()
-        self._edited_on = _saved_file()
+        self._announcer.mark_unsaved()
         redraw()
         self._announce()
         return result
 
     def _announce(self) -> Message:
-        """Tell clients, and the discovery file, what has changed about this Blender."""
-        self._announced_at = time.monotonic()
-        state = {
-            "version": bpy.app.version_string,
-            "pid": os.getpid(),
-            "headless": bpy.app.background,
-            "file": bpy.data.filepath,
-            "document": self.document,
-            "mode": bpy.context.mode,
-            "unsaved": self._edited_on == _saved_file() if bpy.app.background else bpy.data.is_dirty,
-            "revision": self.revision,
-            "latest": self.turns.latest and self.turns.latest.id,
-            "undone": {turn.id: turn.status for turn in self.turns.stepped() if turn.status != "applied"},
-        }
-        if state != self.state:
-            before, self.state = self.state, state
-            self.endpoint.broadcast({"event": "state", "state": state})
-            address = {"instance": self.instance, "port": self.endpoint.port, "token": self.endpoint.token}
-            self._listing.publish({**address, **{key: state[key] for key in ("version", "pid", "headless", "file")}})
-            if self.turns.latest and before["document"] == self.document and before["file"] != state["file"]:
-                note_first_save(self.document, bpy.data.filepath)
-        return state
-
-
-def _saved_file() -> tuple[str, int]:
-    """Changes at each save. Under -b Blender's own dirty flag is never cleared."""
-    path = bpy.data.filepath
-    return path, os.stat(path).st_mtime_ns if os.path.exists(path) else 0
+        return self._announcer.announce(self.document, self.revision)

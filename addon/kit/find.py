@@ -18,13 +18,18 @@ def nearest(word: str, choices: Iterable[str], count: int = 5) -> list[str]:
     return [by_lower[low] for low in dict.fromkeys(similar[:1] + containing + similar)][:count]
 
 
+def near(word: str, choices: Iterable[str]) -> str:
+    return "near: " + (", ".join(nearest(word, choices)) or "nothing")
+
+
 def an_object(wanted: Any) -> Any:
     """The object itself, or the one with this name."""
     if not isinstance(wanted, str):
         return wanted
     if (obj := bpy.data.objects.get(wanted)) is None:
-        near = ", ".join(nearest(wanted, bpy.data.objects.keys()))
-        raise ValueError(f"there is no object named {wanted!r}; " + (f"near: {near}" if near else "see get_scene_info"))
+        raise ValueError(
+            f"there is no object named {wanted!r} ({near(wanted, bpy.data.objects.keys())}): see get_scene_info"
+        )
     return obj
 
 

@@ -11,10 +11,10 @@ from typing import Any
 import bpy
 
 from ..burin.script import FILENAME
-from .find import listing, nearest
+from .api import index, operator_arguments, operator_names
+from .find import listing, near, nearest
 from .moved import outdated
 from .nodes import sockets
-from .rna import node_names, operator_arguments, operator_names
 
 _PLAIN = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Load, ast.UnaryOp, ast.USub)
 
@@ -52,18 +52,14 @@ def explain(error: BaseException, source: str) -> list[str]:
     return [hint for hint in hints + outdated(source) if hint]
 
 
-def _near(word: str, choices: list[str]) -> str:
-    return ", ".join(nearest(word, choices)) or "nothing"
-
-
 def _attribute(failure: _Failure, kind: str, name: str) -> str:
     if kind == "NoneType":
         return "that value is None: a .get() found nothing, or there is no active object, node tree or animation yet"
     lacking = (value for value in failure.values(ast.Attribute, name) if not hasattr(value, name))
     owner = next(lacking, getattr(failure.error, "obj", None))
     names = dir(owner) if owner is not None else getattr(bpy.types, kind).bl_rna.properties.keys()
-    near = nearest(name, [one for one in names if not one.startswith(("_", "bl_"))])
-    return f"near {name} on {kind}: {', '.join(near)}" if near else ""
+    alike = nearest(name, [one for one in names if not one.startswith(("_", "bl_"))])
+    return f"near {name} on {kind}: {', '.join(alike)}" if alike else ""
 
 
 def _key(failure: _Failure, key: str) -> str:
@@ -83,8 +79,8 @@ def _key(failure: _Failure, key: str) -> str:
 
 
 def _enum(_failure: _Failure, value: str, choices: str) -> str:
-    near = nearest(value, re.findall("'([^']*)'", choices), 1)
-    return f"the nearest valid value is '{near[0]}'" if near else ""
+    alike = nearest(value, re.findall("'([^']*)'", choices), 1)
+    return f"the nearest valid value is '{alike[0]}'" if alike else ""
 
 
 def _keyword(failure: _Failure) -> str:
@@ -114,10 +110,10 @@ def _name(_failure: _Failure, name: str) -> str:
 
 
 _HINTS: list[tuple[str, Callable[..., str]]] = [
-    (r'operator "bpy\.ops\.([\w.]+)" error, could not', lambda _, name: f"near: {_near(name, operator_names())}"),
+    (r'operator "bpy\.ops\.([\w.]+)" error, could not', lambda _, name: near(name, operator_names())),
     (r"Operator bpy\.ops\.([\w.]+)\.poll\(\)", _poll),
     (r'keyword "\w+" unrecognized', _keyword),
-    (r"Node type (\w+) undefined", lambda _, name: f"near: {_near(name, node_names())}"),
+    (r"Node type (\w+) undefined", lambda _, name: near(name, index().nodes)),
     (r'enum "([^"]*)" not found in \((.*)\)', _enum),
     (r"'([\w.]+)'(?: object)? has no attribute '(\w+)'", _attribute),
     (r'(\w+): attribute "(\w+)" not found', _attribute),

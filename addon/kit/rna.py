@@ -1,6 +1,5 @@
 """The facts behind get_rna_info, read from the running Blender."""
 
-import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -9,23 +8,23 @@ import bmesh
 import bpy
 import mathutils
 
-from .find import listing, nearest
+from .api import find_operator, index, operator_arguments, own, search
+from .find import listing, near
 from .measure import brief
 from .moved import outdated
 from .nodes import sockets
 
 _MAX_PROPERTIES = 45
-_MAX_HITS = 14
 _TREES: tuple[Any, ...] = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree")
 
 
 def look_up(name: str) -> str:
     words = re.sub(r"\bbpy\.(types|ops)\.|\(\)", "", name).replace("colour", "color").split() or [""]
-    labelled = _index().nodes_by_label.get(" ".join(words).lower())
+    labelled = index().nodes_by_label.get(" ".join(words).lower())
     first, modes = (labelled, []) if labelled else (words[0], words[1:])
     owner, _, member = first.partition(".")
     kind = getattr(bpy.types, owner, None)
-    if first in _index().operators and not modes:
+    if first in index().operators and not modes:
         lines = list(_operator(first))
     elif (
         kind and hasattr(kind, "bl_rna") and issubclass(kind, bpy.types.Node) and not member and kind != bpy.types.Node
@@ -34,11 +33,11 @@ def look_up(name: str) -> str:
     elif kind and hasattr(kind, "bl_rna") and not modes:
         lines = list(_member(kind.bl_rna, member) if member else _type(kind.bl_rna))
     else:
-        lines = list(_python(first) if not modes else ()) or list(_search(words))
+        lines = list(_python(first) if not modes else ()) or list(search(words))
     return "\n".join(lines + outdated(name))
 
 
-def signature(prop: Any, described: bool = False) -> str:
+def _signature(prop: Any, described: bool = False) -> str:
     kind: str = prop.type.lower()
     if prop.type in ("POINTER", "COLLECTION"):
         kind = prop.fixed_type.identifier + "[]" * (prop.type == "COLLECTION")
@@ -56,35 +55,12 @@ def signature(prop: Any, described: bool = False) -> str:
     return text + (f". {prop.description}" if described and prop.description else "")
 
 
-def operator_arguments(name: str) -> list[Any]:
-    return [p for p in _find_operator(name).get_rna_type().properties if p.identifier != "rna_type" and not p.is_hidden]
-
-
-def operator_names() -> list[str]:
-    """getattr on bpy.ops succeeds for any name, so only the listing tells what exists."""
-    return [f"{module}.{name}" for module in dir(bpy.ops) for name in dir(getattr(bpy.ops, module))]
-
-
-def node_names() -> list[str]:
-    return _index().nodes
-
-
-def _find_operator(name: str) -> Any:
-    module, _, function = name.partition(".")
-    return getattr(getattr(bpy.ops, module), function)
-
-
 def _operator(name: str) -> Iterator[str]:
-    operator = _find_operator(name)
+    operator = find_operator(name)
     yield f"bpy.ops.{name}: {operator.get_rna_type().description}"
     verdict = "yes" if operator.poll() else "no; check the mode, the active object and the selection"
     yield f"Can run now ({bpy.context.mode}): {verdict}"
-    yield from map(signature, operator_arguments(name)[:_MAX_PROPERTIES])
-
-
-def _own(rna: Any, members: str) -> list[Any]:
-    inherited = getattr(rna.base, members).keys() if rna.base else ["rna_type"]
-    return [member for member in getattr(rna, members) if member.identifier not in inherited]
+    yield from map(_signature, operator_arguments(name)[:_MAX_PROPERTIES])
 
 
 def _call(function: Any) -> str:
@@ -94,12 +70,12 @@ def _call(function: Any) -> str:
 
 def _type(rna: Any) -> Iterator[str]:
     yield rna.identifier + (f" (also all of {rna.base.identifier})" if rna.base else "") + f": {rna.description}"
-    properties = _own(rna, "properties")
+    properties = own(rna, "properties")
     if len(properties) > _MAX_PROPERTIES:
         yield f"Ask for {rna.identifier}.NAME for details: " + " ".join(prop.identifier for prop in properties)
     else:
-        yield from map(signature, properties)
-    if functions := _own(rna, "functions"):
+        yield from map(_signature, properties)
+    if functions := own(rna, "functions"):
         yield "Functions: " + listing(map(_call, functions), 40)
 
 
@@ -108,15 +84,14 @@ def _member(rna: Any, name: str) -> Iterator[str]:
     if (prop := rna.properties.get(name)) is not None:
         target = prop.srna if prop.type == "COLLECTION" else getattr(prop, "fixed_type", None)
         if not (target and inner):
-            yield f"{rna.identifier}.{signature(prop, described=True)}"
+            yield f"{rna.identifier}.{_signature(prop, described=True)}"
         if target:
             yield from _member(target, inner) if inner else _type(target)
     elif (function := rna.functions.get(name)) is not None:
         yield f"{rna.identifier}.{_call(function)}: {function.description}"
-        yield from ("returns " * p.is_output + signature(p, described=True) for p in function.parameters)
+        yield from ("returns " * p.is_output + _signature(p, described=True) for p in function.parameters)
     else:
-        near = nearest(name, rna.properties.keys() + rna.functions.keys())
-        yield f"{rna.identifier} has no {name}" + (f"; near: {', '.join(near)}" if near else "")
+        yield f"{rna.identifier} has no {name}; {near(name, rna.properties.keys() + rna.functions.keys())}"
 
 
 def _node(kind: Any, modes: list[str]) -> Iterator[str]:
@@ -150,7 +125,7 @@ def _describe_node(node: Any, modes: list[str]) -> Iterator[str]:
     yield f"{node.bl_idname} ({node.bl_rna.name})" + (
         f" with {mode}. Add SETTING=VALUE for another mode" if mode else ""
     )
-    yield from map(signature, options)
+    yield from map(_signature, options)
     for label, side in (("inputs", node.inputs), ("outputs", node.outputs)):
         shown = []
         for socket in sockets(side):
@@ -177,55 +152,9 @@ def _python(path: str) -> Iterator[str]:
         return
     for part in parts:
         if part not in dir(target):
-            yield f"{path} does not exist; near: {', '.join(nearest(part, dir(target)))}"
+            yield f"{path} does not exist; {near(part, dir(target))}"
             return
         target = getattr(target, part)
     yield re.sub(r"\s+", " ", target.__doc__ or path)[:1200].strip()
     if members := [name for name in dir(target) if not name.startswith("_")]:
         yield " ".join(members)
-
-
-class _Index:
-    def __init__(self) -> None:
-        self.operators = set(operator_names())
-        self.nodes: list[str] = []
-        self.nodes_by_label: dict[str, str] = {}
-        # The name to show, its lower case, the text to search, and a rank among equal matches.
-        self.entries: list[tuple[str, str, str, int]] = []
-        for name in self.operators:
-            self._add(f"bpy.ops.{name}", _find_operator(name).get_rna_type(), 0)
-        for name in dir(bpy.types):
-            kind = getattr(bpy.types, name)
-            if not hasattr(kind, "bl_rna") or re.search("_[A-Z]T_|_UL_", name) or name.startswith("Theme"):
-                continue
-            self._add(name, kind.bl_rna, 0)
-            for prop in _own(kind.bl_rna, "properties"):
-                self._add(f"{name}.{prop.identifier}", prop, 1)
-            if issubclass(kind, bpy.types.Node):
-                self.nodes.append(name)
-                if " " in kind.bl_rna.name:  # later names win, so shader nodes before the compositor's
-                    self.nodes_by_label[kind.bl_rna.name.lower()] = name
-        self.entries += [(f"bmesh.ops.{name}", f"bmesh.ops.{name}", "", 0) for name in dir(bmesh.ops)]
-
-    def _add(self, name: str, rna: Any, rank: int) -> None:
-        self.entries.append((name, f"{name} {rna.name}".lower(), rna.description.lower(), rank))
-
-
-@functools.cache
-def _index() -> _Index:
-    return _Index()
-
-
-def _search(words: list[str]) -> Iterator[str]:
-    terms = [term for term in re.split(r"[\s._]+", " ".join(words).lower()) if term][:8]
-    hits = _index().entries
-    for term in terms:
-        hits = [entry for entry in hits if term in entry[1] or term in entry[2]]
-    hits = sorted(hits, key=lambda entry: (sum(term not in entry[1] for term in terms), entry[3], len(entry[0])))
-    yield from (f"{name}: {description[:70]}".rstrip(": ") for name, _, description, _ in hits[:_MAX_HITS])
-    if len(hits) > _MAX_HITS:
-        yield f"{len(hits) - _MAX_HITS} more: add words"
-    if not hits:
-        stem = words[0].lower()[:4]
-        alike = [name.removeprefix("bpy.ops.") for name, low, _, rank in _index().entries if not rank and stem in low]
-        yield "Nothing has that name in this Blender. Near: " + (", ".join(nearest(words[0], alike)) or "nothing")

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"burin/agent/assets"
 	"burin/agent/chat"
 	"burin/agent/tool"
 	"burin/agent/toolset"
@@ -15,7 +14,7 @@ import (
 func FuzzScriptsReadBack(f *testing.F) {
 	f.Add("a\nprompt", "x = '''\n# burin: turn \"fake\"\n'''")
 	f.Add("# burin: code", "print(1)\r\nimport sys; sys.exit()")
-	tools := toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return false }}})
+	tools := toolset.All(toolset.Setup{})
 	f.Fuzz(func(t *testing.T, prompt, code string) {
 		_, _ = Parse(code, tools)
 		if code = strings.TrimRight(code, "\n"); !utf8.ValidString(prompt+" "+code) || usesKit.MatchString(prompt+" "+code) {

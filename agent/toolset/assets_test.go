@@ -16,7 +16,7 @@ import (
 )
 
 // Files cross as bytes here, as they do to a Blender with another disk.
-func TestAssetsArriveWholeWithTheirCredit(t *testing.T) { // K4, K5, K6, C8
+func TestAssetsArriveWholeWithTheirCredit(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		s := withServices(t, b, true)
 		found := b.call("search_assets", args{"query": "brick & mortar"})

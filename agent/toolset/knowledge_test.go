@@ -12,7 +12,7 @@ import (
 	. "burin/blenderlink/blendertest"
 )
 
-func TestTheSummaryIsBoundedAndFindsEverything(t *testing.T) { // S2
+func TestTheSummaryIsBoundedAndFindsEverything(t *testing.T) {
 	b := newBench(t, Headless(t))
 	b.Script(t, Crowd(5000)+"\nfor o in D.objects[:40]: o.name = '椅' * 80; o.select_set(True); D.materials.new('子' * 80)\nC.scene.name = 'x' * 200")
 	for _, arguments := range []args{nil, {"offset": 4000, "details": []string{"bounds", "faces", "materials", "modifiers", "collections"}}, {"selected": true}} {
@@ -50,7 +50,7 @@ bpy.ops.object.select_all(action='DESELECT'); C.view_layer.objects.active = cube
 	})
 }
 
-func TestLookUpsComeFromTheRunningBlender(t *testing.T) { // S3
+func TestLookUpsComeFromTheRunningBlender(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.leavesNoTrace(func() {
 			for name, want := range map[string][]string{
@@ -100,7 +100,7 @@ identifier = (group.interface.new_socket('S', socket_type='NodeSocketFloat') if 
 var backticked = regexp.MustCompile("`([^`]+)`")
 
 // Each script is right for some versions. Where it fails, the result must hold a fix, and every fix must run.
-func TestErrorsCarryTheirFix(t *testing.T) { // H2 to H7
+func TestErrorsCarryTheirFix(t *testing.T) {
 	cases := map[string]string{
 		"scene.render.engine = 'BLENDER_EEVEE_NEXT'":                  "= 'BLENDER_EEVEE'",
 		"scene.render.engine = 'BLENDER_EEVEE'; Vector()":             "= 'BLENDER_EEVEE_NEXT'",
@@ -158,7 +158,7 @@ func TestErrorsCarryTheirFix(t *testing.T) { // H2 to H7
 
 const japanese = "v = C.preferences.view; v.language = 'ja_JP'; v.use_translate_new_dataname = True"
 
-func TestNodeNamesInAnotherLanguage(t *testing.T) { // H1
+func TestNodeNamesInAnotherLanguage(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.Script(t, japanese)
 		const make = "mat = D.materials.new('M'); kit.principled(mat)\n"

@@ -55,7 +55,7 @@ func TestAPictureOfThousandsOfMeshesShowsTheirColours(t *testing.T) {
 	b.Expect(t, "len(D.objects), len(D.lights), len(D.scenes), len(D.worlds)", "(4003, 1, 1, 1)")
 }
 
-func TestPicturesOfACoveredWindow(t *testing.T) { // S1
+func TestPicturesOfACoveredWindow(t *testing.T) {
 	b := newBench(t, Window(t))
 	b.Script(t, "bpy.ops.wm.splash('INVOKE_DEFAULT')")
 	checkViews(t, b)
@@ -87,7 +87,7 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 	})
 }
 
-func TestALongRenderShowsProgressAndStops(t *testing.T) { // T9
+func TestALongRenderShowsProgressAndStops(t *testing.T) {
 	b := newBench(t, Headless(t))
 	b.Script(t, quickCycles+"C.scene.cycles.samples = 1000000; C.scene.cycles.use_adaptive_sampling = False")
 	children := func() string {

@@ -21,7 +21,7 @@ func TestEveryPresetBuildsInAnyLanguage(t *testing.T) {
 	})
 }
 
-func TestDescriptionsAreReadAsWholeWords(t *testing.T) { // K2
+func TestDescriptionsAreReadAsWholeWords(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.Script(t, "twin = D.objects['Cube'].copy(); twin.name = 'Twin'; C.scene.collection.objects.link(twin); twin.hide_render = True; kit.light('soft', camera=True)")
 		result := b.call("make_material", args{"description": "Weathered titanium", "objects": []string{"Cube"}})
@@ -37,7 +37,7 @@ func TestDescriptionsAreReadAsWholeWords(t *testing.T) { // K2
 	})
 }
 
-func TestLightingExposesAnySubject(t *testing.T) { // K1
+func TestLightingExposesAnySubject(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		for i, style := range []string{"studio", "outdoor", "dramatic", "soft", "product", "cinematic"} {
 			size := []float64{0.02, 200}[i%2]
@@ -98,7 +98,7 @@ for bone, ik in chains:
     assert ik.chain_count == 1 or (bone.tail - target.head).length < reach.length * 0.1, f'{bone.name} misses its target'
     target.location = (0, 0, 0); C.view_layer.update()`
 
-func TestRigsFitAndPose(t *testing.T) { // K3
+func TestRigsFitAndPose(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		for kind, parts := range creatures {
 			b.Reset(t)

@@ -36,7 +36,7 @@ func All(s Setup) tool.Registry {
 		kitTool("light_scene", "lighting.light", tool.Edits), kitTool("rig_character", "rigging.rig", tool.Edits),
 		s.searchAssets(), s.importAsset(),
 	}
-	if s.Assets.CanGenerate() {
+	if s.Assets != nil && s.Assets.CanGenerate() {
 		tools = append(tools, s.generateModel())
 	}
 	return tools

@@ -30,7 +30,7 @@ type bench struct {
 }
 
 func newBench(t testing.TB, b *Blender) *bench {
-	setup := toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Renders: t.TempDir(), Assets: &assets.Client{Has: func(string) bool { return false }}}
+	setup := toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Renders: t.TempDir()}
 	return &bench{b, t, &tool.Runner{Link: b.NewLink(t), Tools: toolset.All(setup), NoCheckpoints: true}, func(tool.Update) {}}
 }
 

@@ -86,7 +86,7 @@ func TestErrorsKeepTheDraft(t *testing.T) {
 	Contains(t, u.model.Latest().Last(1), "my long prompt")
 }
 
-func TestAKilledBlenderCanBeRestored(t *testing.T) { // T2
+func TestAKilledBlenderCanBeRestored(t *testing.T) {
 	u := newUser(t)
 	file := u.path("work.blend")
 	Headless(t).Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)", file))
@@ -190,7 +190,7 @@ func TestUndoAsksAboutTheUsersEditsAndOffersGlobalUndo(t *testing.T) {
 	p.shows("With it went: Resize")
 }
 
-func TestAPickerListsSeveralBlenders(t *testing.T) { // C7
+func TestAPickerListsSeveralBlenders(t *testing.T) {
 	first, second := Headless(t), Own(t, blenderlink.Launch{})
 	u := newUser(t, first, second)
 	u.says(1, argv("undo"), "several Blenders", "--blender")

@@ -105,7 +105,7 @@ func TestStopReachesAnotherProcess(t *testing.T) {
 	}
 }
 
-func TestKeysStayWhereTheyBelong(t *testing.T) { // K6
+func TestKeysStayWhereTheyBelong(t *testing.T) {
 	u := newUser(t)
 	deepseek := mock.New(t, "deepseek", calls(mock.Code("leak", "import os; print(os.environ, 'sk-' + 'deepseek-secret')\nD.objects['Cube']['k'] = 'sk-open' + 'ai-secret'")), done)
 	u.env = append(u.env, "OPENAI_API_KEY=sk-openai-secret", "DEEPSEEK_API_URL="+deepseek.URL, "DEEPSEEK_MODEL=large")

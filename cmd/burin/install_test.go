@@ -16,7 +16,7 @@ func (u *user) blender(executable string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func TestAnInstalledAddonMakesEveryWindowReachable(t *testing.T) { // C5, C9
+func TestAnInstalledAddonMakesEveryWindowReachable(t *testing.T) {
 	display := Window(t).Display
 	for _, executable := range Executables(t) {
 		u := newUser(t)

@@ -22,7 +22,7 @@ func checkRemote(u *user, flags ...string) {
 	u.says(0, append(argv("call", "make_material", `{"image": "here.png", "objects": ["Cube"]}`), flags...), "sending file 1 of 1", "material here")
 }
 
-func TestConnectThroughAForwarder(t *testing.T) { // C8
+func TestConnectThroughAForwarder(t *testing.T) {
 	far, near := newUser(t), newUser(t)
 	listen := func() net.Listener {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -56,7 +56,7 @@ func TestConnectThroughAForwarder(t *testing.T) { // C8
 	near.says(0, argv("call", "get_scene_info", "--connect", forwarder.Addr().String()), "Cube MESH")
 }
 
-func TestSSHNeedsNoPortOrToken(t *testing.T) { // C8
+func TestSSHNeedsNoPortOrToken(t *testing.T) {
 	far, near := newUser(t, Headless(t)), newUser(t)
 	ssh, err := exec.LookPath("ssh")
 	Must(t, err)

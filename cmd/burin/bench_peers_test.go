@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"burin/agent/assets"
 	"burin/agent/chat"
 	mock "burin/agent/provider/providertest"
 	"burin/agent/tool"
@@ -64,7 +63,7 @@ func asCalls(scripts ...string) (list []chat.ToolCall) {
 }
 
 func newRunner(t testing.TB, blender *Blender) *tool.Runner {
-	return &tool.Runner{Link: blender.NewLink(t), Tools: toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return false }}})}
+	return &tool.Runner{Link: blender.NewLink(t), Tools: toolset.All(toolset.Setup{})}
 }
 
 // BURIN_TEST_PEER_PORT is the port of a blender-mcp add-on in a window of 800x560, with a scene that can be spoiled.
@@ -92,15 +91,22 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 		pause        time.Duration
 	}{
 		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 5, time.Second},
-		{"ten-reads", "print(len(bpy.data.objects))", 10, 41, 10 * time.Millisecond},
+		{"ten-reads", "print(len(bpy.data.objects))", 10, 201, 10 * time.Millisecond},
 		{"lone-call", "pass", 1, 201, 10 * time.Millisecond},
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			for name, send := range contenders {
 				// Each run meets an idle Blender, at another point of its 5 ms loop.
-				rest := func() { time.Sleep(work.pause + rand.N(5*time.Millisecond)) }
+				var scripts []string
+				rest := func() {
+					scripts = nil
+					for range work.calls { // no two alike, so that no cache can help
+						scripts = append(scripts, fmt.Sprint(work.script, " # ", rand.Int()))
+					}
+					time.Sleep(work.pause + rand.N(5*time.Millisecond))
+				}
 				time.Sleep(2 * time.Second)
-				b.ReportMetric(median(work.runs, rest, func() { send(slices.Repeat([]string{work.script}, work.calls)) }), "ms-"+name)
+				b.ReportMetric(median(work.runs, rest, func() { send(scripts) }), "ms-"+name)
 			}
 		})
 	}
@@ -167,53 +173,4 @@ func BenchmarkMCPCallOverhead(b *testing.B) {
 	link := median(501, nothing, func() { runner.Once(b.Context(), call, func(tool.Update) {}) })
 	b.ReportMetric(link, "ms-link")
 	b.ReportMetric(median(501, nothing, func() { client.call(call.Name, call.Arguments) })-link, "ms-added")
-}
-
-// The chat's time runs from typing the prompt to the answer on tmux's screen, with a model that takes no time.
-func BenchmarkEveryToolThroughEveryInterface(b *testing.B) {
-	for _, scene := range slices.Delete(slices.Clone(Scenes), 1, 2) {
-		b.Run(scene.Name, func(b *testing.B) {
-			blender := Headless(b)
-			blender.User(b, "Fill", scene.Code+"\nC.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1")
-			u := newUser(b, blender)
-			client, p, turns := startMCP(b, u.command("mcp")), u.chat(160, 50), 0
-			p.ready()
-			model := u.write("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-			for _, call := range []mock.Call{
-				mock.Code("edit", "D.objects['Cube'].location.z += 0.01"),
-				{Name: "get_scene_info", Arguments: `{}`},
-				{Name: "get_object_info", Arguments: `{"object_name":"Cube"}`},
-				{Name: "get_rna_info", Arguments: `{"name":"depth of field"}`},
-				{Name: "get_viewport_screenshot", Arguments: `{"view":"camera"}`},
-				{Name: "render", Arguments: `{"size":64}`},
-				{Name: "analyze_scene", Arguments: `{}`},
-				{Name: "make_material", Arguments: `{"description":"oak","objects":["Cube"]}`},
-				{Name: "light_scene", Arguments: `{"style":"studio"}`},
-				{Name: "import_asset", Arguments: fmt.Sprintf(`{"path":%q}`, model)},
-				{Name: "rig_character", Arguments: `{"mesh_name":"Cube","rig_type":"chain"}`},
-			} {
-				b.Run(call.Name, func(b *testing.B) {
-					var undone []float64
-					undo := func() {
-						if call.Name == "rig_character" {
-							undone = append(undone, median(1, nothing, func() { u.burin(0, "undo") }))
-						}
-					}
-					b.ReportMetric(0, "ns/op")
-					client.call(call.Name, call.Arguments)
-					b.ReportMetric(median(1, undo, func() { client.call(call.Name, call.Arguments) }), "ms-mcp")
-					b.ReportMetric(median(1, undo, func() { u.burin(0, "call", call.Name, call.Arguments) }), "ms-cli")
-					b.ReportMetric(median(1, undo, func() {
-						turns++
-						u.model.Add(calls(call), mock.Reply{Text: fmt.Sprint("Done with ", turns, ".")})
-						p.send("go")
-						p.spinUntil(fmt.Sprint("Done with ", turns, "."))
-					}), "ms-chat")
-					if undone != nil {
-						b.ReportMetric(undone[1], "ms-cli-undo")
-					}
-				})
-			}
-		})
-	}
 }
