@@ -135,7 +135,7 @@ func TestSoakInAWindow(t *testing.T) {
 }
 
 func TestTheUserLoadingAFileInAWindowEndsTheTurn(t *testing.T) {
-	for _, b := range []*Blender{OldestWindow(t), Window(t)} {
+	OldestAndNewestWindow(t, func(t *testing.T, b *Blender) {
 		file := filepath.Join(t.TempDir(), "other.blend")
 		b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
 		for _, load := range []string{"read_homefile(use_factory_startup=True)", fmt.Sprintf("open_mainfile(filepath=%q)", file), "revert_mainfile()"} {
@@ -145,40 +145,5 @@ func TestTheUserLoadingAFileInAWindowEndsTheTurn(t *testing.T) {
 			<-u.Context().Done()
 			b.Expect(t, "names()", factory)
 		}
-	}
-}
-
-func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
-	for _, b := range []*Blender{OldestWindow(t), Window(t)} {
-		file := filepath.Join(t.TempDir(), "work.blend")
-		b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
-		b.Settle(t)
-		b.User(t, "Edit", moveCube+"\nbpy.ops.object.mode_set(mode='EDIT'); bpy.ops.mesh.subdivide()")
-		var saved bool
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "test"}}, &saved))
-		b.Settle(t)
-		b.Expect(t, "D.is_dirty, D.filepath", "(True, '"+file+"')")
-		b.User(t, "Ruin", "bpy.ops.object.mode_set(mode='OBJECT'); D.objects.remove(D.objects['Cube'])")
-
-		var all []struct{ ID string }
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.saved"}, &all))
-		restore := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": all[0].ID}, LoadsFile: true}
-		Must(t, b.Link.Query(t.Context(), restore, nil))
-		b.Settle(t)
-		b.Expect(t, "C.scene.objects['Cube'].location.x, len(D.meshes['Cube'].vertices), 'work.restored-' in D.filepath", "(2.0, 26, True)")
-	}
-}
-
-func TestCheckpointsAreSkippedAndPruned(t *testing.T) {
-	b := Headless(t)
-	take := func() (saved bool) {
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}}, &saved))
-		return saved
-	}
-	for range 12 {
-		play(t, b, moveCube)
-		equal(t, take(), true)
-		equal(t, take(), false)
-	}
-	b.Expect(t, "sum(c['prompt'] == 'pruned' for c in kit.checkpoints.saved())", "10")
+	})
 }

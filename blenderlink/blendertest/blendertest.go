@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -69,8 +70,12 @@ func Headless(t testing.TB) *Blender { return reuse(t, Newest(t), false) }
 // Window returns the newest Blender in a window under Xvfb, on the factory scene.
 func Window(t testing.TB) *Blender { return reuse(t, Newest(t), true) }
 
-// OldestWindow is Window for the oldest Blender.
-func OldestWindow(t testing.TB) *Blender { return reuse(t, Executables(t)[0], true) }
+// OldestAndNewestWindow runs the test against those two Blenders in a window, on the factory scene.
+func OldestAndNewestWindow(t *testing.T, test func(t *testing.T, b *Blender)) {
+	for _, executable := range slices.Compact([]string{Executables(t)[0], Newest(t)}) {
+		t.Run(filepath.Base(filepath.Dir(executable)), func(t *testing.T) { test(t, reuse(t, executable, true)) })
+	}
+}
 
 // Own starts a headless Blender for this test alone. Other processes can discover it.
 func Own(t testing.TB, launch blenderlink.Launch) *Blender {
