@@ -17,6 +17,26 @@ import (
 
 func inTmux() bool { return os.Getenv("TMUX") != "" }
 
+func askTmux(format string) string {
+	answer, _ := exec.Command("tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format).Output()
+	return strings.TrimSpace(string(answer))
+}
+
+// confirmPictures gathers all that names the terminal, since not every one answers when asked.
+func (m *model) confirmPictures() tea.Cmd {
+	names := m.terminalName + " " + os.Getenv("TERM_PROGRAM")
+	if os.Getenv("KONSOLE_VERSION") != "" {
+		names += " konsole"
+	}
+	return func() tea.Msg {
+		if inTmux() {
+			names += " " + askTmux("#{client_termtype}")
+		}
+		m.mailbox.do(func() { m.inspector.Pictures.Confirm(names) })
+		return nil
+	}
+}
+
 // copyText goes through tmux where it can, since tmux drops a program's own clipboard sequence by default.
 func copyText(text string) tea.Cmd {
 	text = plain.Text(text)
@@ -36,8 +56,7 @@ func (m *model) notify(text string) tea.Cmd {
 	return func() tea.Msg {
 		if !blurred && inTmux() {
 			const watched = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
-			answer, _ := exec.Command("tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), watched).Output()
-			blurred = strings.TrimSpace(string(answer)) == "0"
+			blurred = askTmux(watched) == "0"
 		}
 		if !blurred {
 			return nil

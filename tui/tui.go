@@ -79,7 +79,7 @@ type model struct {
 	attaching int
 
 	browsing, blurred, ticking bool
-	flash                      string
+	flash, terminalName        string
 	lastCtrlC                  time.Time
 }
 
@@ -179,9 +179,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.blurred = false
 	case tea.BlurMsg:
 		m.blurred = true
+	case tea.TerminalVersionMsg:
+		m.terminalName = msg.Name
 	case uv.KittyGraphicsEvent:
 		if msg.Options.ID == pictures.QueryID && string(msg.Payload) == "OK" {
-			m.inspector.Pictures.Confirm()
+			cmd = m.confirmPictures()
 		}
 	case tick:
 		m.ticking = false

@@ -144,7 +144,9 @@ func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {
 }
 
 func TestPicturesUseKittyGraphicsOnlyOnceConfirmed(t *testing.T) {
-	t.Setenv("NO_COLOR", "")
+	for _, name := range []string{"NO_COLOR", "TMUX", "TERM_PROGRAM", "KONSOLE_VERSION"} {
+		t.Setenv(name, "")
+	}
 	m := offline(t, 120, 30)
 	m.inspector.Pictures.Tmux = true
 	stored, err := picture.Store{Dir: t.TempDir()}.Save(image.NewGray(image.Rect(0, 0, 80, 60)))
@@ -152,7 +154,15 @@ func TestPicturesUseKittyGraphicsOnlyOnceConfirmed(t *testing.T) {
 	m.inspector.Picture = []chat.Image{stored}
 	sent := func() string { return fmt.Sprint(m.mailbox.receive().(letters)[0]()()) }
 	Contains(t, screen(m)+sent(), "▀▀▀", "\x1bPtmux;\x1b\x1b_Gi=31337")
-	m.Update(uv.KittyGraphicsEvent{Options: kitty.Options{ID: 31337}, Payload: []byte("OK")})
+	agree := func(terminal string) {
+		m.Update(tea.TerminalVersionMsg{Name: terminal})
+		_, confirm := m.Update(uv.KittyGraphicsEvent{Options: kitty.Options{ID: 31337}, Payload: []byte("OK")})
+		confirm()
+		m.Update(m.mailbox.receive())
+	}
+	agree("WezTerm 20240203")
+	Contains(t, screen(m), "▀▀▀")
+	agree("kitty(0.41.1)")
 	Contains(t, m.View().Content+sent(), "\x1b[38;5;16m\U0010EEEE", "U=1", "i=16")
 }
 

@@ -7,6 +7,7 @@ import (
 	_ "image/jpeg" // the formats that tools store
 	_ "image/png"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -40,8 +41,13 @@ type size struct {
 	width, height int
 }
 
-// Confirm switches to kitty graphics.
-func (v *Viewer) Confirm() { v.kitty, v.cache = true, nil }
+// These say yes to kitty graphics, but draw nothing or boxes for the placeholders that Burin uses.
+var lacksPlaceholders = regexp.MustCompile(`(?i)wezterm|konsole|warp`)
+
+// Confirm switches to kitty graphics, which the terminal of this name has said that it shows.
+func (v *Viewer) Confirm(terminal string) {
+	v.kitty, v.cache = !lacksPlaceholders.MatchString(terminal), nil
+}
 
 // Outbox returns what must be written to the terminal beside the frame.
 func (v *Viewer) Outbox() string {
@@ -60,7 +66,8 @@ func (v *Viewer) Lines(path string, width, height int) []string {
 	}
 	if !v.asked && os.Getenv("TERM_PROGRAM") != "Apple_Terminal" { // which would print the question
 		v.asked = true
-		v.outbox.WriteString(v.wrap(fmt.Sprintf("\x1b_Gi=%d,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\", QueryID)))
+		// U=1 keeps a kitty from before placeholders from agreeing.
+		v.outbox.WriteString(ansi.RequestNameVersion + v.wrap(fmt.Sprintf("\x1b_Gi=%d,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", QueryID)))
 	}
 	v.cache[key] = v.draw(key)
 	return v.cache[key]
