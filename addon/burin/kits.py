@@ -9,7 +9,8 @@ from typing import Any
 
 from .endpoint import Refusal
 
-_PREFIX = "burin_kit_"
+# Below the add-on's own name, or Blender would flag the extension for leaving modules elsewhere.
+_PREFIX = f"{__package__}.kit_"
 
 
 class Kits(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -26,7 +27,7 @@ class Kits(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         for filename, source in files.items():
             self._sources[f"{root}.kit.{filename.removesuffix('.py')}".removesuffix(".__init__")] = source
         for name, module in list(sys.modules.items()):
-            if (name + ".").startswith(f"{__package__}."):
+            if (name + ".").startswith(f"{__package__}.") and not name.startswith(_PREFIX):
                 sys.modules[f"{root}.burin{name.removeprefix(__package__)}"] = module
         if self not in sys.meta_path:
             sys.meta_path.append(self)
@@ -41,8 +42,8 @@ class Kits(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         if fullname not in self._sources:
             return None
-        return importlib.machinery.ModuleSpec(fullname, self, is_package=fullname.count(".") < 2)
+        return importlib.machinery.ModuleSpec(fullname, self, is_package=fullname.removeprefix(_PREFIX).count(".") < 2)
 
     def exec_module(self, module: ModuleType) -> None:
-        filename = f"<{module.__name__.partition('.')[2]}>"
+        filename = f"<{module.__name__.removeprefix(_PREFIX).partition('.')[2]}>"
         exec(compile(self._sources[module.__name__], filename, "exec"), module.__dict__)
