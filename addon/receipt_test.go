@@ -38,6 +38,7 @@ var receiptCases = []struct{ prepare, code, want string }{
 	{excluded, "for o in D.collections[-1].objects: o.empty_display_size = 4", "~Object Away: empty_display_size"},
 	{"", "c = D.collections.new('Props'); C.scene.collection.children.link(c); c.objects.link(cube)", "+Collection Props; ~Object Cube: collections"},
 	{"", "cube.keyframe_insert('location')", "+Action CubeAction; ~Object Cube: animation, keyframes"},
+	{"", "kit.keys(cube, 'location', {1: (0, 0, 0)})", "+Action CubeAction; ~Object Cube: animation, keyframes"},
 	{animated, "cube.keyframe_insert('scale')", "~Object Cube: keyframes; ~Action CubeAction: keyframes"},
 	{animated, "C.scene.frame_set(10)", "~Scene Scene: frames"},
 	{"", "C.scene.world.node_tree.nodes['Background'].inputs[1].default_value = 3", "~World World: nodes"},

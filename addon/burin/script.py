@@ -16,11 +16,13 @@ _READING_FUNCTIONS = frozenset(
     " print range repr reversed round set sorted str sum tuple type zip Vector Matrix Euler Quaternion Color".split()
 )
 _READING_METHODS = frozenset(
-    "get keys values items find index count join split strip lower upper startswith endswith format"
+    "get find index count join strip lower upper startswith endswith format"
     " to_tuple to_list to_dict to_euler to_quaternion to_translation to_scale to_3x3 to_4x4 inverted normalized"
     " dot cross select_get hide_get visible_get evaluated_get evaluated_depsgraph_get as_string path_resolve"
-    " degrees radians sqrt sin cos dumps sleep".split()
+    " bounds fcurves degrees radians sqrt sin cos dumps sleep".split()
 )
+# Beyond this many arguments these are other functions, which write: kit.keys, and a sequencer strip's split.
+_READING_UP_TO = {"keys": 0, "values": 0, "items": 0, "split": 1}
 _READING_MODULES = frozenset({"bpy", "math", "mathutils", "json", "time"})
 _READING_STATEMENTS = (ast.Expr, ast.Assign, ast.For, ast.While, ast.If, ast.Pass, ast.Break, ast.Continue)
 
@@ -79,7 +81,9 @@ def _only_reads(node: ast.AST) -> bool:
         if any(word.arg in ("key", "file", None) and not isinstance(word.value, ast.Lambda) for word in node.keywords):
             return False
         if isinstance(node.func, ast.Attribute):
-            return node.func.attr in _READING_METHODS
+            plain = not node.keywords and not any(isinstance(argument, ast.Starred) for argument in node.args)
+            few = plain and len(node.args) <= _READING_UP_TO.get(node.func.attr, -1)
+            return few or node.func.attr in _READING_METHODS
         return isinstance(node.func, ast.Name) and node.func.id in _READING_FUNCTIONS
     if isinstance(node, ast.Import):
         return all(alias.name in _READING_MODULES for alias in node.names)
