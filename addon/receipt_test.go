@@ -79,6 +79,18 @@ func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
 	})
 }
 
+func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
+	const label = "for m in D.materials:\n    if m.name != 'Dots Stroke': m.node_tree.nodes.new('ShaderNodeValue')"
+	Each(t, func(t *testing.T, b *Blender) {
+		b.User(t, "Fill", crowd+"\nfor o in D.objects[3:6]: o.data.materials.append(kit.material('oak'))")
+		for code, want := range map[string]int{"for o in D.objects[10:20]: o.use_fake_user = True": 10, label: 4} {
+			equal(t, len(play(t, b, "def work():\n  "+code+"\nwork()").Changed), want)
+		}
+		b.User(t, "Move node", "C.object.active_material.node_tree.nodes[0].location.x += 50")
+		equal(t, brief(play(t, b, "C.object.active_material.node_tree; D.lights[0].energy = 1")), "~Light Light: energy")
+	})
+}
+
 func TestReceiptsGiveValuesAndBounds(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")

@@ -120,6 +120,7 @@ class Call:
         if code := self._script:
             blocks = execute.datablocks_in(self._variables)
             suspicion = Suspicion(blocks, code.strings, code.writes_geometry, code.writes_in_bulk, code.only_operators)
+            suspicion.handled = self._guard.handled if self._guard else set()
         receipt, may_differ = self._editor.measure(suspicion, bool(self._guard and self._guard.ran_operator))
         receipt.outside += self._guard.wire() if self._guard else []
         if self._outcome["status"] != "ok" and (not may_differ or self._editor.roll_back()):

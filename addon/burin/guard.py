@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 
 from . import effects, hardening
+from .datablocks import uid
 from .effects import Effect
 from .frames import Message
 from .stop import Stopped, Stopper
@@ -31,6 +32,8 @@ class Guard:
         self.blocked: Effect | None = None
         self.ran_operator = False
         self.cancelled: list[str] = []
+        # The datablocks that the script assigned to, or whose nodes it reached for. Blender reports only some.
+        self.handled: set[int] = set()
         self._around_load = around_load
         self._timers: list[Callable[..., Any]] = []
         self._handlers = _handlers()
@@ -92,6 +95,10 @@ class Guard:
             current[:] = current + [f for f in earlier if _is_ours(f) and f not in current] if keep else earlier
         for thread in set(threading.enumerate()) - self._threads:
             self.effects["thread", thread.name] = None
+
+    def note(self, owner: Any) -> None:
+        if isinstance(owner, bpy.types.bpy_struct) and (block := owner.id_data) is not None:
+            self.handled.add(uid(block))
 
     def wire(self) -> list[Message]:
         return [{"kind": kind, "detail": detail} for kind, detail in self.effects]
@@ -160,12 +167,14 @@ class _Hooks:
     @staticmethod
     def before_use(owner: Any, name: str) -> Any:
         if Guard.active:
+            Guard.active.note(owner)
             Guard.active.meet(effects.of_use(owner, name))
         return owner
 
     @staticmethod
     def before_write(owner: Any, name: str) -> Any:
         if Guard.active:
+            Guard.active.note(owner)
             Guard.active.meet(effects.of_write(owner, name))
         return owner
 

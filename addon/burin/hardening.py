@@ -7,19 +7,23 @@ from typing import Any
 HOOKS = "__burin__"
 # Blender's own functions raise no audit event, so the guard looks at these where they are named.
 _GUARDED_NAMES = frozenset(
-    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort".split()
+    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort"
+    " node_tree".split()
 )
+
+# Scripts set these a million times over, and the ledger finds such changes by itself.
+_UNWATCHED_WRITES = frozenset("x y z co uv location select weight value vector use_smooth material_index".split())
 
 
 def harden(source: Any) -> Any:
     """Give text that a script passes to exec the treatment that the script had."""
     if not isinstance(source, str):
         return source
-    return compile_hardened(ast.parse(source, "<string>"), "<string>", "preferences" in source)
+    return compile_hardened(ast.parse(source, "<string>"), "<string>")
 
 
-def compile_hardened(tree: ast.Module, filename: str, names_preferences: bool) -> CodeType:
-    tree = ast.fix_missing_locations(_Hardener(names_preferences).visit(tree))
+def compile_hardened(tree: ast.Module, filename: str) -> CodeType:
+    tree = ast.fix_missing_locations(_Hardener().visit(tree))
     return compile(tree, filename, "exec", dont_inherit=True)
 
 
@@ -28,8 +32,7 @@ def _hook(name: str, *arguments: ast.expr) -> ast.Call:
 
 
 class _Hardener(ast.NodeTransformer):
-    def __init__(self, names_preferences: bool) -> None:
-        self._names_preferences = names_preferences
+    def __init__(self) -> None:
         self._catchers = 0
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
@@ -55,7 +58,7 @@ class _Hardener(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
         reading = isinstance(node.ctx, ast.Load)
-        if node.attr in _GUARDED_NAMES if reading else self._names_preferences:
+        if node.attr in _GUARDED_NAMES if reading else node.attr not in _UNWATCHED_WRITES:
             check = _hook("before_use" if reading else "before_write", node.value, ast.Constant(node.attr))
             node.value = ast.copy_location(check, node.value)
         return node
@@ -65,6 +68,6 @@ class _Hardener(ast.NodeTransformer):
         name = node.func.id if isinstance(node.func, ast.Name) else ""
         if name == "exec" and node.args and not isinstance(node.args[0], ast.Starred):
             node.args[0] = _hook("harden", node.args[0])
-        elif name == "setattr" and self._names_preferences and len(node.args) == 3:
+        elif name == "setattr" and len(node.args) == 3:
             node.args[0] = _hook("before_write", node.args[0], ast.Constant(""))
         return node

@@ -50,6 +50,7 @@ class Suspicion:
     writes_in_bulk: bool = False
     only_operators: bool = False
     everything: bool = False
+    handled: set[int] = field(default_factory=set)
 
 
 class Ledger:
@@ -254,10 +255,11 @@ class Ledger:
 
 def _suspects(suspicion: Suspicion) -> set[int]:
     named = [bpy.data.objects.get(name) for name in islice(suspicion.names, _MAX_LOOKED_UP)]
-    suspects: set[int] = set()
+    suspects = set(suspicion.handled)
     for block in filter(None, [*suspicion.blocks, *named]):
         data = getattr(block, "data", None)
         animation = getattr(block, "animation_data", None)
-        related = (block, data, getattr(data, "shape_keys", None), animation and animation.action)
+        material = getattr(block, "active_material", None)
+        related = (block, data, getattr(data, "shape_keys", None), animation and animation.action, material)
         suspects.update(map(uid, filter(None, related)))
     return suspects

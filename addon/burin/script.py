@@ -48,7 +48,7 @@ def prepare(source: str) -> Script:
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     strings = frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
     only_operators = all(map(_is_operator, writers))
-    code = compile_hardened(tree, FILENAME, "preferences" in attributes)
+    code = compile_hardened(tree, FILENAME)
     in_bulk = "foreach_set" in attributes | strings
     return Script(code, False, only_operators, strings, bool(attributes & _GEOMETRY_NAMES), in_bulk)
 

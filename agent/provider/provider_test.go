@@ -19,6 +19,8 @@ import (
 	. "burin/blenderlink/blendertest"
 )
 
+func TestMain(m *testing.M) { os.Exit(Main(m)) }
+
 func clientFor(name string, server *providertest.Server) *Client {
 	p, _ := Named(name)
 	return New(Endpoint{Provider: p, BaseURL: server.URL, Model: "small", Key: "sk-secret-key", KeySource: "THE_KEY"})
