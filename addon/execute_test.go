@@ -45,6 +45,10 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 			equal(t, u.expect("import sys; sys.setrecursionlimit(2**31 - 1)\n"+runaway, blenderlink.Failed).Error.Type, "RecursionError")
 		}
 		b.Expect(t, "__import__('sys').getrecursionlimit()", "1000")
+		Contains(t, u.expect("import signal; signal.signal(signal.SIGALRM, signal.SIG_DFL)", blenderlink.Failed).Error.Message, "timeout")
+		b.Script(t, "import _signal; _signal.signal(_signal.SIGALRM, _signal.SIG_IGN)") // as another add-on might
+		equal(t, u.try(blenderlink.Call{Code: "import time; time.sleep(1000)", Seconds: 0.05}).Status, blenderlink.Timeout)
+		u.run(`text = '\udc80\0'.encode(errors='replace')`)
 		u.expect("raise KeyboardInterrupt", blenderlink.Failed)
 
 		flood := u.run("print('head')\nfor i in range(1024): print('x' * (1 << 20))\nprint('tail')").Output

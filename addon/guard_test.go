@@ -63,6 +63,7 @@ func TestOrdinaryScriptsAreNeverBlocked(t *testing.T) {
 		for _, code := range []string{
 			"import random, colorsys, itertools, json, fractions, statistics, uuid, io; io.StringIO().write('x')",
 			"import numpy",
+			"import tempfile; tempfile.gettempdir()",
 			"import sys; sys.stdout.write('x'); D.texts.new('t').write('x')",
 			"print(open(bpy.__file__).read()[:1], C.preferences.edit.undo_steps); D.objects['Cube'].scale.x = 2",
 			"f = lambda *a: None\nbpy.app.handlers.frame_change_post.append(f); C.scene.frame_set(2); bpy.app.handlers.frame_change_post.remove(f)",

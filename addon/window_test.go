@@ -39,6 +39,13 @@ func TestACallWaitsWhileTheUserDrags(t *testing.T) {
 	b.Expect(t, "bpy.ops.screen.redo_last.poll() and len(C.window_manager.operators) > 0", "False")
 }
 
+func TestAScriptCannotLeaveAnOperatorWaitingForTheMouse(t *testing.T) {
+	b := Window(t)
+	u := begin(t, b.Link, "test")
+	equal(t, brief(u.run("bpy.ops.transform.translate('INVOKE_DEFAULT', value=(1, 0, 0))").Receipt), "~Object Cube: location")
+	b.Expect(t, "len(getattr(C.window, 'modal_operators', ()))", "0")
+}
+
 func TestACallWaitsWhileTheUserRenders(t *testing.T) {
 	b := Window(t)
 	b.Script(t, `C.scene.render.engine, C.preferences.view.render_display_type = 'CYCLES', 'NONE'

@@ -95,7 +95,10 @@ class Call:
     def _attempt(self) -> None:
         work, guard = self._work(), self._guard
         try:
-            with self._output.capturing(), guard.watching() if guard else contextlib.nullcontext():
+            with self._output.capturing(), contextlib.ExitStack() as stack:
+                if guard:
+                    stack.enter_context(execute.importable(self._variables["kit"]))
+                    stack.enter_context(guard.watching())
                 self._outcome["value"] = self._stopper.run(work, self.request.get("seconds") or DEFAULT_SECONDS)
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):

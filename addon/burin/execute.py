@@ -57,6 +57,18 @@ def namespace(kit: Any) -> dict[str, Any]:
     return {"__name__": "__main__", "C": bpy.context, "D": bpy.data, "kit": kit, **_MODULES, **_TYPES}
 
 
+@contextlib.contextmanager
+def importable(kit: Any) -> Iterator[None]:
+    """Models write `import kit` although it is loaded. A module of the user's with that name comes first."""
+    theirs = "kit" in sys.modules
+    sys.modules.setdefault("kit", kit)
+    try:
+        yield
+    finally:
+        if not theirs:
+            sys.modules.pop("kit", None)
+
+
 def datablocks_in(variables: dict[str, Any]) -> list[Any]:
     """The datablocks that a script held. Only whole ones: a reference to a part may dangle."""
     found = []

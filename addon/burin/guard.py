@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -54,6 +55,8 @@ class Guard:
         if not Guard._installed:
             Guard._installed = True
             sys.addaudithook(_audit)  # Python offers no way to remove it
+            with contextlib.suppress(OSError):
+                tempfile.gettempdir()  # the first call writes a file, which would not be the script's doing
         setattr(builtins, hardening.HOOKS, _Hooks)
         operators: Any = bpy.ops
         timers: Any = bpy.app.timers
@@ -109,8 +112,12 @@ class Guard:
         if name in _UNDO_OPERATORS:
             raise RuntimeError(f"bpy.ops.{name} is not available: the turn is one undo step, which the user takes back")
         self.meet(effects.of_operator(name, options))
-        # A positional True asks for an undo step.
-        arguments = tuple(argument for argument in arguments if not isinstance(argument, int))
+        # A positional True asks for an undo step, and an invoked operator would go on waiting for the mouse.
+        arguments = tuple(
+            argument.replace("INVOKE", "EXEC") if isinstance(argument, str) else argument
+            for argument in arguments
+            if not isinstance(argument, int)
+        )
         if effects.FILE_LOADERS.match(name):
             with self._around_load():
                 result = operator(*arguments, **options)

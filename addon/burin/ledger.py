@@ -254,7 +254,7 @@ class Ledger:
 
 
 def _suspects(suspicion: Suspicion) -> set[int]:
-    named = [bpy.data.objects.get(name) for name in islice(suspicion.names, _MAX_LOOKED_UP)]
+    named = [bpy.data.objects.get(name) for name in islice(suspicion.names, _MAX_LOOKED_UP) if name.isprintable()]
     suspects = set(suspicion.handled)
     for block in filter(None, [*suspicion.blocks, *named]):
         data = getattr(block, "data", None)

@@ -21,7 +21,7 @@ _GREETING_POLLS = 3
 USE_ALARM = hasattr(signal, "setitimer")
 # Scripts raise the recursion limit to millions, and a runaway would then take Blender's stack or all memory.
 MAX_RECURSION = 10_000
-_real_sleep, _set_recursion_limit = time.sleep, sys.setrecursionlimit
+_real_sleep, _set_recursion_limit, _set_handler = time.sleep, sys.setrecursionlimit, signal.signal
 
 
 class Stopped(BaseException):
@@ -34,8 +34,6 @@ class Stopper:
         self._endpoint = endpoint
         self._deadline = self._polled = 0.0
         self._armed = False
-        if USE_ALARM:
-            signal.signal(signal.SIGALRM, self._on_alarm)
 
     def request(self, reason: str) -> None:
         self.reason = self.reason or reason
@@ -57,6 +55,9 @@ class Stopper:
             sys.setrecursionlimit = _set_bounded_recursion_limit
             self._armed = True
             if USE_ALARM:
+                # Each time, since an alarm without its handler would end Blender.
+                _set_handler(signal.SIGALRM, self._on_alarm)
+                signal.signal = _set_other_handler
                 signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
             else:
                 time.sleep = _sliced_sleep
@@ -68,6 +69,7 @@ class Stopper:
             self._armed = False
             if USE_ALARM:
                 signal.setitimer(signal.ITIMER_REAL, 0)
+                signal.signal = _set_handler
             else:
                 sys.settrace(tracer)
                 time.sleep = _real_sleep
@@ -103,6 +105,12 @@ class Stopper:
             _set_recursion_limit(limit)
         if self._polled > self._deadline:
             self.request("timeout")
+
+
+def _set_other_handler(signalnum: Any, handler: Any) -> Any:
+    if signalnum == signal.SIGALRM:
+        raise RuntimeError("SIGALRM is how Burin stops a script: give the call a timeout instead")
+    return _set_handler(signalnum, handler)
 
 
 def _set_bounded_recursion_limit(limit: int, /) -> None:

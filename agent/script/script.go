@@ -47,6 +47,7 @@ with open(bpy.app.tempdir + "burin_export.zip", "wb") as archive:
     archive.write(base64.b64decode("%s"))
 sys.path.insert(0, archive.name)
 from burin_export import kit
+sys.modules.setdefault("kit", kit)
 `
 )
 
