@@ -100,7 +100,7 @@ def _lights() -> Iterator[Finding]:
 
 def _framing() -> Iterator[Finding]:
     scene: Any = bpy.context.scene
-    if not scene.camera:
+    if not scene.camera or scene.camera.type != "CAMERA":  # any object can stand in for one
         yield "no camera", scene.name
         return
     seen, place, reach = [], in_frame(), scene.camera.data.clip_end

@@ -63,7 +63,7 @@ def _wearers(obj: Any) -> list[Any]:
     family = [obj] if hasattr(obj.data, "materials") else obj.children_recursive
     if found := [member for member in family if hasattr(member.data, "materials")]:
         return found
-    raise ValueError(f"{obj.name} is a {obj.type}, which takes no material: name a mesh")
+    raise ValueError(f"{obj.name} ({obj.type}) takes no material: name a mesh")
 
 
 def _around(roughness: float) -> tuple[float, float]:

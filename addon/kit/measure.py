@@ -7,6 +7,7 @@ import bpy
 from mathutils import Vector
 
 from ..burin.digests import column
+from .find import some_objects
 
 SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 _BOXED_TYPES = SOLID_TYPES | {"ARMATURE", "LATTICE", "CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL"}
@@ -18,8 +19,8 @@ Box = tuple[Any, Any]
 
 def bounds(*objects: Any) -> Box:
     """The lowest and highest corner, in world space, of these objects and what they instance."""
-    found = _all_corners(objects)
-    return enclose([corner for corners in found.values() for corner in corners] or map(_origin, objects))
+    found = _all_corners(obj for given in objects for obj in some_objects(given))
+    return enclose([corner for corners in found.values() for corner in corners] or map(_origin, found))
 
 
 def boxes(objects: Iterable[Any]) -> dict[Any, Box]:

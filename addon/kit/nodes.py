@@ -38,7 +38,8 @@ def socket(node: Any, name: str | int, output: bool = False) -> Any:
 
 
 def tree_of(owner: Any) -> Any:
-    """The node tree of a material, world or light, switched on. A tree is its own."""
+    """The node tree of a material (or its name), world or light, switched on. A tree is its own."""
+    owner = bpy.data.materials[owner] if isinstance(owner, str) else owner
     if isinstance(owner, bpy.types.NodeTree):
         return owner
     if bpy.app.version < (5, 0) and not owner.use_nodes:

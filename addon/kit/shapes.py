@@ -7,7 +7,7 @@ import bmesh
 import bpy
 from mathutils import Matrix, Vector
 
-from ..burin.datablocks import fcurves
+from ..burin import datablocks
 from .find import an_object
 from .measure import bounds, subjects
 
@@ -72,7 +72,8 @@ def aim(obj: Any, target: Any) -> None:
         target = (low + high) / 2
     bpy.context.view_layer.update()
     position, _, scale = obj.matrix_world.decompose()
-    obj.matrix_world = Matrix.LocRotScale(position, (Vector(target) - position).to_track_quat("-Z", "Y"), scale)
+    turned = Matrix.LocRotScale(position, (Vector(target) - position).to_track_quat("-Z", "Y"), scale)
+    _place(obj, turned, keep=("location", "scale"))
 
 
 def rest(obj: Any, on: Any = 0.0) -> None:
@@ -80,7 +81,16 @@ def rest(obj: Any, on: Any = 0.0) -> None:
     obj = an_object(obj)
     low, high = bounds(*subjects([obj]))
     level = on if isinstance(on, (int, float)) else _surface_under(an_object(on), low, high)
-    obj.matrix_world = Matrix.Translation((0, 0, level - low.z)) @ obj.matrix_world
+    moved = Matrix.Translation((0, 0, level - low.z)) @ obj.matrix_world
+    _place(obj, moved, keep=("rotation_euler", "rotation_quaternion", "scale"))
+
+
+def _place(obj: Any, matrix: Any, keep: tuple[str, ...]) -> None:
+    """Setting a matrix rewrites the whole transform: it rounds the scale, and turns 360° into 0°."""
+    kept = {name: getattr(obj, name)[:] for name in keep}
+    obj.matrix_world = matrix
+    for name, value in kept.items():
+        setattr(obj, name, value)
 
 
 def _surface_under(support: Any, low: Any, high: Any) -> float:
@@ -94,6 +104,11 @@ def _surface_under(support: Any, low: Any, high: Any) -> float:
             hit, where, _, _ = support.ray_cast(inward @ start, inward.to_3x3() @ Vector((0, 0, -1)))
             heights += [(support.matrix_world @ where).z] * hit
     return float(max(heights, default=top))
+
+
+def fcurves(block: Any) -> list[Any]:
+    """The F-curves that animate an object or any other datablock."""
+    return datablocks.fcurves(an_object(block))
 
 
 def keys(owner: Any, path: str, values: dict[float, Any], interpolation: str = "BEZIER") -> None:

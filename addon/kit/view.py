@@ -78,7 +78,7 @@ def _shots(view: str, chosen: list[Any], frames: list[int] | None) -> tuple[list
             reached += box()
         eye = framing(enclose(reached), THREE_QUARTER, 4 / 3)
         return [(f"frame {frame}", eye, frame) for frame in frames], 4 / 3
-    if view == "viewport" and (chosen or bpy.app.background or "area" not in view3d()):
+    if view == "overview" or (view == "viewport" and (chosen or bpy.app.background or "area" not in view3d())):
         return [("", framing(box(), THREE_QUARTER, 4 / 3), None)], 4 / 3
     if view == "viewport" and (own := users_eye()):
         region = view3d()["region"]

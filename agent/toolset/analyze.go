@@ -75,13 +75,13 @@ func measureExposure(job *tool.Job, found map[string][]string) error {
 	}
 	view, from := "camera", " of what "+scene.Camera+" sees"
 	if scene.Camera == "" {
-		view, from = "sheet", " of the surfaces"
+		view, from = "overview", " of the surfaces"
 	}
 	var tiles []tile
 	if err := job.Query(captureCall(object{"view": view, "max_size": 96, "shading": "rendered", "transparent": true}), &tiles); err != nil {
 		return err
 	}
-	render, err := picture.Decode(tiles[len(tiles)-1].PNG)
+	render, err := picture.Decode(tiles[0].PNG)
 	if err != nil {
 		return err
 	}

@@ -142,6 +142,8 @@ bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.a
 			{"lighting", dark, "40/100\n- has no light: Scene. Fix: light_scene\n- black in a test render: 100%"},
 			{"lighting", "D.lights[0].energy = 1e7", "burnt out"},
 			{"composition", "D.objects.remove(D.objects['Camera'])", "has no camera"},
+			{"composition", "C.scene.camera = cube", "has no camera"},
+			{"lighting", "D.objects.remove(D.objects['Camera']); " + dark, "black in a test render: 100% of the surfaces"},
 			{"composition", "copy(20, -20, 1)", "outside the camera's frame: Part"},
 			{"composition", "cube.scale.z = 4", "cut by the frame: Cube"},
 			{"composition", "cube.scale *= 0.1", "fill little of the frame: Cube"},

@@ -132,6 +132,19 @@ print(round(D.objects['Light'].location.x, 3), round(D.objects['Camera'].matrix_
 	})
 }
 
+func TestKitHelpersTakeNamesAndChangeNoMoreThanTheyMust(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.User(t, "Prepare", "D.objects['Cube'].rotation_euler.z = 7; D.objects['Light'].keyframe_insert('scale')")
+		result := b.python(`import kit
+from kit import rest
+rest('Cube', 3); kit.aim('Camera', 'Cube')
+print(kit.bounds('Cube')[0].z, kit.bounds(['Cube'])[1].z, len(kit.fcurves('Light')), kit.principled('Material').type)`)
+		changed := result.Receipt.Changed
+		Contains(t, fmt.Sprint(result.Text, len(changed), changed[0].What, changed[1].What), "3.0 5.0 3 BSDF_PRINCIPLED", "2 [rotation] [location]")
+		b.Expect(t, "'kit' in __import__('sys').modules", "False")
+	})
+}
+
 func Benchmark500Primitives(b *testing.B) {
 	tools := newBench(b, Headless(b))
 	seconds := func(add string) float64 {
