@@ -66,6 +66,8 @@ def credits() -> str:
 def _model(file: Path, name: str, size: float | None, location: Any, foreign: bool) -> list[Any]:
     known = by_uid().keys()
     if file.suffix.lower() == ".blend":
+        if Path(bpy.data.filepath).is_file() and file.samefile(bpy.data.filepath):  # Blender would crash
+            raise ValueError(f"{file.name} is the open file: copy its objects in a script, or import another file")
         libraries: Any = bpy.data.libraries
         with libraries.load(str(file)) as (source, target):
             target.objects = source.objects

@@ -56,6 +56,9 @@ func TestLocalFilesImportAndTheirScriptsNeverRun(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(s.files, "ran")); err == nil {
 			t.Fatal("a driver of the imported file ran")
 		}
+		open := filepath.Join(t.TempDir(), "open.blend")
+		b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", open))
+		Contains(t, newBench(t, b.Blender).try("import_asset", args{"path": open}).Text, "is the open file")
 		b.call("make_material", args{"image": filepath.Join(s.files, "map.png"), "objects": []string{"Cube"}, "wear": 0.2})
 		b.Expect(t, "[kit.socket(kit.principled(D.objects['Cube'].active_material), n).is_linked for n in ('Base Color', 'Roughness', 'Normal')]", "[True, True, True]")
 	})

@@ -60,6 +60,9 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.approveReplacing(); err != nil {
 		return tool.Result{}, err
 	}
+	if err := r.checkWritable(); err != nil {
+		return tool.Result{}, err
+	}
 	start := kitCall("render.start", object{"worker": addon.Kit()["render_worker.py"], "frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples})
 	start.AtOnce = false
 	if err := r.Query(start, &r.folder); err != nil {

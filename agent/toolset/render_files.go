@@ -86,6 +86,17 @@ func (r *rendering) approveReplacing() error {
 	return r.Approve(blenderlink.Effect{Kind: "replace", Detail: span(slices.Compact(existing))})
 }
 
+// checkWritable fails before the render rather than after it.
+func (r *rendering) checkWritable() error {
+	dir := filepath.Dir(r.path)
+	_ = os.MkdirAll(dir, 0o777) // the trial tells
+	trial, err := os.CreateTemp(dir, ".burin-")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s (%w): choose another path", dir, errors.Unwrap(err))
+	}
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
+}
+
 func span(paths []string) string {
 	if len(paths) == 1 {
 		return paths[0]

@@ -81,6 +81,7 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 		})
 		first := filepath.Join(dir, "my shot_0001.png")
 		Contains(t, b.try("render", args{"path": first}).Text, "would replace "+first, "--yes")
+		Contains(t, b.try("render", args{"path": first + "/inside.png"}).Text, "cannot write in "+first)
 		if b.AtLeast("5") {
 			Contains(t, b.call("render", args{"path": filepath.Join(dir, "clip.mp4"), "frames": "1-3", "size": 64}).Text, "64x36", "clip.mp4")
 		}

@@ -28,9 +28,6 @@ func download(job *tool.Job, folder, name string, to io.Writer) error {
 
 // downloadFile replaces the file at path only once the new one is whole.
 func downloadFile(job *tool.Job, folder, name, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
 	draft, err := os.Create(path + ".burin-part")
 	if err != nil {
 		return err

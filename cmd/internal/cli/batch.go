@@ -64,6 +64,9 @@ func (a *app) checkBatch() error {
 	if info, err := os.Stat(filepath.Dir(a.batch.saveAs)); err != nil || !info.IsDir() {
 		return fmt.Errorf("the folder of %s does not exist: make it first", a.batch.saveAs)
 	}
+	if info, err := os.Stat(a.batch.saveAs); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder: give --save-as the name of a file", a.batch.saveAs)
+	}
 	if _, err := os.Lstat(a.batch.saveAs); err == nil && !a.yes {
 		return fmt.Errorf("%s exists: choose another name, or add --yes to replace it", a.batch.saveAs)
 	}
