@@ -79,6 +79,18 @@ func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
 	})
 }
 
+func TestAnEditAndItsUndoLeaveOtherMeshesAlone(t *testing.T) {
+	b := Headless(t)
+	b.User(t, "Fill", "bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200); C.object.data.materials.append(D.materials['Material'])")
+	play(t, b, moveCube)
+	b.Script(t, `reshaped = bpy.app.driver_namespace['reshaped'] = set()
+bpy.app.handlers.depsgraph_update_post.append(lambda _, d: reshaped.update(u.id.name for u in d.updates if u.is_updated_geometry))`)
+	play(t, b, "kit.add('cube', 'New'); D.materials['Material'].roughness = 0.2")
+	_, err := b.Link.Undo(t.Context(), 1, false)
+	Must(t, err)
+	b.Expect(t, "'Grid' in bpy.app.driver_namespace['reshaped'], 'New' in bpy.app.driver_namespace['reshaped']", "(False, True)")
+}
+
 func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
 	const label = "for m in D.materials:\n    if m.name != 'Dots Stroke': m.node_tree.nodes.new('ShaderNodeValue')"
 	Each(t, func(t *testing.T, b *Blender) {

@@ -51,7 +51,7 @@ class Editor:
         if self._inside:
             return
         bpy.context.view_layer.update()
-        untouched = not self.ledger.noticed
+        untouched = not self.ledger.stirred
         self._mode = leave_mode()
         self._inside = True
         theirs = self.ledger.sync(suspicion)
@@ -137,7 +137,7 @@ class Editor:
             with self.view:
                 enter_mode(self._mode)
                 bpy.context.view_layer.update()
-            self.ledger.noticed.clear()
+            self.ledger.ignore_reports()
         self._inside = self._protected = False
 
     def before_move(self) -> None:

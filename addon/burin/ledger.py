@@ -57,7 +57,7 @@ class Ledger:
     def __init__(self) -> None:
         self.records: dict[int, Record] = {}
         self.warm = False
-        self.noticed: set[int] = set()
+        self._noticed: set[int] = set()
         self.frame_moved = False
         self.touched: set[int] = set()
         self.blind = False
@@ -71,19 +71,25 @@ class Ledger:
         self._weighted: set[int] | None = None
         forget_plans()
 
+    @property
+    def stirred(self) -> bool:
+        """Whether Blender has reported anything since the last sync."""
+        return bool(self._noticed or self._doubtful)
+
     def notice(self, depsgraph: Any) -> None:
-        shaded = []
         for update in depsgraph.updates:
-            block = update.id.original
-            is_object, reshaped = isinstance(block, bpy.types.Object), update.is_updated_geometry
-            if is_object and update.is_updated_shading and not (reshaped or update.is_updated_transform):
-                shaded.append(uid(block))
+            block, reshaped = update.id.original, update.is_updated_geometry
+            only_shading = update.is_updated_shading and not (reshaped or update.is_updated_transform)
+            # Adding an object, or editing a material, makes Blender report the shading of all that it might concern.
+            if only_shading and isinstance(block, (bpy.types.Object, bpy.types.Mesh)):
+                self._doubtful.add(uid(block))
                 continue
-            self.noticed.add(uid(block))
-            if reshaped and is_object and block.data:
-                self.noticed.add(uid(block.data))
-        # Adding one object or material makes Blender report the shading of every object.
-        (self._doubtful if len(shaded) > MAX_UNEVALUATED else self.noticed).update(shaded)
+            self._noticed.add(uid(block))
+            if reshaped and isinstance(block, bpy.types.Object) and block.data:
+                self._noticed.add(uid(block.data))
+
+    def ignore_reports(self) -> None:
+        self._noticed, self._doubtful = set(), set()
 
     def warm_up(self, seconds: float) -> bool:
         """Take first snapshots for a while, so that a large file does not freeze. True when done."""
@@ -104,8 +110,9 @@ class Ledger:
         self._weighted = None
         blocks, candidates = self._scan(suspicion.names)
         suspects = _suspects(suspicion) & blocks.keys()
-        candidates |= self.noticed | suspects | self._moved() | self._shown_or_hidden()
-        self.touched |= candidates
+        reported = self._noticed | self._moved() | self._shown_or_hidden()
+        self.touched |= reported
+        candidates |= reported | suspects
         candidates.add(uid(bpy.context.scene))
         if len(self._unevaluated) <= MAX_UNEVALUATED or self._unevaluated & suspects:
             candidates |= self._unevaluated
@@ -114,13 +121,13 @@ class Ledger:
         small = len(blocks) <= SMALL_FILE and not suspicion.only_operators
         if suspicion.everything or suspicion.writes_in_bulk or small:
             candidates.update(blocks)
-        rehashed = self.noticed | suspects if suspicion.writes_geometry else self.noticed
+        rehashed = self._noticed | suspects if suspicion.writes_geometry else self._noticed
         rehashed = candidates if suspicion.writes_in_bulk else rehashed
 
         receipt = Receipt()
         before: dict[int, Record] = {}
-        doubtful, self._doubtful = self._doubtful - self.noticed, set()
-        candidates.update(islice(doubtful, 0, None, 1 + len(doubtful) // _SPOT_CHECKS))
+        doubtful = self._doubtful - self._noticed
+        candidates |= _sample(doubtful, suspicion.only_operators)
         self._compare(candidates, blocks, rehashed, before, receipt)
         if any(receipt.changes[key].details for key in doubtful & receipt.changes.keys()):
             self._compare(doubtful - candidates, blocks, rehashed, before, receipt)
@@ -133,7 +140,8 @@ class Ledger:
         receipt.attribute(before, self.records)
         receipt.selection = self._selection_changed() or receipt.selection
         self.touched |= receipt.changes.keys()
-        self.noticed, self.frame_moved = set(), False
+        self.ignore_reports()
+        self.frame_moved = False
         was_warm, self.warm = self.warm, True
         return receipt if was_warm else Receipt()
 
@@ -204,7 +212,7 @@ class Ledger:
         return moved
 
     def _shown_or_hidden(self) -> set[int]:
-        if self.warm and uid(bpy.context.scene) not in self.noticed:
+        if self.warm and uid(bpy.context.scene) not in self._noticed:
             return set()
         old, self._visible = self._visible, set(map(uid, bpy.context.visible_objects))
         return old ^ self._visible if self.warm else set()
@@ -251,6 +259,18 @@ class Ledger:
         # Playing the animation is nobody's edit.
         played = datablocks.animated_paths(block) if found and self.frame_moved and new.animated else set()
         return {path: (before, after) for path, before, after in found if path not in played}
+
+
+def _sample(doubtful: set[int], only_operators: bool) -> set[int]:
+    """Which of the over-reported datablocks to reread. If one of them has changed, all are."""
+    if only_operators:  # which act on the selection
+        selected = (block for obj in bpy.context.selected_objects for block in (obj, obj.data) if block)
+        return doubtful.intersection(map(uid, selected)).union(_spread(doubtful, _SPOT_CHECKS // 10))
+    return doubtful if len(doubtful) <= MAX_UNEVALUATED else _spread(doubtful, _SPOT_CHECKS)
+
+
+def _spread(keys: set[int], count: int) -> set[int]:
+    return set(islice(keys, 0, None, 1 + len(keys) // count))
 
 
 def _suspects(suspicion: Suspicion) -> set[int]:

@@ -203,7 +203,7 @@ class Service:
 
     def _observe(self, _client: Client, _request: Message) -> Message:
         """Report what others changed since the last turn."""
-        if self.editor.ledger.warm and self.editor.ledger.noticed:
+        if self.editor.ledger.warm and self.editor.ledger.stirred:
             with self.editor.view:
                 self.editor.observe()
         meanwhile, self.turns.meanwhile = self.turns.meanwhile, Receipt()

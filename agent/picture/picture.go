@@ -67,10 +67,10 @@ func Fit(source image.Image, size int) image.Image {
 	return imaging.Fit(source, size, size, imaging.Linear)
 }
 
-// PNG encodes a picture, quickly rather than tightly.
+// PNG encodes a picture, quickly rather than tightly. Without the copy, a decoded JPEG would get 16 bits per channel.
 func PNG(picture image.Image) ([]byte, error) {
 	var data bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture)
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, imaging.Clone(picture))
 	return data.Bytes(), err
 }
 

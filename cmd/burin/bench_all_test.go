@@ -3,6 +3,7 @@ package main_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +30,7 @@ func onEachScene(b *testing.B, measure func(*testing.B, *interfaces)) {
 			blender.User(b, "Fill", scene.Code+"\nC.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1")
 			u := newUser(b, blender)
 			u.model.Pages["/assets"] = catalogue(2000)
-			u.env = append(u.env, "POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"))
+			u.env = append(u.env, "BURIN_CONTEXT_TOKENS=10000000", "POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"))
 			all := &interfaces{user: u, blender: blender, mcp: startMCP(b, u.command("mcp")), chat: u.chat(160, 50)}
 			all.chat.ready()
 			measure(b, all)
@@ -50,9 +51,23 @@ func catalogue(size int) string {
 func (all *interfaces) prompt(call mock.Call) {
 	all.marks++
 	answer := fmt.Sprint("Done with ", all.marks, ".")
+	all.model.Forget()
 	all.model.Add(calls(call), mock.Reply{Text: answer})
 	all.chat.send("go")
 	all.chat.spinUntil(answer)
+	if requests := len(all.model.Requests()); requests != 2 {
+		all.t.Fatalf("the turn took %d requests", requests)
+	}
+}
+
+// afresh starts a new conversation first, so that nothing on the screen or in a request is from the run before.
+func (all *interfaces) afresh(prepare func()) func() {
+	return func() {
+		all.chat.send("/new")
+		all.chat.shows("a new conversation", "!Done with", "!did")
+		prepare()
+		all.chat.ready()
+	}
 }
 
 // report leaves out what Blender still does for the run before, such as its undo push.
@@ -91,7 +106,7 @@ func BenchmarkEveryTool(b *testing.B) {
 				all.mcp.call(call.Name, call.Arguments)
 				all.report(b, "ms-mcp", prepare, func() { all.mcp.call(call.Name, call.Arguments) })
 				all.report(b, "ms-cli", prepare, func() { all.burin(0, "call", call.Name, call.Arguments) })
-				all.report(b, "ms-chat", prepare, func() { all.prompt(call) })
+				all.report(b, "ms-chat", all.afresh(prepare), func() { all.prompt(call) })
 			})
 		}
 	})
@@ -107,30 +122,24 @@ func BenchmarkEveryCommand(b *testing.B) {
 			all.chat.shows("Receipt: undone")
 		}
 		cli := func(args ...string) func() { return func() { all.burin(0, args...) } }
-		// What a command leaves on the screen must not be there from the run before.
-		afresh := func(prepare func()) func() {
-			return func() {
-				all.chat.send("/new")
-				all.chat.shows("a new conversation", "!Receipt", "!did")
-				prepare()
-				all.chat.ready()
-			}
-		}
 		slash := func(command, answer string) func() {
 			return func() {
 				all.chat.send(command)
 				all.chat.spinUntil(answer)
+				if os.Getenv("DEBUG") != "" {
+					fmt.Printf("%.300s\n", all.model.Latest().Last(1))
+				}
 			}
 		}
 		b.Run("undo", func(b *testing.B) {
-			all.report(b, "ms-mcp", afresh(edit), func() { all.mcp.call("undo", "{}") })
-			all.report(b, "ms-cli", afresh(edit), cli("undo"))
-			all.report(b, "ms-chat", afresh(edit), slash("/undo", "Undid"))
+			all.report(b, "ms-mcp", all.afresh(edit), func() { all.mcp.call("undo", "{}") })
+			all.report(b, "ms-cli", all.afresh(edit), cli("undo"))
+			all.report(b, "ms-chat", all.afresh(edit), slash("/undo", "Undid"))
 		})
 		b.Run("redo", func(b *testing.B) {
-			all.report(b, "ms-mcp", afresh(undone), func() { all.mcp.call("undo", `{"redo":true}`) })
-			all.report(b, "ms-cli", afresh(undone), cli("redo"))
-			all.report(b, "ms-chat", afresh(undone), slash("/redo", "Redid"))
+			all.report(b, "ms-mcp", all.afresh(undone), func() { all.mcp.call("undo", `{"redo":true}`) })
+			all.report(b, "ms-cli", all.afresh(undone), cli("redo"))
+			all.report(b, "ms-chat", all.afresh(undone), slash("/redo", "Redid"))
 		})
 		script := all.write("move.py", "# burin: turn \"move\"\n# burin: code \"move\"\nD.objects['Cube'].location.x += 1\n")
 		all.blender.Script(b, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)", all.path("in.blend")))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	mock "burin/agent/provider/providertest"
+	"burin/blenderlink"
 	. "burin/blenderlink/blendertest"
 )
 
@@ -51,7 +52,7 @@ func BenchmarkFirstFrame(b *testing.B) {
 
 // The model has the context that Burin assumes of an unknown one, so the conversation is compacted now and then.
 func BenchmarkChatOver1000Turns(b *testing.B) {
-	blender := Headless(b)
+	blender := Own(b, blenderlink.Launch{Private: true}) // the shared one has held larger scenes
 	u := newUser(b, blender)
 	var turn atomic.Int64
 	answer := func() string { return fmt.Sprint("Done with ", turn.Load(), ".") }

@@ -90,16 +90,18 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 		calls, runs  int
 		pause        time.Duration
 	}{
-		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 5, time.Second},
+		{"ten-edits", "bpy.ops.mesh.primitive_cube_add()", 10, 11, time.Second},
 		{"ten-reads", "print(len(bpy.data.objects))", 10, 201, 10 * time.Millisecond},
 		{"lone-call", "pass", 1, 201, 10 * time.Millisecond},
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			for name, send := range contenders {
-				// Each run meets an idle Blender, at another point of its 5 ms loop.
+				// Each run meets an idle Blender with the factory scene, at another point of its 5 ms loop.
 				var scripts []string
 				rest := func() {
-					scripts = nil
+					if scripts = nil; work.name == "ten-edits" {
+						send([]string{"bpy.data.batch_remove([b for b in (*bpy.data.objects, *bpy.data.meshes) if b.name.startswith('Cube.')])"})
+					}
 					for range work.calls { // no two alike, so that no cache can help
 						scripts = append(scripts, fmt.Sprint(work.script, " # ", rand.Int()))
 					}
