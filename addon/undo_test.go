@@ -124,6 +124,22 @@ func TestCodeThatChangesNothingKeepsTheRedoHistory(t *testing.T) {
 	})
 }
 
+const unkeyedPose = animated + "\nC.view_layer.update(); cube.location.x = 3"
+
+func TestAPoseWithoutAKeySurvivesRollbackAndUndo(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		b.User(t, "Pose", unkeyedPose)
+		posed := b.Scene(t)
+		u := begin(t, b.Link, "test")
+		u.expect(cube+"D.objects.remove(cube); 1/0", blenderlink.Failed)
+		b.Expect(t, "oracle()", posed)
+		u.run(cube + "cube.keyframe_insert('scale', frame=9); C.scene.frame_set(9)")
+		u.end()
+		b.Script(t, ctrlZ)
+		b.Expect(t, "oracle()", posed)
+	})
+}
+
 func TestTheUserMayWorkDuringATurn(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		before := b.Scene(t)

@@ -105,6 +105,17 @@ func TestARealCtrlZKeepsSculptStrokes(t *testing.T) {
 	b.Expect(t, shape, sculpted)
 }
 
+func TestARealCtrlZKeepsAPoseWithoutAKey(t *testing.T) {
+	OldestAndNewestWindow(t, func(t *testing.T, b *Blender) {
+		b.User(t, "Pose", unkeyedPose)
+		posed := b.Scene(t)
+		play(t, b, cube+"cube.keyframe_insert('scale', frame=9); C.scene.frame_set(9)")
+		play(t, b, addCube)
+		b.Press(t, "ctrl+z", "ctrl+z")
+		awaitScene(t, b, posed)
+	})
+}
+
 func TestThePanelUndoesATurn(t *testing.T) {
 	b := Window(t)
 	before := b.Scene(t)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from . import datablocks
+from . import datablocks, unkeyed
 from .context import Mode
 from .endpoint import Refusal
 
@@ -132,6 +132,10 @@ class Steps:
         for key in set().union(*(blocks if touched is None else touched for touched in crossed)):
             if key in blocks:
                 _tag(blocks[key])
+        if bpy.data.actions:
+            # Now, because the next undo would keep a wiped value in any datablock that it does not reread.
+            with unkeyed.kept():
+                bpy.context.view_layer.update()
 
 
 def _scratch_file() -> Any:

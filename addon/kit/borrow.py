@@ -1,12 +1,9 @@
 """Changing the scene for a picture, and putting every change back."""
 
 import contextlib
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
-
-from ..burin.datablocks import by_uid, fcurves
 
 _DEFAULT_GREY = (0.8, 0.8, 0.8)
 
@@ -23,20 +20,6 @@ class Borrowed(contextlib.ExitStack):
     def add(self, collection: Any, block: Any) -> Any:
         self.callback(collection.remove, block)
         return block
-
-    def keep_unkeyed_values(self) -> None:
-        """A frame change or a render replays the animation, and would wipe a pose that has no key yet."""
-        values = list(_animated_values())
-
-        def put_back() -> None:
-            for owner, name, value in values:
-                custom = name.startswith("[")
-                if _read(owner, name) != value and custom:
-                    owner[name[2:-2]] = value
-                elif _read(owner, name) != value:
-                    setattr(owner, name, value)
-
-        self.callback(put_back)
 
     def show_shader_colours(self) -> None:
         """Solid shading draws the viewport colour, which most materials leave grey."""
@@ -62,18 +45,3 @@ def _colour_of(node: Any, depth: int) -> Any:
             if socket.type == "RGBA":
                 return socket.default_value
     return None
-
-
-def _read(owner: Any, name: str) -> Any:
-    value = owner.path_resolve(name)
-    return value if isinstance(value, (str, int, float)) else tuple(value)
-
-
-def _animated_values() -> Iterator[tuple[Any, str, Any]]:
-    for block in by_uid().values() if bpy.data.actions else ():
-        for root in (block, getattr(block, "node_tree", None)):
-            for path in {curve.data_path for curve in fcurves(root)}:
-                cut = path.rindex('["') if path.endswith('"]') else path.rfind(".") + 1
-                with contextlib.suppress(ValueError, TypeError):  # the curve has lost its target
-                    owner = root.path_resolve(path[:cut].rstrip(".")) if cut else root
-                    yield owner, path[cut:], _read(owner, path[cut:])

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..burin import unkeyed
 from ..burin.context import view3d
 from . import quick_render, viewport
 from .borrow import Borrowed
@@ -34,7 +35,7 @@ def capture(
     chosen = some_objects(objects)
     with Borrowed() as borrowed:
         if view == "frames" or shading == "rendered" or bpy.app.background:
-            borrowed.keep_unkeyed_values()
+            borrowed.enter_context(unkeyed.kept())
         if view == "frames":
             borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if shading != "rendered":
