@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the version of the program and of the add-on that it carries.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Embedding a folder would leave out __init__.py, so the patterns name files.
 //

@@ -8,7 +8,7 @@ bl_info = {
     "name": "Burin",
     "description": "Lets the Burin terminal chat drive this Blender, one undo step per turn",
     "author": "The Burin authors",
-    "version": (0, 1, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "3D View > Sidebar > Burin",
     "category": "Interface",

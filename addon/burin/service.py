@@ -19,7 +19,7 @@ from .receipt import Receipt
 from .stop import Stopper
 from .turns import Turn, Turns
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 # Blender redraws between ticks, so a tick waits briefly for a client's next call, but must end.
 LINGER_SECONDS = 0.002
 TICK_SECONDS = 0.3
