@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +37,18 @@ func median(runs int, prepare, work func()) float64 {
 }
 
 func nothing() {}
+
+// blenderLoop is how long an idle Blender sleeps between two looks at its timers.
+const blenderLoop = 5 * time.Millisecond
+
+// sleepExactly spins at the end, because sleeps come in whole milliseconds and would meet only five points of that loop.
+func sleepExactly(duration time.Duration) {
+	deadline := time.Now().Add(duration)
+	time.Sleep(duration - 1500*time.Microsecond)
+	for time.Now().Before(deadline) {
+		runtime.Gosched()
+	}
+}
 
 // oneAtATime speaks blender-mcp's socket protocol, which the baseline copies.
 func oneAtATime(b *testing.B, port string) func([]string) {
@@ -96,8 +109,9 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			for name, send := range contenders {
-				// Each run meets an idle Blender with the factory scene, at another point of its 5 ms loop.
+				// Each run meets an idle Blender with the factory scene, at another point of its loop.
 				var scripts []string
+				run := 0
 				rest := func() {
 					if scripts = nil; work.name == "ten-edits" {
 						send([]string{"bpy.data.batch_remove([b for b in (*bpy.data.objects, *bpy.data.meshes) if b.name.startswith('Cube.')])"})
@@ -105,7 +119,8 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 					for range work.calls { // no two alike, so that no cache can help
 						scripts = append(scripts, fmt.Sprint(work.script, " # ", rand.Int()))
 					}
-					time.Sleep(work.pause + rand.N(5*time.Millisecond))
+					run++
+					sleepExactly(work.pause + blenderLoop*time.Duration(run)/time.Duration(work.runs))
 				}
 				time.Sleep(2 * time.Second)
 				b.ReportMetric(median(work.runs, rest, func() { send(scripts) }), "ms-"+name)
