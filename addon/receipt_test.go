@@ -36,6 +36,7 @@ var receiptCases = []struct{ prepare, code, want string }{
 	{"D.materials.new('Unused')", "D.materials[-1].roughness = 0.9", "~Material Unused: roughness"},
 	{"D.texts.new('Notes')", "D.texts[0].write('hello')", "~Text Notes: text"},
 	{excluded, "for o in D.collections[-1].objects: o.empty_display_size = 4", "~Object Away: empty_display_size"},
+	{excluded, "[o.scale.negate() for o in D.objects if o.name[:2] == 'Aw']", "~Object Away: scale"},
 	{"", "c = D.collections.new('Props'); C.scene.collection.children.link(c); c.objects.link(cube)", "+Collection Props; ~Object Cube: collections"},
 	{"", "cube.keyframe_insert('location')", "+Action CubeAction; ~Object Cube: animation, keyframes"},
 	{"", "kit.keys(cube, 'location', {1: (0, 0, 0)})", "+Action CubeAction; ~Object Cube: animation, keyframes"},

@@ -15,7 +15,8 @@ import bpy
 from . import datablocks
 from .datablocks import uid, uids
 from .differences import differences
-from .digests import MAX_WEIGHED_VERTICES, column, mesh_digests
+from .digests import MAX_WEIGHED_VERTICES, mesh_digests
+from .placements import Placements
 from .receipt import Change, Receipt
 from .snapshot import Struct, capture, custom_properties, forget_plans, property_names
 
@@ -26,7 +27,6 @@ MAX_PROVABLE = 3000
 LARGE_MESH = 20_000
 _MAX_LOOKED_UP = 200  # each look-up walks the list of objects
 _SPOT_CHECKS = 40
-_TRANSFORMS = (("location", 3), ("rotation_euler", 3), ("rotation_quaternion", 4), ("scale", 3))
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ class Ledger:
         self.blind = False
         self._doubtful: set[int] = set()
         self._unevaluated: set[int] = set()
-        self._placements: tuple[list[int], list[bytes]] = ([], [])
+        self._placements = Placements()
         self._listed: dict[str, tuple[list[int], list[str]]] = {}
         self._with_properties: set[int] = set()
         self._visible: set[int] = set()
@@ -110,7 +110,7 @@ class Ledger:
         self._weighted = None
         blocks, candidates = self._scan(suspicion.names)
         suspects = _suspects(suspicion) & blocks.keys()
-        reported = self._noticed | self._moved() | self._shown_or_hidden()
+        reported = self._noticed | self._placements.moved() | self._shown_or_hidden()
         self.touched |= reported
         candidates |= reported | suspects
         candidates.add(uid(bpy.context.scene))
@@ -196,20 +196,6 @@ class Ledger:
     def _is_stale(self, key: int, blocks: dict[int, Any]) -> bool:
         record, block = self.records.get(key), blocks.get(key)
         return not record or not block or (record.name, record.custom) != (block.name, custom_properties(block))
-
-    def _moved(self) -> set[int]:
-        objects = bpy.data.objects
-        keys, columns = uids(objects), [bytes(column(objects, name, "f", width)) for name, width in _TRANSFORMS]
-        (old_keys, old_columns), self._placements = self._placements, (keys, columns)
-        moved: set[int] = set()
-        for (_, width), old, new in zip(_TRANSFORMS, old_columns, columns, strict=False):
-            if old != new or keys != old_keys:
-                size, old_rows = 4 * width, dict(zip(old_keys, range(len(old_keys)), strict=True))
-                for row, key in enumerate(keys):
-                    start = old_rows.get(key, -1) * size
-                    if old[start : start + size] != new[row * size : row * size + size]:
-                        moved.add(key)
-        return moved
 
     def _shown_or_hidden(self) -> set[int]:
         if self.warm and uid(bpy.context.scene) not in self._noticed:
