@@ -135,7 +135,12 @@ func (u *user) chat(width, height int, args ...string) *pane {
 	p := &pane{u, filepath.Join(dir, "s")}
 	const keepPane = `"$@"; echo "exit code $?"; exec cat`
 	p.tmux(append(argv("-f", os.DevNull, "-u", "new-session", "-d", "-x", fmt.Sprint(width), "-y", fmt.Sprint(height), "sh", "-c", keepPane, "sh", binary()), args...)...)
-	u.t.Cleanup(func() { p.tmux("kill-server") })
+	u.t.Cleanup(func() {
+		sessions := strings.Join(strings.Fields(p.tmux("list-panes", "-a", "-F", "#{pane_pid}")), ",")
+		p.tmux("kill-server")
+		// A chat that is hung up on still writes the end of its turn, into the folder that is removed next.
+		Eventually(u.t, "the panes' programs have ended", func() bool { return exec.Command("pgrep", "--session", sessions, "--runstates", "R,S,D").Run() != nil })
+	})
 	return p
 }
 
