@@ -19,11 +19,14 @@ var modes = []struct{ name, prepare, enter, work string }{
 	{"PAINT_TEXTURE", "", "TEXTURE_PAINT", ""},
 }
 
+// With any animation in the file, the add-on has Blender evaluate from within its undo handler.
+const unkeyedLight = "l = D.objects['Light']; l.keyframe_insert('scale'); C.view_layer.update(); l.scale.x = 2\n"
+
 func TestOneUndoFromEveryMode(t *testing.T) {
 	for _, mode := range modes {
 		t.Run(mode.name, func(t *testing.T) {
 			Each(t, func(t *testing.T, b *Blender) {
-				b.User(t, "Add", mode.prepare)
+				b.User(t, "Add", unkeyedLight+mode.prepare)
 				b.User(t, "Mode", "bpy.ops.object.mode_set(mode='"+mode.enter+"')")
 				if mode.work != "" {
 					b.User(t, "Work", mode.work)

@@ -131,6 +131,7 @@ func TestThePanelUndoesATurn(t *testing.T) {
 func TestSoakInAWindow(t *testing.T) {
 	b := Window(t)
 	file := filepath.Join(t.TempDir(), "soak.blend")
+	b.User(t, "Key", "D.objects['Camera'].keyframe_insert('scale')")
 	b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
 	for cycle := range 200 {
 		switch cycle % 20 {

@@ -31,11 +31,13 @@ def rig(mesh_name: Any, rig_type: str = "humanoid", ik: bool = True, armature: A
     skeleton = _new_skeleton(mesh, body) if body else an_object(armature)
     if skeleton.type != "ARMATURE":
         raise ValueError(f"{skeleton.name} is not an armature: name one, or leave it out for a new one")
-    with _editing(skeleton) as bones:  # once only: each change of mode rebuilds the scene's dependencies
-        if body:
-            _fit(bones, body, rig_type)
-        told = f"{skeleton.name} has the bones {listing(bones.keys(), 30)}."
-        limbs = add_targets(skeleton) if ik else []
+    limbs = []
+    if body or ik:
+        with _editing(skeleton) as bones:  # once only: each change of mode rebuilds the scene's dependencies
+            if body:
+                _fit(bones, body, rig_type)
+            limbs = add_targets(skeleton) if ik else []
+    told = f"{skeleton.name} has the bones {listing((b.name for b in skeleton.data.bones if b.use_deform), 30)}."
     if filled := _weigh(mesh, skeleton):
         told += f" Blender's solver left {filled} vertices without weight; they follow the nearest bones."
     constrain(skeleton, limbs)
