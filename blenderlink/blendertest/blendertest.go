@@ -105,15 +105,19 @@ func reuse(t testing.TB, executable string, window bool) *Blender {
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
-			log, _ := os.ReadFile(b.Log)
-			crash, _ := os.ReadFile(filepath.Join(filepath.Dir(b.Log), "blender.crash.txt"))
-			_, backtrace, _ := strings.Cut(string(crash), "# backtrace")
-			t.Logf("%.2500s", backtrace)
-			t.Logf("Blender's console:\n%s", log[max(0, len(log)-700):])
+			b.logLastWords(t)
 		}
 	})
 	b.Reset(t)
 	return b
+}
+
+func (b *Blender) logLastWords(t testing.TB) {
+	log, _ := os.ReadFile(b.Log)
+	crash, _ := os.ReadFile(filepath.Join(filepath.Dir(b.Log), "blender.crash.txt"))
+	_, backtrace, _ := strings.Cut(string(crash), "# backtrace")
+	t.Logf("%.2500s", backtrace)
+	t.Logf("Blender's console:\n%s", log[max(0, len(log)-700):])
 }
 
 // Reset loads the factory scene.
@@ -146,8 +150,12 @@ func start(t testing.TB, launch blenderlink.Launch, later func(func())) *Blender
 		link.Close()
 		process.Kill()
 	})
-	Must(t, link.Connect(t.Context()))
-	return &Blender{Process: process, Link: link}
+	b := &Blender{Process: process, Link: link}
+	if err := link.Connect(t.Context()); err != nil {
+		b.logLastWords(t)
+		t.Fatal(err)
+	}
+	return b
 }
 
 // NewLink returns a second client of this Blender, with the product's own kit.

@@ -10,7 +10,7 @@ import (
 
 func startDisplay(t testing.TB, later func(func())) string {
 	t.Helper()
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "800x560x24", "-nolisten", "tcp")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "800x560x24", "-nolisten", "tcp", "-noreset")
 	output, err := server.StdoutPipe()
 	Must(t, err)
 	Must(t, server.Start())
