@@ -41,14 +41,14 @@ def _placements(receipt: Receipt) -> dict[int, dict[str, Any]]:
         return {}
     rows = {key: row for row, key in enumerate(uids(bpy.data.objects))}
     objects = {key: bpy.data.objects[rows[key]] for key in placed}
-    found = boxes(objects.values())
-    notes = {key: _measure(obj, found[obj]) for key, obj in objects.items()}
     added = {obj: key for key, obj in objects.items() if receipt.changes[key].verb == "added"}
-    if added and len(rows) <= MAX_COMPARED:
-        parts = visible_parts()
-        for part in parts:
-            if part.obj in added and len(parts) > 1 and _floats(part, parts):
-                notes[added[part.obj]]["floats"] = True
+    parts = visible_parts() if added and len(rows) <= MAX_COMPARED else []
+    found = {part.obj: (part.low, part.high) for part in parts}
+    found |= boxes([obj for obj in objects.values() if obj not in found])
+    notes = {key: _measure(obj, found[obj]) for key, obj in objects.items()}
+    for part in parts:
+        if part.obj in added and len(parts) > 1 and _floats(part, parts):
+            notes[added[part.obj]]["floats"] = True
     return notes
 
 
