@@ -1,5 +1,6 @@
 """One call, from its request to its outcome: a script, or a function of the kit."""
 
+import builtins
 import contextlib
 import time
 from collections.abc import Callable, Iterator
@@ -7,10 +8,11 @@ from typing import Any
 
 import bpy
 
-from . import execute, script
+from . import execute, hardening, script
 from .editor import Editor
 from .frames import Message
 from .guard import Guard
+from .hooks import Hooks
 from .kits import Kits
 from .ledger import Suspicion
 from .receipt import Receipt
@@ -84,7 +86,8 @@ class Call:
         if self._script:
             code, self._variables = self._script.code, execute.namespace(self._kits.module(kit))
             if self.edits:
-                self._guard = Guard(bool(self.request.get("approved")), self._stopper, self._around_load)
+                setattr(builtins, hardening.HOOKS, Hooks)
+                self._guard = Guard(self.request, self.turn, self._stopper, self._around_load)
             return lambda: exec(code, self._variables)
         module, _, name = self.request["function"].rpartition(".")
         function = getattr(self._kits.module(kit, module), name)
@@ -103,13 +106,10 @@ class Call:
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
                 self._fail(error)
-        if guard:
-            guard.check_leftovers(self._outcome["status"] == "ok" and not self._stopper.reason)
-            self._outcome["cancelled"] = list(dict.fromkeys(guard.cancelled))
-        if guard and guard.blocked:
-            self._outcome = {"status": "blocked", "effect": {"kind": guard.blocked[0], "detail": guard.blocked[1]}}
-        elif self._stopper.reason:
+        if self._stopper.reason:
             self._outcome["status"] = "timeout" if self._stopper.reason == "timeout" else "stopped"
+        if guard:
+            guard.finish(self._outcome)
 
     def _fail(self, error: BaseException) -> None:
         self._outcome = {"status": "failed", "error": execute.describe(error)}

@@ -1,6 +1,5 @@
 """Watching one script: blocks or records its effects outside undo, and keeps it off the undo stack."""
 
-import builtins
 import contextlib
 import sys
 import tempfile
@@ -10,11 +9,12 @@ from typing import Any
 
 import bpy
 
-from . import effects, hardening
+from . import effects
 from .datablocks import uid
 from .effects import Effect
 from .frames import Message
 from .stop import Stopped, Stopper
+from .turns import Turn
 
 _MAX_EFFECTS = 100
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
@@ -26,8 +26,9 @@ class Guard:
     active: "Guard | None" = None
     _installed = False
 
-    def __init__(self, approved: bool, stopper: Stopper, around_load: Callable[[], Any]) -> None:
-        self.approved = approved
+    def __init__(self, request: Message, turn: Turn | None, stopper: Stopper, around_load: Callable[[], Any]) -> None:
+        self.approved = bool(request.get("approved"))
+        self.turn = turn
         self.stopper = stopper
         self.effects: dict[Effect, None] = {}
         self.blocked: Effect | None = None
@@ -57,7 +58,6 @@ class Guard:
             sys.addaudithook(_audit)  # Python offers no way to remove it
             with contextlib.suppress(OSError):
                 tempfile.gettempdir()  # the first call writes a file, which would not be the script's doing
-        setattr(builtins, hardening.HOOKS, _Hooks)
         operators: Any = bpy.ops
         timers: Any = bpy.app.timers
         find_operators, register_timer = operators.__getattr__, timers.register
@@ -77,7 +77,33 @@ class Guard:
             operators.__getattr__, timers.register = find_operators, register_timer
             sys.dont_write_bytecode = bytecode_setting
 
-    def check_leftovers(self, succeeded: bool) -> None:
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """For Burin's own work in the middle of a script."""
+        active, Guard.active = Guard.active, None
+        try:
+            yield
+        finally:
+            Guard.active = active
+
+    def before_write(self, owner: Any, name: str) -> None:
+        """The script is about to assign to Blender data that belongs to no datablock."""
+        self.meet(effects.of_write(owner, name))
+
+    def watch_call(self, owner: Any, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Return what to call in place of a function that is not known to be harmless. Owner may be None."""
+        self.meet(effects.of_use(owner, name))
+        return function
+
+    def finish(self, outcome: Message) -> None:
+        """Complete the outcome once the script has ended. Any rollback comes after this."""
+        self._check_leftovers(outcome["status"] == "ok")
+        outcome["cancelled"] = list(dict.fromkeys(self.cancelled))
+        if self.blocked:
+            outcome.clear()
+            outcome.update(status="blocked", effect={"kind": self.blocked[0], "detail": self.blocked[1]})
+
+    def _check_leftovers(self, succeeded: bool) -> None:
         """Handlers and timers matter only if they outlast the call, so they are judged at its end."""
         timers = [timer for timer in self._timers if bpy.app.timers.is_registered(timer)]
         left = [("timer", _name(timer)) for timer in timers]
@@ -159,31 +185,6 @@ class _Operator:
         if Guard.active is None:
             return self._operator(*arguments, **options)
         return Guard.active.call_operator(self._name, self._operator, arguments, options)
-
-
-class _Hooks:
-    """What hardened scripts call. Their functions may outlive the call, so these work without a guard."""
-
-    harden = staticmethod(hardening.harden)
-
-    @staticmethod
-    def yield_to_stop() -> None:
-        if Guard.active:
-            Guard.active.stopper.yield_to_stop()
-
-    @staticmethod
-    def before_use(owner: Any, name: str) -> Any:
-        if Guard.active:
-            Guard.active.note(owner)
-            Guard.active.meet(effects.of_use(owner, name))
-        return owner
-
-    @staticmethod
-    def before_write(owner: Any, name: str) -> Any:
-        if Guard.active:
-            Guard.active.note(owner)
-            Guard.active.meet(effects.of_write(owner, name))
-        return owner
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:

@@ -4,11 +4,12 @@ No thread does this. Under Python 3.11 and earlier, Blender takes any thread's h
 for its own, and crashes if another thread runs Python while an operator reads the context.
 """
 
+import contextlib
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .endpoint import Endpoint
@@ -45,6 +46,19 @@ class Stopper:
             self._poll()
             if self.reason:
                 raise Stopped
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """For Burin's own work in the middle of a script: it is not interrupted, and its time does not count."""
+        was_armed, self._armed = self._armed, False
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self._deadline += time.monotonic() - started
+            self._armed = was_armed
+            if was_armed and USE_ALARM:
+                signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
 
     def run(self, work: Callable[[], Any], seconds: float) -> Any:
         """Only what runs in here can be interrupted, which keeps clean-up safe."""

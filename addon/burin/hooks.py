@@ -1,0 +1,31 @@
+"""What a rewritten script calls."""
+
+from typing import Any
+
+from . import effects, hardening
+from .guard import Guard
+
+
+class Hooks:
+    """What hardened scripts call. Their functions may outlive the call, so these work without a guard."""
+
+    harden = staticmethod(hardening.harden)
+
+    @staticmethod
+    def yield_to_stop() -> None:
+        if Guard.active:
+            Guard.active.stopper.yield_to_stop()
+
+    @staticmethod
+    def before_use(owner: Any, name: str) -> Any:
+        if Guard.active:
+            Guard.active.note(owner)
+            Guard.active.meet(effects.of_use(owner, name))
+        return owner
+
+    @staticmethod
+    def before_write(owner: Any, name: str) -> Any:
+        if Guard.active:
+            Guard.active.note(owner)
+            Guard.active.meet(effects.of_write(owner, name))
+        return owner
