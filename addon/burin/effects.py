@@ -3,11 +3,17 @@
 import os
 import re
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
-Effect = tuple[str, str]  # a kind and its subject
+
+class Effect(NamedTuple):
+    kind: str
+    detail: str
+    # Absolute real paths of the files or folders that are written, deleted or moved (source, then target).
+    paths: tuple[str, ...] = ()
+
 
 FILE_LOADERS = re.compile(
     r"wm\.(open_mainfile|revert_mainfile|read_homefile|read_factory_settings|recover_last_session|recover_auto_save)"
@@ -39,21 +45,32 @@ _AUDITED = {
 }
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _SECOND_ARGUMENT = {"subprocess.Popen", "socket.connect", "socket.bind", "socket.sendto", "os.link", "os.symlink"}
+_WATCHED_CALLS = frozenset(
+    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort".split()
+)
 _PREFERENCE_TYPES = ("Preferences", "Theme", "AddonPreferences", "Addon", "KeyMap", "KeyConfig", "UserAssetLibrary")
 
 
-def of_audit_event(event: str, arguments: tuple[Any, ...]) -> Effect | None:
+def of_audit_event(event: str, arguments: tuple[Any, ...]) -> list[Effect]:
     kind = _AUDITED.get(event)
     if kind is None:
-        return None
+        return []
     subject = arguments[event in _SECOND_ARGUMENT] if arguments else event
     if event == "open" and (isinstance(subject, int) or not arguments[2] & _WRITE_FLAGS):
-        return None
+        return []
     if subject in (os.devnull, ":memory:") or (event == "os.mkdir" and os.path.isdir(subject)):
-        return None
+        return []
     if kind == "move":
-        return kind, f"{_text(subject)} → {_text(arguments[1])}"
-    return kind, _text(subject)
+        paths = os.path.realpath(_text(subject)), os.path.realpath(_text(arguments[1]))
+        return [Effect(kind, " → ".join(paths), paths)]
+    if kind in ("write", "delete"):
+        return [_on_file(kind, _text(subject))]
+    return [Effect(kind, _text(subject))]
+
+
+def _on_file(kind: str, path: str) -> Effect:
+    path = os.path.realpath(bpy.path.abspath(path))
+    return Effect(kind, path, (path,))
 
 
 def _text(subject: Any) -> str:
@@ -62,16 +79,17 @@ def _text(subject: Any) -> str:
     return os.fsdecode(subject) if isinstance(subject, (str, bytes, os.PathLike)) else str(subject)
 
 
-def of_operator(name: str, options: dict[str, Any]) -> Effect | None:
+def of_operator(name: str, options: dict[str, Any]) -> list[Effect]:
     if name in ("render.render", "render.opengl"):
         writes = options.get("write_still") or options.get("animation") or _has_file_output_node()
-        return ("write", bpy.path.abspath(bpy.context.scene.render.filepath)) if writes else None
+        return [_on_file("write", bpy.context.scene.render.filepath)] if writes else []
     if name == "object.bake" and options.get("save_mode") == "EXTERNAL":
-        return "write", name
+        return [Effect("write", name)]
     for pattern, kind in _OPERATORS:
         if pattern.match(name):
-            return kind, str(options.get("filepath") or (kind == "save" and bpy.data.filepath) or name)
-    return None
+            path = options.get("filepath") or (kind == "save" and bpy.data.filepath)
+            return [_on_file(kind, str(path)) if path and kind in ("write", "save") else Effect(kind, path or name)]
+    return []
 
 
 def _has_file_output_node() -> bool:
@@ -80,24 +98,32 @@ def _has_file_output_node() -> bool:
     return tree is not None and any(node.type == "OUTPUT_FILE" for node in tree.nodes)
 
 
-def of_use(owner: Any, name: str) -> Effect | None:
+def may_have_effects(owner: Any, name: str, function: Any) -> bool:
+    """A quick look before the arguments are known. If it says no, of_call need not be asked."""
+    return name in _WATCHED_CALLS
+
+
+def of_call(owner: Any, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> list[Effect]:
+    """Owner is None where the script calls through an alias."""
+    given = options.get("filepath") or (arguments[0] if arguments and isinstance(arguments[0], str) else "")
     if isinstance(owner, bpy.types.ID) and name in ("save", "save_render", "unpack"):
-        return "write", bpy.path.abspath(getattr(owner, "filepath", "")) or f"{owner.name} ({name})"
+        path = given or getattr(owner, "filepath", "")
+        return [_on_file("write", path) if path else Effect("write", f"{owner.name} ({name})")]
     if name == "write" and type(owner) is type(bpy.data.libraries) and owner == bpy.data.libraries:
-        return "write", "a .blend library"
+        return [_on_file("write", given) if given else Effect("write", "a .blend library")]
     if name in ("draw_handler_add", "draw_cursor_add", "subscribe_rna"):
-        return "handler", name
+        return [Effect("handler", name)]
     if isinstance(owner, ModuleType):
         if owner.__name__ == "addon_utils":
-            return "preferences", f"{name} an add-on"
+            return [Effect("preferences", f"{name} an add-on")]
         if owner is os and name in ("_exit", "abort"):
-            return "quit", f"os.{name}"
-    return None
+            return [Effect("quit", f"os.{name}")]
+    return []
 
 
-def of_write(owner: Any, name: str) -> Effect | None:
+def of_write(owner: Any, name: str) -> list[Effect]:
     if isinstance(owner, bpy.types.bpy_struct) and owner.id_data is None:
         names = [base.__name__ for base in type(owner).__mro__]
         if any(base.startswith(_PREFERENCE_TYPES) for base in names):
-            return "preferences", f"{names[0]}.{name}".rstrip(".")
-    return None
+            return [Effect("preferences", f"{names[0]}.{name}".rstrip("."))]
+    return []

@@ -13,6 +13,7 @@ from . import effects
 from .datablocks import uid
 from .effects import Effect
 from .frames import Message
+from .leftovers import Leftovers
 from .stop import Stopped, Stopper
 from .turns import Turn
 
@@ -37,13 +38,9 @@ class Guard:
         # The datablocks that the script assigned to, or whose nodes it reached for. Blender reports only some.
         self.handled: set[int] = set()
         self._around_load = around_load
-        self._timers: list[Callable[..., Any]] = []
-        self._handlers = _handlers()
-        self._threads = set(threading.enumerate())
+        self.leftovers = Leftovers()
 
-    def meet(self, effect: Effect | None) -> None:
-        if effect is None:
-            return
+    def meet(self, effect: Effect) -> None:
         if not self.approved:
             self.blocked = self.blocked or effect
             self.stopper.request("blocked")
@@ -59,22 +56,16 @@ class Guard:
             with contextlib.suppress(OSError):
                 tempfile.gettempdir()  # the first call writes a file, which would not be the script's doing
         operators: Any = bpy.ops
-        timers: Any = bpy.app.timers
-        find_operators, register_timer = operators.__getattr__, timers.register
+        find_operators = operators.__getattr__
         bytecode_setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-
-        def note_timer(function: Callable[..., Any], **options: Any) -> None:
-            self._timers.append(function)
-            register_timer(function, **options)
-
         operators.__getattr__ = lambda name: _Operators(name, find_operators(name))
-        timers.register = note_timer
         Guard.active = self
         try:
-            yield
+            with self.leftovers.watching():
+                yield
         finally:
             Guard.active = None
-            operators.__getattr__, timers.register = find_operators, register_timer
+            operators.__getattr__ = find_operators
             sys.dont_write_bytecode = bytecode_setting
 
     @contextlib.contextmanager
@@ -88,12 +79,21 @@ class Guard:
 
     def before_write(self, owner: Any, name: str) -> None:
         """The script is about to assign to Blender data that belongs to no datablock."""
-        self.meet(effects.of_write(owner, name))
+        for effect in effects.of_write(owner, name):
+            self.meet(effect)
 
     def watch_call(self, owner: Any, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return what to call in place of a function that is not known to be harmless. Owner may be None."""
-        self.meet(effects.of_use(owner, name))
-        return function
+        if not effects.may_have_effects(owner, name, function):
+            return function
+
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if guard := Guard.active:  # the script may keep this function for a later call
+                for effect in effects.of_call(owner, name, arguments, options):
+                    guard.meet(effect)
+            return function(*arguments, **options)
+
+        return watched
 
     def finish(self, outcome: Message) -> None:
         """Complete the outcome once the script has ended. Any rollback comes after this."""
@@ -101,43 +101,30 @@ class Guard:
         outcome["cancelled"] = list(dict.fromkeys(self.cancelled))
         if self.blocked:
             outcome.clear()
-            outcome.update(status="blocked", effect={"kind": self.blocked[0], "detail": self.blocked[1]})
+            outcome.update(status="blocked", effect={"kind": self.blocked.kind, "detail": self.blocked.detail})
 
     def _check_leftovers(self, succeeded: bool) -> None:
-        """Handlers and timers matter only if they outlast the call, so they are judged at its end."""
-        timers = [timer for timer in self._timers if bpy.app.timers.is_registered(timer)]
-        left = [("timer", _name(timer)) for timer in timers]
-        for event, functions in _handlers().items():
-            earlier = self._handlers[event]
-            left += [("handler", f"{event}: {_name(f)}") for f in functions if f not in earlier]
-            left += [("unhook", f"{event}: {_name(f)}") for f in earlier if f not in functions and not _is_ours(f)]
-        keep = self.approved and succeeded
-        if keep:
+        left = self.leftovers.needing_approval() if succeeded else []
+        if left and not self.approved:
+            self.blocked = self.blocked or left[0]
+        else:
             self.effects.update(dict.fromkeys(left))
-        elif left and succeeded:
-            self.blocked = left[0]
-        for timer in () if keep else timers:
-            bpy.app.timers.unregister(timer)
-        for event, earlier in self._handlers.items():
-            # "Clear all handlers" is a common first line, and must not blind the add-on.
-            current = getattr(bpy.app.handlers, event)
-            current[:] = current + [f for f in earlier if _is_ours(f) and f not in current] if keep else earlier
-        for thread in set(threading.enumerate()) - self._threads:
-            self.effects["thread", thread.name] = None
+        self.effects.update(dict.fromkeys(self.leftovers.settle(keep=succeeded and not self.blocked)))
 
     def note(self, owner: Any) -> None:
         if isinstance(owner, bpy.types.bpy_struct) and (block := owner.id_data) is not None:
             self.handled.add(uid(block))
 
     def wire(self) -> list[Message]:
-        return [{"kind": kind, "detail": detail} for kind, detail in self.effects]
+        return [{"kind": effect.kind, "detail": effect.detail} for effect in self.effects]
 
     def call_operator(self, name: str, operator: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if name == "ed.undo_push":
             return {"FINISHED"}
         if name in _UNDO_OPERATORS:
             raise RuntimeError(f"bpy.ops.{name} is not available: the turn is one undo step, which the user takes back")
-        self.meet(effects.of_operator(name, options))
+        for effect in effects.of_operator(name, options):
+            self.meet(effect)
         # A positional True asks for an undo step, and an invoked operator would go on waiting for the mouse.
         arguments = tuple(
             argument.replace("INVOKE", "EXEC") if isinstance(argument, str) else argument
@@ -147,7 +134,7 @@ class Guard:
         if effects.FILE_LOADERS.match(name):
             with self._around_load():
                 result = operator(*arguments, **options)
-            self._handlers = _handlers()
+            self.leftovers.after_load()
             return result
         doubt, self.ran_operator = self.ran_operator, self.ran_operator or name not in _TRANSPARENT_OPERATORS
         result = operator(*arguments, **options)
@@ -189,24 +176,9 @@ class _Operator:
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     guard = Guard.active
-    if guard and (effect := effects.of_audit_event(event, arguments)):
+    if guard and (found := effects.of_audit_event(event, arguments)):
         # Threads that ran before the call belong to other add-ons.
         thread = threading.current_thread()
-        if thread is threading.main_thread() or thread not in guard._threads:
-            guard.meet(effect)
-
-
-def _handlers() -> dict[str, list[Any]]:
-    lists = ((event, getattr(bpy.app.handlers, event)) for event in _EVENTS)
-    return {event: list(functions) for event, functions in lists}
-
-
-def _is_ours(function: Any) -> bool:
-    return str(getattr(function, "__module__", "")).startswith(f"{__package__}.")
-
-
-def _name(function: Any) -> str:
-    return str(getattr(function, "__name__", function))
-
-
-_EVENTS = [event for event in dir(bpy.app.handlers) if isinstance(getattr(bpy.app.handlers, event), list)]
+        if thread is threading.main_thread() or thread not in guard.leftovers.earlier_threads:
+            for effect in found:
+                guard.meet(effect)

@@ -20,12 +20,13 @@ class Hooks:
     def before_use(owner: Any, name: str) -> Any:
         if Guard.active:
             Guard.active.note(owner)
-            Guard.active.meet(effects.of_use(owner, name))
+            for effect in effects.of_call(owner, name, (), {}):
+                Guard.active.meet(effect)
         return owner
 
     @staticmethod
     def before_write(owner: Any, name: str) -> Any:
         if Guard.active:
             Guard.active.note(owner)
-            Guard.active.meet(effects.of_write(owner, name))
+            Guard.active.before_write(owner, name)
         return owner
