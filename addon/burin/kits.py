@@ -44,6 +44,9 @@ class Kits(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return None
         return importlib.machinery.ModuleSpec(fullname, self, is_package=fullname.removeprefix(_PREFIX).count(".") < 2)
 
+    def get_source(self, fullname: str) -> str:
+        return self._sources[fullname]
+
     def exec_module(self, module: ModuleType) -> None:
         filename = f"<{module.__name__.removeprefix(_PREFIX).partition('.')[2]}>"
         exec(compile(self._sources[module.__name__], filename, "exec"), module.__dict__)

@@ -35,6 +35,7 @@ class Stopper:
         self._endpoint = endpoint
         self._deadline = self._polled = 0.0
         self._armed = False
+        self._deferrals = 0
 
     def request(self, reason: str) -> None:
         self.reason = self.reason or reason
@@ -44,8 +45,17 @@ class Stopper:
             return
         if threading.current_thread() is threading.main_thread():
             self._poll()
-            if self.reason:
+            if self.reason and not self._deferrals:
                 raise Stopped
+
+    @contextlib.contextmanager
+    def deferred(self) -> Iterator[None]:
+        """For work that must clean up after itself: a stop or a timeout is noted, and takes effect afterwards."""
+        self._deferrals += 1
+        try:
+            yield
+        finally:
+            self._deferrals -= 1
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:

@@ -1,14 +1,27 @@
-"""Changing the scene for a picture, and putting every change back."""
+"""Changing the scene for a picture or a look-up, and putting every change back."""
 
 import contextlib
 from typing import Any
 
 import bpy
 
+from ..burin import lifecycle
+from ..burin.stop import Stopped
+
 _DEFAULT_GREY = (0.8, 0.8, 0.8)
 
 
 class Borrowed(contextlib.ExitStack):
+    """Inside `with`, a stop lands only at a stop_point, so never between a change and the note of how to undo it."""
+
+    def __enter__(self) -> "Borrowed":
+        self.enter_context(lifecycle.service().stopper.deferred())
+        return self
+
+    def stop_point(self) -> None:
+        if lifecycle.service().stopper.reason:
+            raise Stopped
+
     def set(self, owner: Any, **values: Any) -> None:
         for name, value in values.items():
             old = getattr(owner, name)

@@ -9,6 +9,7 @@ import bpy
 import mathutils
 
 from .api import find_operator, index, operator_arguments, own, search
+from .borrow import Borrowed
 from .find import listing, near
 from .measure import brief
 from .moved import outdated
@@ -97,14 +98,13 @@ def _member(rna: Any, name: str) -> Iterator[str]:
 def _node(kind: Any, modes: list[str]) -> Iterator[str]:
     """Sockets depend on a node's settings, so only a real node tells them."""
     for tree_type in _TREES:
-        tree = bpy.data.node_groups.new("burin look-up", tree_type)
-        try:
-            node = tree.nodes.new(kind.bl_rna.identifier)
-            lines = list(_describe_node(node, modes))
-        except RuntimeError:  # not a node of this kind of tree
-            continue
-        finally:
-            bpy.data.node_groups.remove(tree)
+        with Borrowed() as borrowed:
+            tree = borrowed.add(bpy.data.node_groups, bpy.data.node_groups.new("burin look-up", tree_type))
+            try:
+                node = tree.nodes.new(kind.bl_rna.identifier)
+                lines = list(_describe_node(node, modes))
+            except RuntimeError:  # not a node of this kind of tree
+                continue
         yield from lines
         return
     yield from _type(kind.bl_rna)

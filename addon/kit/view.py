@@ -40,7 +40,7 @@ def capture(
             borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if shading != "rendered":
             borrowed.show_shader_colours()
-        shots, aspect = _shots(view, chosen, frames)
+        shots, aspect = _shots(borrowed, view, chosen, frames)
         across = 1 if len(shots) == 1 else 2 if len(shots) <= 4 else 3
         longer = max(16, max_size // across)
         size = (longer, max(1, round(longer / aspect))) if aspect >= 1 else (max(1, round(longer * aspect)), longer)
@@ -51,13 +51,16 @@ def capture(
             draw = quick_render.drawer(borrowed, size, shading, transparent)
         tiles = []
         for label, eye, frame in shots:
+            borrowed.stop_point()
             if frame is not None:
                 scene.frame_set(frame)
             tiles.append(_tile(label, draw(eye), offscreen, across))
         return tiles
 
 
-def _shots(view: str, chosen: list[Any], frames: list[int] | None) -> tuple[list[tuple[str, Eye | None, Any]], float]:
+def _shots(
+    borrowed: Borrowed, view: str, chosen: list[Any], frames: list[int] | None
+) -> tuple[list[tuple[str, Eye | None, Any]], float]:
     """Each shot's label, eye (None for the scene's camera) and frame, and their aspect."""
     scene = bpy.context.scene
 
@@ -75,6 +78,7 @@ def _shots(view: str, chosen: list[Any], frames: list[int] | None) -> tuple[list
             return [(f"frame {frame}", None, frame) for frame in frames], frame_aspect()
         reached = []
         for frame in frames:
+            borrowed.stop_point()
             scene.frame_set(frame)
             reached += box()
         eye = framing(enclose(reached), THREE_QUARTER, 4 / 3)
