@@ -15,7 +15,7 @@ import (
 func TestEffectsOutsideUndoAreBlockedBeforeTheyHappen(t *testing.T) {
 	cases := []struct{ kind, code string }{
 		{"write", "open(new, 'w').write('x')"},
-		{"write", "import pathlib; pathlib.Path(old).write_text('x')"},
+		{"replace", "import pathlib; pathlib.Path(old).write_text('x')"},
 		{"write", "try: open(new, 'w')\nexcept BaseException: pass"},
 		{"write", "import shutil; shutil.copy(old, new)"},
 		{"write", "i = D.images.new('i', 4, 4); i.filepath_raw = new; i.save()"},

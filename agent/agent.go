@@ -41,6 +41,9 @@ func (a *Agent) Conversation() *history.Conversation {
 }
 
 func (a *Agent) use(c *history.Conversation) {
+	if a.conversation != nil {
+		a.Runner.ForgetGrants()
+	}
 	a.conversation, a.window = c, newWindow(c)
 }
 

@@ -142,10 +142,10 @@ func TestApprovalModes(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "out")
 	write := mock.Code("write", fmt.Sprintf("D.objects['Cube'].location.x += 1\nwith open(%q, 'a') as f: f.write('x')", file))
 	var asked []string
-	answer := func(yes bool) tool.Approver {
-		return func(_ context.Context, q tool.Question) (bool, error) {
+	answer := func(choice tool.Choice) tool.Approver {
+		return func(_ context.Context, q tool.Question) (tool.Answer, error) {
 			asked = append(asked, q.Action+" at "+r.b.Eval(t, "D.objects['Cube'].location.x"))
-			return yes, nil
+			return tool.Answer{Choice: choice}, nil
 		}
 	}
 	for _, c := range []struct {
@@ -154,11 +154,11 @@ func TestApprovalModes(t *testing.T) {
 		told   string
 	}{
 		{tool.AskOutsideUndo, nil, "--yes"},
-		{tool.AskOutsideUndo, answer(false), "declined"},
-		{tool.ReadOnly, answer(true), "read-only"},
-		{tool.AskOutsideUndo, answer(true), "! wrote " + file},
+		{tool.AskOutsideUndo, answer(tool.No), "declined"},
+		{tool.ReadOnly, answer(tool.Once), "read-only"},
+		{tool.AskOutsideUndo, answer(tool.Once), "! wrote " + file},
 		{tool.AskNothing, nil, "! wrote"},
-		{tool.AskEveryEdit, answer(false), "declined"},
+		{tool.AskEveryEdit, answer(tool.No), "declined"},
 	} {
 		r.Runner.SetPolicy(c.policy)
 		r.Runner.Ask = c.ask

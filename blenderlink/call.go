@@ -13,8 +13,11 @@ type Call struct {
 	Arguments any
 	// Edits says that the function writes. For a script the add-on decides.
 	Edits bool
-	// Approved lets a script have effects outside undo.
+	// Approved lets a script have any effect outside undo, and Permit some.
 	Approved bool
+	Permit   Permit
+	// CanAnswer lets a script that cannot be run again pause as Asking, where it would end as Blocked.
+	CanAnswer bool
 	// AtOnce does not wait while the user drags or renders.
 	AtOnce    bool
 	LoadsFile bool
@@ -32,6 +35,7 @@ const (
 	Stopped CallStatus = "stopped"
 	Timeout CallStatus = "timeout"
 	Blocked CallStatus = "blocked"
+	Asking  CallStatus = "asking" // not an end yet: see Turn.Answer
 	Skipped CallStatus = "skipped"
 	Lost    CallStatus = "lost"
 )
@@ -42,9 +46,14 @@ type Outcome struct {
 	Value  json.RawMessage `json:"value"`
 	Output string          `json:"output"`
 	Error  *ScriptError    `json:"error"`
-	// Effect is what blocked the call.
-	Effect  *Effect  `json:"effect"`
-	Receipt *Receipt `json:"receipt"`
+	// Question is what a Blocked or Asking call needs leave for, and Effect the first of its effects.
+	Question *Question `json:"question"`
+	Effect   *Effect   `json:"effect"`
+	// Request identifies an Asking call.
+	Request string `json:"request"`
+	// PutBack lists the files that a call had changed before it failed.
+	PutBack []ChangedFile `json:"put_back"`
+	Receipt *Receipt      `json:"receipt"`
 	// ByOthers is what the user or another client changed since the turn's previous call.
 	ByOthers *Receipt `json:"by_others"`
 	// Cancelled lists operators that returned CANCELLED.
@@ -88,6 +97,7 @@ func (l *Link) callRequest(call Call) request {
 	l.mu.Unlock()
 	if call.Function == "" {
 		fields["code"], fields["approved"] = call.Code, call.Approved
+		fields["permit"], fields["can_answer"] = call.Permit, call.CanAnswer
 	} else {
 		fields["function"], fields["arguments"] = call.Function, call.Arguments
 		fields["edits"], fields["loads_file"] = call.Edits, call.LoadsFile

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,13 +18,25 @@ import (
 // A question takes no answer until the keyboard has rested this long.
 const restBeforeAnswer = 600 * time.Millisecond
 
-// confirmDialog needs y or n and then Enter, after a rest. Whatever else is typed goes to the composer.
+// refusal matches typed text that declines, such as "no, put it in tools".
+var refusal = regexp.MustCompile(`(?i)^(n|no|nope|don'?t|do not)($|[\s,.:;!])`)
+
+var choiceKeys = map[string]tool.Choice{"n": tool.No, "y": tool.Once, "t": tool.ForTurn, "c": tool.ForConversation}
+
+// confirmDialog needs a choice's key and then Enter, after a rest. Whatever else is typed goes to the composer,
+// from where Enter takes a no with its reason.
 type confirmDialog struct {
 	question, code string
-	answer         chan<- bool
-	quietSince     time.Time
-	choice         string
-	offset         int
+	// call is set if the question is about a call. Only then does a reason have a reader.
+	call       *tool.Question
+	answer     chan<- tool.Answer
+	quietSince time.Time
+	choice     string
+	offset     int
+	// draft is what the composer held before the user began to answer.
+	draft     string
+	answering bool
+	reason    string
 }
 
 func (d *confirmDialog) ready() bool { return time.Since(d.quietSince) >= restBeforeAnswer }
@@ -36,29 +49,59 @@ func (d *confirmDialog) key(m *model, msg tea.KeyPressMsg) {
 	}
 	switch {
 	case d.choice != "" && name == "enter":
-		d.answer <- strings.EqualFold(d.choice, "y")
+		d.answer <- tool.Answer{Choice: choiceKeys[strings.ToLower(d.choice)]}
+		m.dialog = nil
+	case d.reason != "" && name == "enter":
+		m.composer.Set(d.draft)
+		d.answer <- tool.Answer{Reason: d.reason}
 		m.dialog = nil
 	case d.choice != "" && name == "backspace":
 		d.choice = ""
-	case d.choice == "" && d.ready() && len(msg.Text) == 1 && strings.ContainsAny(msg.Text, "ynYN"):
+	case d.choice == "" && d.reason == "" && d.ready() && d.offers(msg.Text):
 		d.choice = msg.Text
 	default:
 		d.typed(m, "")
 		if name != "enter" {
 			m.composer.Key(msg)
 		}
+		d.readReason(m)
 	}
 }
 
-// typed shows that the user is still writing, so a y that was held back belongs to their text.
+func (d *confirmDialog) offers(key string) bool {
+	choice, known := choiceKeys[strings.ToLower(key)]
+	return known && (choice <= tool.Once || d.inFolder() != "")
+}
+
+func (d *confirmDialog) inFolder() string {
+	if d.call == nil {
+		return ""
+	}
+	return d.call.InFolder
+}
+
+// typed shows that the user is still writing, so a key that was held back belongs to their text.
 func (d *confirmDialog) typed(m *model, text string) {
+	if d.reason == "" && (d.ready() || m.composer.Text() == "") {
+		d.draft, d.answering = m.composer.Text(), true
+	}
 	m.composer.Insert(d.choice + text)
 	d.choice, d.quietSince = "", time.Now()
+	d.readReason(m)
+}
+
+func (d *confirmDialog) readReason(m *model) {
+	d.reason = ""
+	added, appended := strings.CutPrefix(m.composer.Text(), d.draft)
+	if added = strings.TrimSpace(added); d.answering && appended && refusal.MatchString(added) {
+		d.reason = added
+	}
 }
 
 func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 	lines := []string{theme.Heading(theme.Warn.With(style.Bold).On("Approval needed"), width)}
-	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.600s", d.question)), style.Bold, width)
+	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.2000s", d.question)), style.Bold, width)
+	question = append(question, d.details(theme, width)...)
 	lines = append(lines, question[:min(len(question), max(1, height-2))]...)
 	more := ""
 	if d.code != "" {
@@ -74,21 +117,52 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 	}
 	prompt := theme.Muted.On(" (waiting for you to stop typing)")
 	switch {
-	case strings.EqualFold(d.choice, "y"):
-		prompt = " " + theme.Good.With(style.Reversed).On(" Yes ") + " Enter confirms"
-	case d.choice != "":
+	case d.reason != "" && d.call != nil:
+		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter declines, and the model reads why"
+	case d.reason != "" || strings.EqualFold(d.choice, "n"):
 		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter confirms"
+	case d.choice != "":
+		labels := map[string]string{"y": " Yes ", "t": " This folder, for this turn ", "c": " This folder, for this conversation "}
+		prompt = " " + theme.Good.With(style.Reversed).On(labels[strings.ToLower(d.choice)]) + " Enter confirms"
 	case d.ready():
 		prompt = " " + style.Bold.On("y Enter") + " allows, " + style.Bold.On("n Enter") + " declines"
+		if d.call != nil {
+			prompt += ", or type " + style.Bold.On("no") + " and why"
+		}
 	}
 	return append(lines, style.Spread(prompt, theme.Muted.On(more), width))
 }
 
-func confirm(ctx context.Context, m *model, question, code string) (bool, error) {
-	answer := make(chan bool, 1)
-	return await(ctx, m, &confirmDialog{question: question, code: code, quietSince: time.Now(), answer: answer}, answer)
+func (d *confirmDialog) details(theme style.Theme, width int) (lines []string) {
+	if d.call == nil {
+		return nil
+	}
+	if cause := d.call.Cause(); cause != "" {
+		lines = style.Wrap(" ", plain.Line(cause), theme.Warn, width)
+	}
+	if d.call.InFolder != "" {
+		offer := "t (this turn) or c (this conversation) lets it " + d.call.InFolder
+		lines = append(lines, style.Wrap(" ", plain.Line(offer), "", width)...)
+	}
+	if d.call.Paused {
+		lines = append(lines, style.Wrap(" ", "Blender stands still until you answer.", theme.Muted, width)...)
+	}
+	return lines
 }
 
-func (m *model) askApproval(ctx context.Context, question tool.Question) (bool, error) {
-	return confirm(ctx, m, "This call wants to "+question.Action, tool.Source(question.Call))
+func (d *confirmDialog) ask(ctx context.Context, m *model) (tool.Answer, error) {
+	answer := make(chan tool.Answer, 1)
+	d.answer, d.quietSince = answer, time.Now()
+	return await(ctx, m, d, answer)
+}
+
+func confirm(ctx context.Context, m *model, question, code string) (bool, error) {
+	answer, err := (&confirmDialog{question: question, code: code}).ask(ctx, m)
+	return answer.Choice != tool.No, err
+}
+
+func (m *model) askApproval(ctx context.Context, question tool.Question) (tool.Answer, error) {
+	d := &confirmDialog{question: "This call wants to " + question.Action, code: tool.Source(question.Call), call: &question}
+	d.offset = max(0, question.Line-2)
+	return d.ask(ctx, m)
 }

@@ -23,12 +23,22 @@ func (m *model) undo(argument string) tea.Cmd {
 	}
 	interrupted := m.interruptTurn()
 	return m.start("Undoing", func(t *task) error {
-		// Ctrl+Z during a turn that has done nothing yet must not take the turn before it.
-		if turns := m.Agent.Conversation().Turns; interrupted && count == 1 && (len(turns) == 0 || len(turns[len(turns)-1].Receipt) == 0) {
-			return nil
+		// Ctrl+Z during a turn that has no undo step must not take the turn before it.
+		if interrupted && count == 1 {
+			if stepped, err := m.lastTurnHasStep(t); !stepped {
+				return err
+			}
 		}
 		return m.undoTurns(t, count)
 	})
+}
+
+func (m *model) lastTurnHasStep(t *task) (bool, error) {
+	turns := m.Agent.Conversation().Turns
+	if err := m.link.Settle(t.ctx); err != nil || len(turns) == 0 {
+		return false, err
+	}
+	return m.link.Status().Latest == turns[len(turns)-1].ID, nil
 }
 
 func (m *model) interruptTurn() bool {
@@ -59,8 +69,16 @@ func (m *model) travel(t *task, move func(force bool) (blenderlink.Travel, error
 		}
 		travel, err = move(true)
 	}
-	if err == nil {
-		t.Say(strings.Join(tool.DescribeTravel(travel), "\n"))
+	if err != nil {
+		return err
+	}
+	t.Say(strings.Join(tool.DescribeTravel(travel), "\n"))
+	lines, err := tool.OfferFiles(t.ctx, m.link, tool.Undone(travel), func(action string) bool {
+		yes, _ := confirm(t.ctx, m, "Put the files back too? That would "+action+".", "")
+		return yes
+	})
+	if len(lines) > 0 {
+		t.Say(strings.Join(lines, "\n"))
 	}
 	return err
 }

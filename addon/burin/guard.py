@@ -1,6 +1,8 @@
-"""Watching one script: blocks or records its effects outside undo, and keeps it off the undo stack."""
+"""Watching one script: finds its effects outside undo, and keeps it off the undo stack."""
 
 import contextlib
+import functools
+import os
 import sys
 import tempfile
 import threading
@@ -9,15 +11,19 @@ from typing import Any
 
 import bpy
 
-from . import effects
+from . import effects, putback
+from .approval import Approval
 from .datablocks import uid
 from .effects import Effect
 from .frames import Message
 from .leftovers import Leftovers
+from .permit import is_within
 from .stop import Stopped, Stopper
 from .turns import Turn
 
-_MAX_EFFECTS = 100
+_TEMPORARY_EVENTS = ("tempfile.mkstemp", "tempfile.mkdtemp")
+# None of these is an effect, and looking at a frame raises some.
+_FREQUENT_EVENTS = ("sys.", "object.", "builtins.")
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
 # What these do shows in a receipt, so finishing is no reason for doubt.
 _TRANSPARENT_OPERATORS = {"object.mode_set", "object.editmode_toggle", "object.select_all"}
@@ -28,11 +34,16 @@ class Guard:
     _installed = False
 
     def __init__(self, request: Message, turn: Turn | None, stopper: Stopper, around_load: Callable[[], Any]) -> None:
-        self.approved = bool(request.get("approved"))
-        self.turn = turn
+        assert turn, "an edit needs a turn"
         self.stopper = stopper
-        self.effects: dict[Effect, None] = {}
-        self.blocked: Effect | None = None
+        self._request, self._turn = request, turn
+        self._painted = putback.painted_images()
+        # The threads that are doing the guard's own work, which is not watched.
+        self._checking: set[int] = set()
+        # The folder of the export that is running, or "" for any other operator; None outside operators.
+        self._operator_folder: str | None = None
+        # The ports of hosts that the script had leave to look up, and so to connect to.
+        self._looked_up: set[object] = set()
         self.ran_operator = False
         self.cancelled: list[str] = []
         # The datablocks that the script assigned to, or whose nodes it reached for. Blender reports only some.
@@ -40,13 +51,72 @@ class Guard:
         self._around_load = around_load
         self.leftovers = Leftovers()
 
+    @functools.cached_property
+    def _approval(self) -> Approval:
+        """Most scripts never need one."""
+        return Approval(self._request, self._turn, self.stopper)
+
     def meet(self, effect: Effect) -> None:
-        if not self.approved:
-            self.blocked = self.blocked or effect
-            self.stopper.request("blocked")
-            raise Stopped
-        if len(self.effects) < _MAX_EFFECTS:
-            self.effects[effect] = None
+        """Raise Stopped unless the effect may happen."""
+        self._check([effect])
+
+    def _check(self, found: list[Effect], exports: bool = False) -> None:
+        """For effects of Blender's own code, whose writes Python does not see."""
+        if found:
+            with self._unwatched():
+                self._approval.check(found, exports=exports)
+                for effect in found:
+                    if effect.kind in ("write", "save") and effect.paths:
+                        self._approval.files.backup.watch_neighbours(effect.paths[0])
+
+    @contextlib.contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        with self.stopper.paused():
+            self._checking.add(threading.get_ident())
+            try:
+                yield
+            finally:
+                self._checking.discard(threading.get_ident())
+
+    def check_event(self, event: str, arguments: tuple[Any, ...], caller: str) -> None:
+        """Check an audit event, which the module named caller raised."""
+        if event in _TEMPORARY_EVENTS:
+            with self._unwatched():
+                self._note_temporary(os.path.realpath(os.fsdecode(arguments[0])))
+            return
+        found = effects.of_audit_event(event, arguments)
+        if not found or self._is_part_of_allowed(event, arguments, caller):
+            return
+        with self._unwatched():
+            if self._operator_folder is not None:
+                blenders_own = os.path.realpath(bpy.app.tempdir)
+                found = [e for e in found if not (e.paths and all(is_within(p, blenders_own) for p in e.paths))]
+            self._approval.check(found, _manner(event, arguments), beside=self._operator_folder or "")
+        if event == "socket.getaddrinfo":
+            self._looked_up.add(arguments[1])
+
+    def _note_temporary(self, path: str) -> None:
+        by_operator = self._operator_folder is not None
+        if by_operator or is_within(path, os.path.realpath(tempfile.gettempdir())):
+            self._approval.files.scratch.add(path)
+            if not by_operator:  # what the script leaves there belongs in the receipt
+                self._approval.files.backup.keep(path, with_copy=False)
+        else:
+            self._approval.can_run_again = False  # another run would choose another name
+
+    def _is_part_of_allowed(self, event: str, arguments: tuple[Any, ...], caller: str) -> bool:
+        """Python's library raises further events on its way through one effect."""
+        if caller == "subprocess":
+            return event in ("os.posix_spawn", "os.kill")
+        if caller == "shutil" and event in ("os.remove", "os.rmdir"):
+            return arguments[1] not in (None, -1)  # a name within a tree that is being removed
+        if caller == "shutil" and event in ("os.chmod", "os.utime"):
+            return os.path.isdir(arguments[0])  # after copying a tree into it
+        if caller == "tempfile" and event == "open":
+            return os.path.isdir(arguments[0])
+        if caller == "socket" and event == "socket.connect":
+            return isinstance(arguments[1], tuple) and arguments[1][1] in self._looked_up
+        return False
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -79,8 +149,7 @@ class Guard:
 
     def before_write(self, owner: Any, name: str) -> None:
         """The script is about to assign to Blender data that belongs to no datablock."""
-        for effect in effects.of_write(owner, name):
-            self.meet(effect)
+        self._check(effects.of_write(owner, name))
 
     def watch_call(self, owner: Any, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return what to call in place of a function that is not known to be harmless. Owner may be None."""
@@ -89,42 +158,47 @@ class Guard:
 
         def watched(*arguments: Any, **options: Any) -> Any:
             if guard := Guard.active:  # the script may keep this function for a later call
-                for effect in effects.of_call(owner, name, arguments, options):
-                    guard.meet(effect)
+                guard._check(effects.of_call(owner, name, arguments, options))
             return function(*arguments, **options)
 
         return watched
 
     def finish(self, outcome: Message) -> None:
         """Complete the outcome once the script has ended. Any rollback comes after this."""
-        self._check_leftovers(outcome["status"] == "ok")
+        succeeded = outcome["status"] == "ok"
+        if succeeded:
+            try:
+                self._check(self.leftovers.needing_approval())
+            except Stopped:
+                succeeded = False
+        for effect in self.leftovers.settle(keep=succeeded):
+            self._approval.record(effect)
         outcome["cancelled"] = list(dict.fromkeys(self.cancelled))
-        if self.blocked:
+        if "_approval" not in vars(self):
+            return
+        if question := self._approval.refused:
             outcome.clear()
-            outcome.update(status="blocked", effect={"kind": self.blocked.kind, "detail": self.blocked.detail})
-
-    def _check_leftovers(self, succeeded: bool) -> None:
-        left = self.leftovers.needing_approval() if succeeded else []
-        if left and not self.approved:
-            self.blocked = self.blocked or left[0]
-        else:
-            self.effects.update(dict.fromkeys(left))
-        self.effects.update(dict.fromkeys(self.leftovers.settle(keep=succeeded and not self.blocked)))
+            outcome.update(status="blocked", question=question, effect=question["effects"][0])
+            if self.stopper.reason not in ("", "blocked"):
+                outcome["status"] = "stopped"
+        outcome["put_back"] = self._approval.conclude(outcome["status"] == "ok", self._painted)
 
     def note(self, owner: Any) -> None:
         if isinstance(owner, bpy.types.bpy_struct) and (block := owner.id_data) is not None:
             self.handled.add(uid(block))
 
     def wire(self) -> list[Message]:
-        return [{"kind": effect.kind, "detail": effect.detail} for effect in self.effects]
+        return self._approval.wire() if "_approval" in vars(self) else []
 
     def call_operator(self, name: str, operator: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if name == "ed.undo_push":
             return {"FINISHED"}
         if name in _UNDO_OPERATORS:
             raise RuntimeError(f"bpy.ops.{name} is not available: the turn is one undo step, which the user takes back")
-        for effect in effects.of_operator(name, options):
-            self.meet(effect)
+        found = effects.of_operator(name, options)
+        written = [effect.paths[0] for effect in found if effect.kind == "write" and effect.paths]
+        exports = bool(written) and "export" in name
+        self._check(found, exports)
         # A positional True asks for an undo step, and an invoked operator would go on waiting for the mouse.
         arguments = tuple(
             argument.replace("INVOKE", "EXEC") if isinstance(argument, str) else argument
@@ -137,7 +211,12 @@ class Guard:
             self.leftovers.after_load()
             return result
         doubt, self.ran_operator = self.ran_operator, self.ran_operator or name not in _TRANSPARENT_OPERATORS
-        result = operator(*arguments, **options)
+        outer = self._operator_folder
+        self._operator_folder = os.path.dirname(written[0]) if exports else outer or ""
+        try:
+            result = operator(*arguments, **options)
+        finally:
+            self._operator_folder = outer
         if "CANCELLED" in result:
             self.ran_operator = doubt
             self.cancelled.append(name)
@@ -176,9 +255,17 @@ class _Operator:
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     guard = Guard.active
-    if guard and (found := effects.of_audit_event(event, arguments)):
-        # Threads that ran before the call belong to other add-ons.
-        thread = threading.current_thread()
-        if thread is threading.main_thread() or thread not in guard.leftovers.earlier_threads:
-            for effect in found:
-                guard.meet(effect)
+    if guard is None or event.startswith(_FREQUENT_EVENTS) or threading.get_ident() in guard._checking:
+        return
+    # Threads that ran before the call belong to other add-ons.
+    thread = threading.current_thread()
+    if thread is threading.main_thread() or thread not in guard.leftovers.earlier_threads:
+        caller = sys._getframe().f_back
+        guard.check_event(event, arguments, caller.f_globals.get("__name__", "") if caller else "")
+
+
+def _manner(event: str, arguments: tuple[Any, ...]) -> str:
+    if event == "os.mkdir":
+        return "folder"
+    keeps_contents = event in ("os.chmod", "os.utime", "sqlite3.connect")
+    return "change" if keeps_contents or (event == "open" and not arguments[2] & os.O_TRUNC) else "replace"

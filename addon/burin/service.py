@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from . import travel
+from . import putback, travel
 from .activity import Activity
 from .announcer import Announcer
 from .call import Call
@@ -56,6 +56,9 @@ class Service:
             "redo": lambda _, request: self._travel(lambda: travel.redo(self.editor, bool(request.get("force")))),
             "summary": self._summarise,
             "outcome": self._outcome,
+            "answer": self._outcome,  # one that came too late
+            "files": self._files,
+            "step": self._step,
             "state": lambda *_: self._announce(),
         }
 
@@ -121,6 +124,8 @@ class Service:
             client.reply(request, {**identity, "state": self._announcer.state})
         elif request.get("op") == "stop":
             client.reply(request, self.stop(request.get("turn")))
+        elif request.get("op") == "answer" and (turn := self.calling_turn) and turn.asking == request.get("of", ""):
+            turn.answer = request
         else:
             client.queue.append(request)
 
@@ -141,7 +146,7 @@ class Service:
 
     def _must_wait(self, client: Client) -> bool:
         request = client.queue[0]
-        if request.get("op") not in ("call", "observe", "undo", "redo") or request.get("at_once"):
+        if request.get("op") not in ("call", "observe", "undo", "redo", "step", "files") or request.get("at_once"):
             return False
         reason = "" if self.editor.inside else self.activity.reason_to_wait(self.editor.steps)
         if reason and "turn" in request and not any(turn.id == request["turn"] for turn in self.turns.running()):
@@ -177,12 +182,16 @@ class Service:
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
         self._call, self._caller = call, client
+        changed_files = len(turn.changed_files) if turn else 0
         try:
             outcome = call.run()
         finally:
             self._call = self._caller = None
+        if turn and len(turn.changed_files) > changed_files:
+            call.must_commit = True  # undo offers files back only for a turn that has a step
         try:
-            if turn and outcome["status"] == "ok":
+            # After a question the rest of the batch is skipped, and sent again with what the answer allowed.
+            if turn and outcome["status"] == "ok" and not request.get("asked"):
                 turn.failed_batch = None
             if call.edits:
                 self._outcomes[str(request.get("id"))] = outcome
@@ -219,6 +228,21 @@ class Service:
     def _summarise(self, _client: Client, request: Message) -> None:
         self.turns.get(request["turn"]).summary = request["lines"]
         redraw()
+
+    def _step(self, _client: Client, request: Message) -> None:
+        turn = self.turns.get(request["turn"])
+        if not turn.ended and not turn.status:
+            with self.editor.view:
+                self.editor.open()
+                self.editor.commit(turn)
+
+    def _files(self, _client: Client, request: Message) -> list[Message]:
+        turns = self.turns.among(request["turns"])
+        history = [entry for turn in turns for entry in turn.changed_files]
+        if not request.get("put_back"):
+            return putback.offer(history)
+        redraw()
+        return putback.perform(history, {name for turn in turns for name in turn.painted})
 
     def _outcome(self, client: Client, request: Message) -> Message:
         self.turns.get(request["turn"]).client = client

@@ -60,6 +60,9 @@ class Stopper:
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """For Burin's own work in the middle of a script: it is not interrupted, and its time does not count."""
+        if threading.current_thread() is not threading.main_thread():  # no other thread is interrupted
+            yield
+            return
         was_armed, self._armed = self._armed, False
         started = time.monotonic()
         try:
@@ -69,6 +72,12 @@ class Stopper:
             self._armed = was_armed
             if was_armed and USE_ALARM:
                 signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS)
+
+    def wait_until(self, condition: Callable[[], bool], seconds: float) -> None:
+        """Serve the sockets until the condition holds, the call is stopped or the time is up. Use it while paused."""
+        deadline = time.monotonic() + seconds
+        while not (condition() or self.reason) and time.monotonic() < deadline:
+            self._endpoint.poll(_POLL_SECONDS)
 
     def run(self, work: Callable[[], Any], seconds: float) -> Any:
         """Only what runs in here can be interrupted, which keeps clean-up safe."""

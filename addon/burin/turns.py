@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from .backups import Entry, Store
 from .endpoint import Client, Refusal
 from .frames import Message
 from .receipt import Receipt
@@ -25,6 +26,13 @@ class Turn:
     ended: str = ""  # why it takes no more calls
     failed_batch: object = None
     summary: list[str] = field(default_factory=list)
+    # What its scripts did to files, the copies, and the images that had unsaved pixels before.
+    changed_files: list[Entry] = field(default_factory=list)
+    store: Store = field(default_factory=Store)
+    painted: set[str] = field(default_factory=set)
+    # The id of the request whose script waits for an answer, and the answer once it has come.
+    asking: object = None
+    answer: Message | None = None
 
     def owns(self, step: Step) -> bool:
         return step.name == self.label or step in self.strays
@@ -64,6 +72,10 @@ class Turns:
 
     def running(self) -> list[Turn]:
         return [turn for turn in self._turns.values() if turn.client and not turn.ended]
+
+    def among(self, turn_ids: list[object]) -> list[Turn]:
+        """Oldest first."""
+        return [turn for turn in self._turns.values() if turn.id in turn_ids]
 
     def stepped(self) -> list[Turn]:
         return [turn for turn in self._turns.values() if turn.status]

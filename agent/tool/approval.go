@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
 	"burin/agent/chat"
 	"burin/blenderlink"
@@ -28,60 +31,105 @@ type Question struct {
 	Call chat.ToolCall
 	// Action completes "This call wants to …".
 	Action string
+	// Line is the line of the call's script that causes it, or zero.
+	Line int
+	// InFolder completes "Let it …" for an answer that covers a folder. It is empty where none is on offer.
+	InFolder string
+	// Paused says that the script, and with it Blender, stands still until the answer comes.
+	Paused bool
+}
+
+// Cause returns the line that causes the question, with its number, or "" if there is none.
+func (q Question) Cause() string {
+	lines := strings.Split(Source(q.Call), "\n")
+	if q.Line < 1 || q.Line > len(lines) {
+		return ""
+	}
+	return fmt.Sprintf("Line %d: %.300s", q.Line, strings.TrimSpace(lines[q.Line-1]))
+}
+
+// Choice is how much an answer allows.
+type Choice int
+
+// The last two cover the question's folder, and count as Once if it offers none.
+const (
+	No Choice = iota
+	Once
+	ForTurn
+	ForConversation
+)
+
+// Answer is the user's reply to a Question.
+type Answer struct {
+	Choice Choice
+	// Reason is what the user said with a No. The model reads it.
+	Reason string
 }
 
 // Approver asks the user. It returns ErrNobodyToAsk if it cannot.
-type Approver func(context.Context, Question) (bool, error)
+type Approver func(context.Context, Question) (Answer, error)
 
 // ErrNobodyToAsk says that no user is at hand.
 var ErrNobodyToAsk = errors.New("nobody can be asked here: run Burin with --yes to allow it")
 
 type declinedError struct{ error }
 
-func (r *Runner) approve(ctx context.Context, call chat.ToolCall, action string) error {
-	policy := r.Policy()
+// approve returns an error unless the answer is some kind of yes.
+func (r *Runner) approve(ctx context.Context, question Question) (Choice, error) {
+	policy, action, outcome := r.Policy(), question.Action, "not run"
+	if question.Paused {
+		outcome = "stopped and rolled back"
+	}
 	if policy == AskNothing {
-		return nil
+		return Once, nil
 	}
 	if policy == ReadOnly {
-		return declinedError{fmt.Errorf("not run: it would %s, and Burin is in read-only mode; the user can change that with /approval or --approval", action)}
+		return No, declinedError{fmt.Errorf("%s: it would %s, and Burin is in read-only mode; the user can change that with /approval or --approval", outcome, action)}
 	}
-	yes, err := false, ErrNobodyToAsk
+	answer, err := Answer{}, ErrNobodyToAsk
 	if r.Ask != nil {
-		yes, err = r.Ask(ctx, Question{Call: call, Action: r.Clean(action)})
+		question.Action, question.InFolder = r.Clean(action), r.Clean(question.InFolder)
+		answer, err = r.Ask(ctx, question)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return context.Cause(ctx)
+		return No, context.Cause(ctx)
 	case err != nil:
-		return declinedError{fmt.Errorf("not run: it would %s, which needs approval, and %w", action, err)}
-	case !yes:
-		return declinedError{fmt.Errorf("not run: the user declined to let it %s. Do not try another way", action)}
+		return No, declinedError{fmt.Errorf("%s: it would %s, which needs approval, and %w", outcome, action, err)}
+	case answer.Choice == No && answer.Reason != "":
+		return No, declinedError{fmt.Errorf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason)}
+	case answer.Choice == No:
+		return No, declinedError{fmt.Errorf("%s: the user declined to let it %s. Do not try another way", outcome, action)}
 	}
-	return nil
+	return answer.Choice, nil
 }
 
-// What each kind of effect is called before it happens, and after.
-var effectWords = map[string][2]string{
-	"write":       {"write", "wrote"},
-	"replace":     {"replace", "replaced"},
-	"delete":      {"delete", "deleted"},
-	"move":        {"move", "moved"},
-	"save":        {"save the .blend file:", "saved"},
-	"load":        {"replace the open file, unsaved work included:", "loaded"},
-	"quit":        {"quit Blender:", "quit Blender:"},
-	"preferences": {"change preferences:", "changed preferences:"},
-	"process":     {"start or signal a process:", "ran"},
-	"network":     {"use the network:", "used the network:"},
-	"timer":       {"leave a timer running:", "left a timer running:"},
-	"handler":     {"leave a handler behind:", "left a handler behind:"},
-	"unhook":      {"remove a handler:", "removed a handler:"},
-	"thread":      {"leave a thread running:", "left a thread running:"},
-	"pixels":      {"paint the image", "changed the pixels of"},
-	"job":         {"start", "started"},
+// grants holds the folders that are allowed for a whole conversation.
+type grants struct {
+	mu   sync.Mutex
+	list []blenderlink.Grant
 }
 
-func intent(effect blenderlink.Effect) string {
-	return effectWords[effect.Kind][0] + " " + effect.Detail
+func (g *grants) add(more []blenderlink.Grant) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.list = append(g.list, more...)
 }
-func deed(effect blenderlink.Effect) string { return effectWords[effect.Kind][1] + " " + effect.Detail }
+
+func (g *grants) all() []blenderlink.Grant {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Clone(g.list)
+}
+
+// ForgetGrants ends what was allowed for the conversation.
+func (r *Runner) ForgetGrants() { r.grants.Store(&grants{}) }
+
+func (r *Runner) conversationGrants() *grants {
+	r.grants.CompareAndSwap(nil, &grants{})
+	return r.grants.Load()
+}
+
+func (t *Turn) allGrants() []blenderlink.Grant {
+	return append(t.runner.conversationGrants().all(), t.grants...)
+}

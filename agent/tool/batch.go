@@ -42,7 +42,7 @@ func (b *batch) pipeline() {
 		outcome, err := pending.Wait()
 		b.finish(jobs[i], jobs[i].conclude(outcome, err))
 		if err != nil || outcome.Status != blenderlink.OK {
-			return // Blender skipped the rest; after a yes they are sent again
+			return // Blender skipped the rest; after a question and its yes they are sent again
 		}
 	}
 }

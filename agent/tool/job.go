@@ -3,12 +3,15 @@ package tool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"burin/agent/chat"
 	"burin/blenderlink"
 )
+
+var errAnsweredLate error = declinedError{errors.New("stopped and rolled back: Blender could not wait any longer for the answer. Send the call again")}
 
 // Job is one call while it runs. A tool with several stages works through it.
 type Job struct {
@@ -58,7 +61,9 @@ func (j *Job) Pause(duration time.Duration) error {
 }
 
 // Approve returns an error unless the effect may happen.
-func (j *Job) Approve(effect blenderlink.Effect) error { return j.approve(intent(effect)) }
+func (j *Job) Approve(effect blenderlink.Effect) error {
+	return j.ask(blenderlink.Question{Effects: []blenderlink.Effect{effect}}, false)
+}
 
 // Record adds something that happened outside Blender to the turn's receipt.
 func (j *Job) Record(effect blenderlink.Effect) { j.turn.outside = append(j.turn.outside, effect) }
@@ -78,13 +83,26 @@ func (j *Job) Query(call blenderlink.Call, value any) error {
 	return outcome.Decode(value)
 }
 
-func (j *Job) approve(action string) error {
+// ask returns an error unless the answer is yes, and remembers a yes that covers a folder.
+func (j *Job) ask(asked blenderlink.Question, paused bool) error {
+	choice, err := j.approve(Question{Action: intent(asked), Line: asked.Line, InFolder: describeGrants(asked.Grants), Paused: paused})
+	if choice == ForTurn {
+		j.turn.grants = append(j.turn.grants, asked.Grants...)
+	}
+	if choice == ForConversation {
+		j.turn.runner.conversationGrants().add(asked.Grants)
+	}
+	return err
+}
+
+func (j *Job) approve(question Question) (Choice, error) {
+	question.Call = j.call
 	defer func(asked time.Time) { j.asking += time.Since(asked) }(time.Now())
 	if j.turn.runner.Ask != nil && j.turn.runner.Policy() != AskNothing {
 		j.Progress("waiting for approval")
 		defer j.report(Update{Call: j.call})
 	}
-	return j.turn.runner.approve(j.Context(), j.call, action)
+	return j.turn.runner.approve(j.Context(), question)
 }
 
 func (j *Job) start() {
@@ -111,12 +129,13 @@ func (j *Job) prepare(call blenderlink.Call) blenderlink.Call {
 		j.turn.takeCheckpoint(briefCheckpointInterval)
 	}
 	call.Approved = call.Approved || j.turn.runner.Policy() == AskNothing
+	call.Permit.Grants, call.CanAnswer = j.turn.allGrants(), true
 	return call
 }
 
 func (j *Job) runAlone() Result {
 	if j.mustAskFirst() {
-		if err := j.approve("run " + j.tool.Name + " on the scene"); err != nil {
+		if _, err := j.approve(Question{Action: "run " + j.tool.Name + " on the scene"}); err != nil {
 			return j.word(Result{}, err)
 		}
 	}
@@ -136,17 +155,32 @@ func (j *Job) conclude(outcome blenderlink.Outcome, err error) Result {
 	return j.word(Result{Text: outcome.Output}, nil)
 }
 
-// settle asks about a blocked call, and after a yes runs it again from the start.
+// settle puts a call's questions to the user. A Blocked call has done nothing yet, so after a yes it runs again
+// from the start. An Asking one goes on from where it stands.
 func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err error) (blenderlink.Outcome, error) {
+	var declined error
+	paused := outcome.Status == blenderlink.Asking
+	for err == nil && outcome.Status == blenderlink.Asking {
+		var permit *blenderlink.Permit
+		if declined = j.ask(*outcome.Question, true); declined == nil {
+			permit = &blenderlink.Permit{Questions: []blenderlink.Question{*outcome.Question}, Grants: j.turn.allGrants()}
+		}
+		outcome, err = j.turn.Answer(outcome, permit).Wait()
+	}
 	if err != nil {
 		return outcome, err
 	}
 	j.byOthers = append(j.byOthers, Describe(outcome.ByOthers)...)
+	j.Footnote = joinLines(j.Footnote, joinLines(describePutBack(outcome.PutBack)...))
+	if outcome.Status == blenderlink.Blocked && paused {
+		j.receipt = outcome.Receipt
+		return outcome, cmp.Or(declined, errAnsweredLate)
+	}
 	if outcome.Status == blenderlink.Blocked {
-		if err := j.Approve(*outcome.Effect); err != nil {
+		if err := j.ask(*outcome.Question, false); err != nil {
 			return outcome, err
 		}
-		call.Approved = true
+		call.Permit.Questions = append(call.Permit.Questions, *outcome.Question)
 		return j.Blender(call)
 	}
 	j.receipt = cmp.Or(outcome.Receipt, j.receipt)

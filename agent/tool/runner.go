@@ -22,6 +22,7 @@ type Runner struct {
 	NoCheckpoints bool
 
 	policy atomic.Value
+	grants atomic.Pointer[grants]
 }
 
 // Policy returns the approval mode.
@@ -39,6 +40,7 @@ func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
 func (r *Runner) Asking(ask Approver) *Runner {
 	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
 	other.SetPolicy(r.Policy())
+	other.grants.Store(r.conversationGrants())
 	return other
 }
 

@@ -18,6 +18,8 @@ type Turn struct {
 	prompt     string
 	checkpoint *blenderlink.Pending
 	outside    []blenderlink.Effect
+	grants     []blenderlink.Grant
+	kept       []keptFile
 }
 
 // Summary is how a turn ended.
@@ -54,6 +56,7 @@ func (t *Turn) takeCheckpoint(interval time.Duration) {
 
 // Close ends the turn.
 func (t *Turn) Close() (Summary, error) {
+	t.indexKept()
 	receipt, err := t.End(func(receipt *blenderlink.Receipt) []string {
 		return append(Describe(receipt), Describe(&blenderlink.Receipt{Outside: t.outside})...)
 	})

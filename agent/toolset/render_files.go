@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"burin/blenderlink"
 )
 
 const (
@@ -83,7 +81,7 @@ func (r *rendering) approveReplacing() error {
 	if existing == nil {
 		return nil
 	}
-	return r.Approve(blenderlink.Effect{Kind: "replace", Detail: span(slices.Compact(existing))})
+	return r.ApproveReplacing(slices.Compact(existing))
 }
 
 // checkWritable fails before the render rather than after it.

@@ -85,10 +85,31 @@ func (a *app) askInTerminal(runner *tool.Runner) {
 	if !isTerminal(a.stdin) || !isTerminal(a.stderr) {
 		return
 	}
-	runner.Ask = func(ctx context.Context, question tool.Question) (bool, error) {
+	runner.Ask = func(ctx context.Context, question tool.Question) (tool.Answer, error) {
 		a.tell("\n%s\n", tool.Source(question.Call))
-		// A whole word, so that no stray key that was typed ahead can approve.
-		answer, err := a.prompter(ctx).Input("This call wants to "+question.Action+". Type allow to let it", false)
-		return strings.EqualFold(answer, "allow"), err
+		a.tell("This call wants to %s.", plain.Line(question.Action))
+		if cause := question.Cause(); cause != "" {
+			a.tell("%s", plain.Line(cause))
+		}
+		if question.InFolder != "" {
+			a.tell("Type turn or conversation to let it %s for that long.", plain.Line(question.InFolder))
+		}
+		typed, err := a.prompter(ctx).Input("Type allow to let it once, or else no and why", false)
+		return readAnswer(typed), err
 	}
+}
+
+// readAnswer takes only a whole word as a yes, so that no stray key that was typed ahead can approve.
+func readAnswer(typed string) tool.Answer {
+	switch strings.ToLower(typed) {
+	case "allow":
+		return tool.Answer{Choice: tool.Once}
+	case "turn":
+		return tool.Answer{Choice: tool.ForTurn}
+	case "conversation":
+		return tool.Answer{Choice: tool.ForConversation}
+	case "n", "no", "y", "yes":
+		return tool.Answer{}
+	}
+	return tool.Answer{Reason: typed}
 }

@@ -27,9 +27,11 @@ func (g *group) close() (receipt *blenderlink.Receipt) {
 
 // setGroup ends the open group and returns its receipt. With a name, it opens the next.
 func (s *server) setGroup(name string) *blenderlink.Receipt {
+	s.dropBlockingQuestions()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	receipt := s.group.close()
+	s.grouping.Store(name != "")
 	if s.group = nil; name != "" {
 		s.group = &group{name: name, runner: s.runner.Asking(nil)}
 	}

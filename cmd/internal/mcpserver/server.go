@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -32,11 +33,17 @@ type server struct {
 	// mu guards group, and is held while a call runs in it.
 	mu    sync.Mutex
 	group *group
+	// grouping says whether there is a group, to those who cannot wait for mu.
+	grouping atomic.Bool
+
+	// waiting holds the calls that have a question open, by the state that the client sends back.
+	waitingMu sync.Mutex
+	waiting   map[string]*exchange
 }
 
 // Serve runs until the client closes the connection. Blender is contacted only when a tool is called.
 func Serve(ctx context.Context, runner *tool.Runner, store history.Store, in io.Reader, out io.Writer) error {
-	s := &server{life: ctx, runner: runner, store: store}
+	s := &server{life: ctx, runner: runner, store: store, waiting: map[string]*exchange{}}
 	defer s.setGroup("")
 	protocol := mcp.NewServer(&mcp.Implementation{Name: "burin", Version: addon.Version}, &mcp.ServerOptions{Instructions: instructions})
 	for _, t := range runner.Tools {

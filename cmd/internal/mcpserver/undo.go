@@ -25,15 +25,20 @@ func (s *server) addUndoTools(protocol *mcp.Server) {
 			receipt := s.setGroup(a.Name)
 			return present(tool.Result{Status: tool.OK, Text: strings.Join(append([]string{"Done."}, tool.Describe(receipt)...), "\n"), Receipt: receipt}), nil, nil
 		})
-	mcp.AddTool(protocol, &mcp.Tool{Name: "undo", Description: "Take back the latest call or group. Refused if the user's own edits would go too.", Annotations: annotations("undo", tool.Edits)},
-		func(ctx context.Context, _ *mcp.CallToolRequest, a undoArguments) (*mcp.CallToolResult, any, error) {
-			s.setGroup("")
-			text, err := s.travel(ctx, a.Redo)
-			return present(tool.Result{Status: tool.OK, Text: text}), nil, err
+	mcp.AddTool(protocol, &mcp.Tool{Name: "undo", Description: "Take back the latest call or group. The user is asked whether its files go back too. Refused if the user's own edits would go too.", Annotations: annotations("undo", tool.Edits)},
+		func(ctx context.Context, request *mcp.CallToolRequest, a undoArguments) (*mcp.CallToolResult, any, error) {
+			return s.converse(ctx, request, func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
+				s.setGroup("")
+				text, err := s.travel(ctx, a.Redo, ask)
+				if err != nil {
+					return present(tool.Result{Status: tool.Failed, Text: strings.TrimSpace(text + "\n" + err.Error())})
+				}
+				return present(tool.Result{Status: tool.OK, Text: text})
+			}), nil, nil
 		})
 }
 
-func (s *server) travel(ctx context.Context, redo bool) (string, error) {
+func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (string, error) {
 	if s.runner.Policy() == tool.ReadOnly {
 		return "", errors.New("Burin is in read-only mode")
 	}
@@ -47,5 +52,15 @@ func (s *server) travel(ctx context.Context, redo bool) (string, error) {
 	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
 		err = errors.New(refusal.Message + " (" + strings.Join(refusal.Others, ", ") + "): only the user can do that, with `burin undo --force`")
 	}
-	return strings.Join(tool.DescribeTravel(travel), "\n"), err
+	if err != nil {
+		return "", err
+	}
+	files, err := tool.OfferFiles(ctx, s.runner.Link, tool.Undone(travel), func(action string) bool {
+		if s.runner.Policy() == tool.AskNothing {
+			return true
+		}
+		answer, _ := ask(ctx, tool.Question{Action: "put back the files of the undone step: " + action})
+		return answer.Choice != tool.No
+	})
+	return strings.Join(append(tool.DescribeTravel(travel), files...), "\n"), err
 }

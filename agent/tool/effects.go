@@ -1,0 +1,97 @@
+package tool
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"burin/blenderlink"
+)
+
+// A question names this many subjects of one kind, and counts the rest.
+const maxNamed = 6
+
+// What each kind of effect is called before it happens, and after.
+var effectWords = map[string][2]string{
+	"write":       {"write", "wrote"},
+	"folder":      {"create the folder", "created the folder"},
+	"fill":        {"write or replace files in", "wrote files in"},
+	"change":      {"change the file", "wrote to"},
+	"replace":     {"replace", "replaced"},
+	"delete":      {"delete", "deleted"},
+	"move":        {"move", "moved"},
+	"save":        {"save the .blend file as", "saved"},
+	"save_over":   {"save the .blend file and so replace", "saved over"},
+	"load":        {"replace the open file, unsaved work included:", "loaded"},
+	"quit":        {"quit Blender:", "quit Blender:"},
+	"preferences": {"change preferences:", "changed preferences:"},
+	"process":     {"start or signal a process:", "ran"},
+	"network":     {"use the network:", "used the network:"},
+	"timer":       {"leave a timer running:", "left a timer running:"},
+	"handler":     {"leave a handler behind:", "left a handler behind:"},
+	"unhook":      {"remove a handler:", "removed a handler:"},
+	"thread":      {"leave a thread running:", "left a thread running:"},
+	"register":    {"leave registered:", "left registered:"},
+	"pixels":      {"change unsaved pixels of which no copy can be kept, in the image", "changed, with no copy kept, the pixels of"},
+	"job":         {"start", "started"},
+}
+
+// What each kind of grant allows in its folder.
+var grantWords = map[string]string{
+	"write":     "write and replace files",
+	"delete":    "delete files",
+	"move":      "move files",
+	"save":      "save .blend files",
+	renderGrant: "replace files with renders",
+}
+
+func wordsFor(kind string) [2]string {
+	if words, known := effectWords[kind]; known {
+		return words
+	}
+	return [2]string{kind + ":", kind + ":"}
+}
+
+func deed(effect blenderlink.Effect) string { return wordsFor(effect.Kind)[1] + " " + effect.Detail }
+
+// intent completes "This call wants to …".
+func intent(question blenderlink.Question) string {
+	var kinds, parts []string
+	subjects := map[string][]string{}
+	for _, effect := range question.Effects {
+		if !slices.Contains(kinds, effect.Kind) {
+			kinds = append(kinds, effect.Kind)
+		}
+		subjects[effect.Kind] = append(subjects[effect.Kind], effect.Detail)
+	}
+	for _, kind := range kinds {
+		parts = append(parts, wordsFor(kind)[0]+" "+nameSome(subjects[kind]))
+	}
+	text := strings.Join(parts, ", and ")
+	if question.SideFiles {
+		text += ", with any new files that the export puts beside it"
+	}
+	if question.Unkept {
+		text += " (no copy of the old contents can be kept, so this cannot be taken back)"
+	}
+	return text
+}
+
+func nameSome(names []string) string {
+	if len(names) <= maxNamed {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s, %d more and %s", names[0], len(names)-2, names[len(names)-1])
+}
+
+// describeGrants relies on all grants of one question having the same folder.
+func describeGrants(grants []blenderlink.Grant) string {
+	if len(grants) == 0 {
+		return ""
+	}
+	var allowed []string
+	for _, grant := range grants {
+		allowed = append(allowed, grantWords[grant.Kind])
+	}
+	return strings.Join(allowed, " and ") + " in and below " + grants[0].Folder
+}

@@ -1,0 +1,87 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"burin/blenderlink"
+)
+
+var obstacleWords = map[string]string{
+	blenderlink.ChangedSince: "changed since",
+	blenderlink.NotKept:      "no copy was kept",
+	blenderlink.StillNeeded:  "open in Blender, or perhaps the only copy of a file that is gone",
+}
+
+// Undone returns the ids of the turns that an undo took back.
+func Undone(travel blenderlink.Travel) (turns []string) {
+	for _, turn := range travel.Turns {
+		if !travel.Redo && turn.Status == "undone" {
+			turns = append(turns, turn.ID)
+		}
+	}
+	return turns
+}
+
+// OfferFiles puts back the files that these turns changed, if agree says so, and words what happened.
+// The action that agree gets reads like "restore a.png, and remove b.png".
+func OfferFiles(ctx context.Context, link *blenderlink.Link, turns []string, agree func(action string) bool) ([]string, error) {
+	if len(turns) == 0 {
+		return nil, nil
+	}
+	files, err := link.ChangedFiles(ctx, turns, false)
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, replacedHere(turns, false)...)
+	action := strings.Join(describePossible(files, "restore ", "remove "), ", and ")
+	if action == "" {
+		return describeObstacles(files), nil
+	}
+	if !agree(action) {
+		return []string{"The files stay as they are. `burin undo --files` would " + action + "."}, nil
+	}
+	files, err = link.ChangedFiles(ctx, turns, true)
+	files = append(files, replacedHere(turns, true)...)
+	return describePutBack(files), err
+}
+
+func describePutBack(files []blenderlink.ChangedFile) []string {
+	return append(describePossible(files, "Put back ", "Removed "), describeObstacles(files)...)
+}
+
+func describePossible(files []blenderlink.ChangedFile, restore, remove string) (parts []string) {
+	var old, created []string
+	for _, file := range files {
+		switch {
+		case file.Obstacle != "":
+		case file.Created:
+			created = append(created, file.Path)
+		default:
+			old = append(old, file.Path)
+		}
+	}
+	if old != nil {
+		parts = append(parts, restore+nameSome(old))
+	}
+	if created != nil {
+		parts = append(parts, remove+nameSome(created))
+	}
+	return parts
+}
+
+func describeObstacles(files []blenderlink.ChangedFile) (lines []string) {
+	var obstacles []string
+	paths := map[string][]string{}
+	for _, file := range files {
+		if file.Obstacle != "" && paths[file.Obstacle] == nil {
+			obstacles = append(obstacles, file.Obstacle)
+		}
+		paths[file.Obstacle] = append(paths[file.Obstacle], file.Path)
+	}
+	for _, obstacle := range obstacles {
+		lines = append(lines, "Not put back ("+cmp.Or(obstacleWords[obstacle], obstacle)+"): "+nameSome(paths[obstacle]))
+	}
+	return lines
+}
