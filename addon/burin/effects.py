@@ -1,38 +1,19 @@
 """Recognising what undo cannot take back. This catches accidents; it is no sandbox."""
 
+import functools
 import os
-import re
+import sys
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 
+from . import cache_effects, function_effects
+from .effect import Effect, on_each
+from .operator_effects import FILE_LOADERS, of_operator
 
-class Effect(NamedTuple):
-    kind: str
-    detail: str
-    # Absolute real paths of the files or folders that are written, deleted or moved (source, then target).
-    paths: tuple[str, ...] = ()
+__all__ = ["FILE_LOADERS", "Effect", "may_have_effects", "of_audit_event", "of_call", "of_operator", "of_write"]
 
-
-FILE_LOADERS = re.compile(
-    r"wm\.(open_mainfile|revert_mainfile|read_homefile|read_factory_settings|recover_last_session|recover_auto_save)"
-)
-_OPERATORS = [
-    (FILE_LOADERS, "load"),
-    (re.compile(r"wm\.save_(as_)?mainfile"), "save"),
-    (re.compile(r"wm\.(quit_blender|window_close)"), "quit"),
-    (re.compile(r"(preferences|extensions)\.|wm\.(\w+_userpref|save_homefile)|script\.reload"), "preferences"),
-    (re.compile(r"wm\.(url_open|path_open|doc_view)|render\.play_rendered_anim|image\.external_edit"), "process"),
-    (
-        re.compile(
-            r"export_|\w+\.(\w+_)?export(_\w+)?$|image\.(save|unpack)|text\.save|file\.(unpack|delete|directory_new)"
-            r"|sound\.(mixdown|unpack)|screen\.screenshot|wm\.save_auto_save|(fluid|dpaint)\.(bake|free)"
-            r"|object\.(ocean_bake|multires_external_save)|\w+\.\w*preset_add"
-        ),
-        "write",
-    ),
-]
 _AUDITED = {
     **dict.fromkeys(("os.remove", "os.rmdir", "shutil.rmtree"), "delete"),
     **dict.fromkeys(("os.rename", "shutil.move"), "move"),
@@ -45,10 +26,25 @@ _AUDITED = {
 }
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _SECOND_ARGUMENT = {"subprocess.Popen", "socket.connect", "socket.bind", "socket.sendto", "os.link", "os.symlink"}
-_WATCHED_CALLS = frozenset(
-    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort".split()
+# Where the arguments of an event hold the open folder that each path is relative to.
+_FOLDER_ARGUMENTS = {"os.remove": (1,), "os.rmdir": (1,), "os.mkdir": (2,), "os.rename": (2, 3)}
+_HANDLER_CALLS = frozenset(("draw_handler_add", "draw_cursor_add", "subscribe_rna"))
+_MODULE_CALLS = {
+    ("addon_utils", "enable"): Effect("preferences", "enable an add-on"),
+    ("addon_utils", "disable"): Effect("preferences", "disable an add-on"),
+    ("addon_utils", "disable_all"): Effect("preferences", "disable all add-ons"),
+    ("addon_utils", "reset_all"): Effect("preferences", "reset all add-ons"),
+    ("os", "_exit"): Effect("quit", "os._exit"),
+    ("os", "abort"): Effect("quit", "os.abort"),
+}
+_MODULE_CALL_NAMES = {name: effect for (_, name), effect in _MODULE_CALLS.items()}
+_WATCHED_CALLS = _HANDLER_CALLS | _MODULE_CALL_NAMES.keys() | function_effects.NAMES
+_PREFERENCE_TYPES = (
+    *("Preferences", "Theme", "AddonPreferences", "Addon", "KeyMap", "KeyConfig", "UserAssetLibrary"),
+    *("UserExtensionRepo", "UserSolidLight", "PathCompare", "ScriptDirectory", "WalkNavigation"),
 )
-_PREFERENCE_TYPES = ("Preferences", "Theme", "AddonPreferences", "Addon", "KeyMap", "KeyConfig", "UserAssetLibrary")
+# Assigning to these makes Blender delete a cache from the disk.
+_FLUID_RESETS = frozenset("cache_type cache_data_format cache_mesh_format cache_noise_format domain_type".split())
 
 
 def of_audit_event(event: str, arguments: tuple[Any, ...]) -> list[Effect]:
@@ -58,19 +54,35 @@ def of_audit_event(event: str, arguments: tuple[Any, ...]) -> list[Effect]:
     subject = arguments[event in _SECOND_ARGUMENT] if arguments else event
     if event == "open" and (isinstance(subject, int) or not arguments[2] & _WRITE_FLAGS):
         return []
-    if subject in (os.devnull, ":memory:") or (event == "os.mkdir" and os.path.isdir(subject)):
+    if kind not in ("write", "delete", "move"):
+        return [Effect(kind, _text(subject))]
+    if subject in (os.devnull, ":memory:", ""):
         return []
+    folders = [arguments[position] for position in _FOLDER_ARGUMENTS.get(event, ())] or [None, None]
     if kind == "move":
-        paths = os.path.realpath(_text(subject)), os.path.realpath(_text(arguments[1]))
+        paths = _entry_path(subject, folders[0]), _entry_path(arguments[1], folders[1])
         return [Effect(kind, " → ".join(paths), paths)]
-    if kind in ("write", "delete"):
-        return [_on_file(kind, _text(subject))]
-    return [Effect(kind, _text(subject))]
+    path = _entry_path(subject, folders[0])
+    if kind == "delete":
+        return [Effect(kind, path, (path,))]
+    return [] if event == "os.mkdir" and os.path.isdir(path) else on_each(kind, [path])
 
 
-def _on_file(kind: str, path: str) -> Effect:
-    path = os.path.realpath(bpy.path.abspath(path))
-    return Effect(kind, path, (path,))
+def _entry_path(path: Any, open_folder: int | None) -> str:
+    """Deleting or moving a link leaves its target alone, so only the folder is resolved."""
+    folder, name = os.path.split(os.path.join(_folder_path(open_folder), _text(path).rstrip(os.sep) or os.sep))
+    return os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
+def _folder_path(descriptor: int | None) -> str:
+    """shutil.rmtree names each file relative to a folder that it holds open."""
+    if descriptor is None or descriptor < 0:
+        return ""
+    if sys.platform == "darwin":
+        import fcntl
+
+        return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    return f"/proc/self/fd/{descriptor}"
 
 
 def _text(subject: Any) -> str:
@@ -79,51 +91,38 @@ def _text(subject: Any) -> str:
     return os.fsdecode(subject) if isinstance(subject, (str, bytes, os.PathLike)) else str(subject)
 
 
-def of_operator(name: str, options: dict[str, Any]) -> list[Effect]:
-    if name in ("render.render", "render.opengl"):
-        writes = options.get("write_still") or options.get("animation") or _has_file_output_node()
-        return [_on_file("write", bpy.context.scene.render.filepath)] if writes else []
-    if name == "object.bake" and options.get("save_mode") == "EXTERNAL":
-        return [Effect("write", name)]
-    for pattern, kind in _OPERATORS:
-        if pattern.match(name):
-            path = options.get("filepath") or (kind == "save" and bpy.data.filepath)
-            return [_on_file(kind, str(path)) if path and kind in ("write", "save") else Effect(kind, path or name)]
-    return []
-
-
-def _has_file_output_node() -> bool:
-    scene = bpy.context.scene
-    tree = getattr(scene, "compositing_node_group", None) or getattr(scene, "node_tree", None)
-    return tree is not None and any(node.type == "OUTPUT_FILE" for node in tree.nodes)
-
-
 def may_have_effects(owner: Any, name: str, function: Any) -> bool:
-    """A quick look before the arguments are known. If it says no, of_call need not be asked."""
-    return name in _WATCHED_CALLS
+    """A quick look before the arguments are known. Ask of_call only if this says yes."""
+    if name not in _WATCHED_CALLS:
+        return owner is None and function_effects.is_blender_function(function) and function_effects.is_judged(function)
+    if name in _MODULE_CALL_NAMES:
+        return getattr(function, "__module__", "") in ("addon_utils", os.name)
+    return name in _HANDLER_CALLS or function_effects.is_judged(function)
 
 
 def of_call(owner: Any, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> list[Effect]:
     """Owner is None where the script calls through an alias."""
-    given = options.get("filepath") or (arguments[0] if arguments and isinstance(arguments[0], str) else "")
-    if isinstance(owner, bpy.types.ID) and name in ("save", "save_render", "unpack"):
-        path = given or getattr(owner, "filepath", "")
-        return [_on_file("write", path) if path else Effect("write", f"{owner.name} ({name})")]
-    if name == "write" and type(owner) is type(bpy.data.libraries) and owner == bpy.data.libraries:
-        return [_on_file("write", given) if given else Effect("write", "a .blend library")]
-    if name in ("draw_handler_add", "draw_cursor_add", "subscribe_rna"):
+    if name in _HANDLER_CALLS:
         return [Effect("handler", name)]
-    if isinstance(owner, ModuleType):
-        if owner.__name__ == "addon_utils":
-            return [Effect("preferences", f"{name} an add-on")]
-        if owner is os and name in ("_exit", "abort"):
-            return [Effect("quit", f"os.{name}")]
-    return []
+    if name in _MODULE_CALL_NAMES:
+        is_theirs = owner is None or (isinstance(owner, ModuleType) and (owner.__name__, name) in _MODULE_CALLS)
+        return [_MODULE_CALL_NAMES[name]] if is_theirs else []
+    return function_effects.of_function(owner, name, arguments, options)
 
 
 def of_write(owner: Any, name: str) -> list[Effect]:
-    if isinstance(owner, bpy.types.bpy_struct) and owner.id_data is None:
-        names = [base.__name__ for base in type(owner).__mro__]
-        if any(base.startswith(_PREFERENCE_TYPES) for base in names):
-            return [Effect("preferences", f"{names[0]}.{name}".rstrip("."))]
+    struct: Any = type(owner)
+    if not isinstance(owner, bpy.types.bpy_struct):
+        return []
+    if _is_preference(struct):
+        return [Effect("preferences", f"{type(owner).__name__}.{name}".rstrip("."))]
+    if name == "use_disk_cache" and isinstance(owner, bpy.types.PointCache):
+        return [] if owner.is_baked else cache_effects.point_cache_loss(owner)
+    if name in _FLUID_RESETS and isinstance(owner, bpy.types.FluidDomainSettings):
+        return cache_effects.fluid_loss(owner)
     return []
+
+
+@functools.lru_cache(maxsize=512)
+def _is_preference(struct: Any) -> bool:
+    return any(base.__name__.startswith(_PREFERENCE_TYPES) for base in struct.__mro__)

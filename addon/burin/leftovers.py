@@ -7,7 +7,8 @@ from typing import Any
 
 import bpy
 
-from .effects import Effect
+from .effect import Effect
+from .registrations import Registrations
 
 _EVENTS = [event for event in dir(bpy.app.handlers) if isinstance(getattr(bpy.app.handlers, event), list)]
 
@@ -17,6 +18,7 @@ class Leftovers:
         self.earlier_threads = set(threading.enumerate())
         self._earlier_handlers = _handlers()
         self._timers: list[Callable[..., Any]] = []
+        self._registrations = Registrations()
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -29,13 +31,15 @@ class Leftovers:
 
         timers.register = note_timer
         try:
-            yield
+            with self._registrations.watching():
+                yield
         finally:
             timers.register = register_timer
 
     def after_load(self) -> None:
         """Loading a file drops handlers, which is not the script's doing."""
         self._earlier_handlers = _handlers()
+        self._registrations.start_over()
 
     def needing_approval(self) -> list[Effect]:
         """Code that would go on running by itself, and other people's handlers that the script removed."""
@@ -57,7 +61,8 @@ class Leftovers:
                 bpy.app.timers.unregister(timer)
             for event, earlier in self._earlier_handlers.items():
                 getattr(bpy.app.handlers, event)[:] = earlier
-        return [Effect("thread", thread.name) for thread in set(threading.enumerate()) - self.earlier_threads]
+        threads = set(threading.enumerate()) - self.earlier_threads
+        return self._registrations.settle(keep) + [Effect("thread", thread.name) for thread in threads]
 
     def _running_timers(self) -> list[Callable[..., Any]]:
         return [timer for timer in dict.fromkeys(self._timers) if bpy.app.timers.is_registered(timer)]

@@ -1,0 +1,80 @@
+package addon_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"burin/blenderlink"
+	. "burin/blenderlink/blendertest"
+)
+
+// check runs a Python file of assertions.
+func check(t *testing.T, b *Blender, name string) {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join("testdata", name))
+	Must(t, err)
+	b.Script(t, fmt.Sprintf("exec(%q, {'FOLDER': %q})", source, t.TempDir()))
+}
+
+func TestEveryOperatorAndFunctionThatMayTouchFilesIsClassified(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) { check(t, b, "unclassified.py") })
+}
+
+func TestForetoldFilesAreTheOnesThatBlenderTouches(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) { check(t, b, "foretold_files.py") })
+}
+
+const registerTool = `
+class Tool(bpy.types.Operator):
+    bl_idname, bl_label = "studio.publish", "Publish"
+    target: bpy.props.StringProperty(subtype="FILE_PATH")
+    def execute(self, context): return {"FINISHED"}
+class STUDIO_PT_tools(bpy.types.Panel):
+    bl_label, bl_space_type, bl_region_type = "Tools", "VIEW_3D", "UI"
+    def draw(self, context): pass
+class Notes(bpy.types.PropertyGroup):
+    text: bpy.props.StringProperty()
+def entry(self, context): pass
+from bpy.utils import register_class
+for cls in Tool, STUDIO_PT_tools, Notes: register_class(cls)
+bpy.types.Scene.notes = bpy.props.PointerProperty(type=Notes)
+bpy.types.VIEW3D_MT_add.append(entry)
+bpy.app.driver_namespace["wobble"] = abs
+C.scene.notes.text = "x"
+`
+
+const unregisterTool = `
+bpy.types.VIEW3D_MT_add.remove(bpy.types.VIEW3D_MT_add.draw._draw_funcs[-1])
+notes = type(C.scene.notes)
+del bpy.types.Scene.notes, bpy.app.driver_namespace["wobble"]
+for cls in bpy.types.STUDIO_OT_publish, bpy.types.STUDIO_PT_tools, notes: bpy.utils.unregister_class(cls)
+`
+
+func TestRegistrationsAreListedAndAFailedCallLeavesNone(t *testing.T) {
+	const present = `[hasattr(bpy.types, "STUDIO_OT_publish"), hasattr(bpy.types, "STUDIO_PT_tools"),
+		hasattr(C.scene, "notes"), "wobble" in bpy.app.driver_namespace,
+		"entry" in [f.__name__ for f in bpy.types.VIEW3D_MT_add._dyn_ui_initialize()]]`
+	const all, none = "[True, True, True, True, True]", "[False, False, False, False, False]"
+	Each(t, func(t *testing.T, b *Blender) {
+		u := begin(t, b.Link, "test")
+		equal(t, len(u.expect(registerTool+"1 / 0", blenderlink.Failed).Receipt.Outside), 0)
+		b.Expect(t, present, none)
+
+		Contains(t, fmt.Sprint(u.run(registerTool).Receipt.Outside), "register class studio.publish",
+			"class STUDIO_PT_tools", "property Scene.notes", "entry entry in VIEW3D_MT_add", "wobble for drivers")
+		b.Expect(t, present, all)
+		for _, code := range []string{registerTool, unregisterTool} {
+			u.expect(code+"1 / 0", blenderlink.Failed)
+			b.Expect(t, present, all)
+		}
+
+		target := filepath.Join(t.TempDir(), "published")
+		unknown := u.expect(fmt.Sprintf("bpy.ops.studio.publish(target=%q)", target), blenderlink.Blocked)
+		Contains(t, unknown.Effect.Detail, target)
+
+		Contains(t, fmt.Sprint(u.run(unregisterTool).Receipt.Outside), "the removal of class studio.publish")
+		b.Expect(t, present, none)
+	})
+}
