@@ -7,6 +7,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/tool"
+	"burin/agent/trust"
 	"burin/blenderlink"
 )
 
@@ -20,6 +21,10 @@ type Agent struct {
 	Limits Limits
 	// SettingsDir may hold an AGENTS.md.
 	SettingsDir string
+	// Trust decides on an AGENTS.md that came with the open file.
+	Trust trust.Keeper
+	// Remote says that Blender's disk is not this one, even where paths look alike.
+	Remote bool
 	// Unbound keeps this conversation from becoming the open file's, as for a batch run on a copy.
 	Unbound bool
 	Queue   Queue
@@ -28,7 +33,7 @@ type Agent struct {
 	place        history.Place
 	pid          int
 	window       window
-	instructions string
+	instructions instructions
 	unsaved      bool
 }
 

@@ -2,12 +2,14 @@ package agent
 
 import (
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"burin/agent/textfile"
+	"burin/agent/trust"
 )
 
 // SystemPrompt tells a model how to work in Blender through the tools.
@@ -20,34 +22,73 @@ const (
 	maxInstructions  = 64 << 10
 )
 
-func (a *Agent) system() string { return SystemPrompt + a.instructions }
+// instructions are the standing instructions in use, with what the user was told about them.
+type instructions struct {
+	text    string
+	notices []string
+}
 
+func (a *Agent) system() string { return SystemPrompt + a.instructions.text }
+
+// loadInstructions reads the user's own file and then the project's, from its root down.
 func (t *turn) loadInstructions() {
-	dirs := []string{t.SettingsDir}
-	if t.place.File != "" {
-		dirs = append(dirs, filepath.Dir(t.place.File))
-	}
-	var all string
-	var notices []string
-	for _, dir := range slices.Compact(dirs) {
-		entries, _ := os.ReadDir(dir)
-		at := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), instructionsFile) })
-		if at < 0 {
+	var loaded instructions
+	for _, folder := range t.instructionFolders() {
+		name := instructionsIn(folder)
+		if name == "" {
 			continue
 		}
-		path := filepath.Join(dir, entries[at].Name())
-		text, err := textfile.Read(path, maxInstructions)
+		text, err := t.readInstructions(folder, name)
+		if t.blender.Context().Err() != nil {
+			return
+		}
 		if err != nil {
-			t.emit(Notice{"Instructions were not loaded: " + err.Error()})
-			continue
+			loaded.notices = append(loaded.notices, "Instructions were not loaded: "+err.Error())
+		} else if text = strings.TrimSpace(text); text != "" {
+			loaded.text += "\n# The user's standing instructions\n" + t.Runner.Clean(text) + "\n"
+			loaded.notices = append(loaded.notices, "Loaded "+filepath.Join(folder, name))
 		}
-		all += "\n# The user's standing instructions\n" + t.Runner.Clean(strings.TrimSpace(text)) + "\n"
-		notices = append(notices, "Loaded "+path)
 	}
-	if all != t.instructions {
-		t.instructions = all
-		for _, notice := range notices {
+	if loaded.text != t.instructions.text || !slices.Equal(loaded.notices, t.instructions.notices) {
+		for _, notice := range loaded.notices {
 			t.emit(Notice{notice})
 		}
 	}
+	t.instructions = loaded
+}
+
+func (t *turn) instructionFolders() []string {
+	folders := []string{t.SettingsDir}
+	if t.place.File == "" || t.Remote {
+		return folders
+	}
+	project := trust.ProjectFolders(filepath.Dir(t.place.File))
+	return append(folders, slices.DeleteFunc(project, func(folder string) bool { return folder == t.SettingsDir })...)
+}
+
+// instructionsIn returns the file's name as it is spelled in the folder, or "".
+func instructionsIn(folder string) string {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), instructionsFile) {
+			return entry.Name()
+		}
+	}
+	return ""
+}
+
+func (t *turn) readInstructions(folder, name string) (string, error) {
+	path := filepath.Join(folder, name)
+	if folder == t.SettingsDir {
+		return textfile.Read(path, maxInstructions)
+	}
+	file, err := trust.Read(folder, name, maxInstructions)
+	if err != nil || strings.TrimSpace(file.Text) == "" {
+		return "", err
+	}
+	question := fmt.Sprintf("Let the model follow %s as your own instructions?", path)
+	if err := t.Trust.Check(t.blender.Context(), file, question); err != nil {
+		return "", fmt.Errorf("%s needs your trust, and %w", path, err)
+	}
+	return file.Text, nil
 }

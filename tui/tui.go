@@ -126,6 +126,7 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 	m.setTheme(options.Theme != "light")
 	m.greet()
 	options.Agent.Runner.Ask = m.askApproval
+	options.Agent.Trust.Ask = m.askTrust
 	return m, nil
 }
 

@@ -129,7 +129,10 @@ func (a *app) agent() (*agent.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &agent.Agent{Runner: runner, Store: a.store(), Limits: a.config.Limits(), Unbound: a.batch.wanted(), SettingsDir: a.config.Dir}, nil
+	return &agent.Agent{
+		Runner: runner, Store: a.store(), Limits: a.config.Limits(), Unbound: a.batch.wanted(),
+		SettingsDir: a.config.Dir, Trust: a.trustKeeper(), Remote: a.remote(),
+	}, nil
 }
 
 func (a *app) launch(ctx context.Context, launch blenderlink.Launch) (*blenderlink.Process, error) {

@@ -1,0 +1,47 @@
+package main_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"burin/agent/history"
+	mock "burin/agent/provider/providertest"
+	. "burin/blenderlink/blendertest"
+)
+
+func TestTheChatAsksOnceAboutAProjectsInstructions(t *testing.T) {
+	b := Headless(t)
+	u := newUser(t, b)
+	Must(t, os.Mkdir(u.path("film"), 0o700))
+	u.write("film/AGENTS.md", "Name things in Welsh.\x1b]0;title\a\n")
+	b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", u.path("film/shot.blend")))
+	u.model.Add(mock.Reply{Text: "First."}, mock.Reply{Text: "Second."}, mock.Reply{Text: "Third."})
+
+	u.says(0, argv("run", "hello"), "AGENTS.md needs your trust", "--yes")
+	if sent := string(u.model.Latest().Raw); strings.Contains(sent, "Welsh") {
+		t.Fatalf("the file was sent unasked:\n%s", sent)
+	}
+
+	p := u.chat(120, 30)
+	p.ready()
+	p.send("hello")
+	p.shows("Let the model follow", "Name things in Welsh.")
+	p.answer("y")
+	p.shows("Second.")
+
+	u.says(0, argv("run", "hello"), "Loaded")
+	Contains(t, string(u.model.Latest().Raw), "Welsh")
+}
+
+func TestExportKeepsACallThatOnlyRegisters(t *testing.T) {
+	b := Headless(t)
+	u := newUser(t, b)
+	const register = "bpy.types.Object.studio_rating = bpy.props.IntProperty()"
+	defer b.Script(t, "del bpy.types.Object.studio_rating")
+	u.model.Add(calls(mock.Code("add a rating", register)), mock.Reply{Text: "Done."})
+	u.says(0, argv("run", "rate objects"), "! ", "property Object.studio_rating")
+	id := history.Store{Root: u.home}.List()[0].ID
+	u.says(0, argv("history", "export", id, "--format", "script"), register)
+}
