@@ -9,12 +9,20 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"burin/agent"
+	"burin/agent/history"
 	"burin/blenderlink"
 )
 
 type checkpoint struct {
-	ID, Prompt, File string
-	Time             float64
+	ID, Prompt, File, Document, Turn string
+	Time                             float64
+}
+
+// restored is the file that a checkpoint became.
+type restored struct {
+	Path       string
+	LostCaches []string `json:"lost_caches"`
 }
 
 func (m *model) restore(string) tea.Cmd {
@@ -44,22 +52,39 @@ func (m *model) restore(string) tea.Cmd {
 		if err != nil {
 			return err
 		}
-		var path string
+		var result restored
 		call := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": saved[at].ID}, LoadsFile: true, Seconds: 3600}
-		if err := cmp.Or(m.link.Query(t.ctx, call, &path), m.link.Settle(t.ctx)); err != nil {
+		if err := cmp.Or(m.link.Query(t.ctx, call, &result), m.link.Settle(t.ctx)); err != nil {
 			return err
 		}
-		if saved[at].File == conversation.File && len(conversation.Turns) > 0 {
-			err = m.Agent.Resume(conversation.ID)
-		}
+		err = m.rewindConversation(saved[at], result.Path)
 		m.mailbox.post(func() tea.Cmd {
 			return m.whenIdle(func() tea.Cmd {
-				m.say("Restored as " + path + ". The original file is untouched.")
+				m.retell(agent.Retell(m.Agent.Conversation()))
+				m.say("Restored as " + result.Path + ". The original file is untouched, and /resume has its later turns.")
+				for _, folder := range result.LostCaches {
+					m.say("The cache in " + folder + " was too large to copy and has changed since: bake it again.")
+				}
 				return nil
 			})
 		})
 		return err
 	})
+}
+
+// rewindConversation gives the restored file the conversation as it was at the checkpoint.
+func (m *model) rewindConversation(c checkpoint, file string) error {
+	moment := history.Moment{
+		Place: history.Place{Document: c.Document, File: c.File},
+		Turn:  c.Turn,
+		Time:  time.UnixMicro(int64(c.Time * 1e6)),
+	}
+	id, err := m.Agent.Store.ForkAt(moment, m.Agent.Conversation().ID, file)
+	if id == "" {
+		m.Agent.StartOver()
+		return err
+	}
+	return m.Agent.Resume(id)
 }
 
 func rank(first bool) int {

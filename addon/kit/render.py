@@ -1,6 +1,5 @@
 """Rendering a copy of the scene in another Blender, so that the window stays usable."""
 
-import json
 import subprocess
 import time
 from collections.abc import Callable
@@ -10,34 +9,41 @@ from typing import Any
 import bpy
 
 from ..burin import lifecycle
-from . import transfer
-from .checkpoints import write_copy
+from . import copies, other_blender, transfer
+from .borrow import Borrowed
+from .copy_store import Store
 
 _ORPHAN_SECONDS = 5.0
 _workers: dict[str, subprocess.Popen[bytes]] = {}
 
 
-def start(worker: str, **options: Any) -> str:
-    """Worker is the script that the other Blender runs."""
-    scene = bpy.context.scene
-    if not scene.camera:
+def start(**options: Any) -> str:
+    if not bpy.context.scene.camera:
         raise ValueError("the scene has no camera: add one, for example with light_scene and camera=true")
-    folder = Path(transfer.new_folder())
-    write_copy(folder / "scene.blend", absolute_paths=True)
-    job = {"scene": scene.name, **options}
-    (folder / "job.json").write_text(json.dumps(job), "utf-8")
-    (folder / "worker.py").write_text(worker, "utf-8")
-    command = [bpy.app.binary_path, "-b", *["--disable-autoexec"] * bpy.app.autoexec_fail, str(folder / "scene.blend")]
-    with (folder / "log").open("wb") as log:
-        process = _workers[str(folder)] = subprocess.Popen(
-            [*command, "--python-exit-code", "1", "--python", str(folder / "worker.py")],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-        )
-    service = lifecycle.service()
-    service.chores.append(_watcher(process, service.calling_turn))
+    with Borrowed() as borrowed:
+        folder = Path(transfer.new_folder())
+        try:
+            command = _prepare(folder, options)
+            borrowed.stop_point()
+        except BaseException:
+            transfer.discard(str(folder))
+            raise
+        with (folder / "log").open("wb") as log:
+            process = _workers[str(folder)] = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        service = lifecycle.service()
+        service.chores.append(_watcher(process, service.calling_turn))
     return str(folder)
+
+
+def _prepare(folder: Path, options: dict[str, Any]) -> list[str]:
+    blend, store = folder / "scene.blend", Store(folder / "pieces")
+    manifest = copies.capture(blend, store, remap_paths=True)
+    repairs, lost = copies.lay_caches(manifest, store, blend, copies.share)
+    if lost:
+        raise RuntimeError(f"the cache in {lost[0]} is being written: let its bake finish, and render again")
+    job = {"scene": bpy.context.scene.name, "repairs": repairs, **options}
+    permission = "--enable-autoexec" if manifest["scripts"] else "--disable-autoexec"
+    return other_blender.command(folder, "render_worker", job, blend, permission)
 
 
 def _watcher(process: subprocess.Popen[bytes], turn: Any) -> Callable[[], bool]:
@@ -64,7 +70,8 @@ def poll(folder: str, skip: int) -> dict[str, Any]:
 
 
 def finish(folder: str) -> None:
-    process = _workers.pop(folder)
-    process.kill()
-    process.communicate()
-    transfer.discard(folder)
+    with Borrowed():
+        process = _workers.pop(folder)
+        process.kill()
+        process.communicate()
+        transfer.discard(folder)

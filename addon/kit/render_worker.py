@@ -1,6 +1,4 @@
-"""Run by the background Blender that renders for the render tool. Its job lies beside this file,
-and it can import nothing else of the kit.
-"""
+"""Run by the background Blender that renders for the render tool, so it uses nothing of the add-on."""
 
 import json
 import os
@@ -9,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+
+from .copy_mend import mend
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR", ".tif": "TIFF", ".mp4": "FFMPEG"}
 
@@ -50,6 +50,14 @@ def _prepare(scene: Any, job: dict[str, Any]) -> None:
     render.use_overwrite, render.use_multiview, render.use_file_extension = True, False, False
 
 
+def _simulate_until(scene: Any, frame: int) -> None:
+    """What a simulation zone has played but not baked is in no file, so it is played again."""
+    trees: Any = bpy.data.node_groups
+    if any(node.type == "SIMULATION_OUTPUT" for tree in trees if tree.users for node in tree.nodes):
+        for earlier in range(scene.frame_start, frame + 1):
+            scene.frame_set(earlier)
+
+
 def _announce(folder: Path, name: str) -> None:
     with (folder / "done").open("a", encoding="utf-8", newline="\n") as done:
         done.write(name + "\n")
@@ -59,6 +67,7 @@ def main(folder: Path) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     job = json.loads((folder / "job.json").read_bytes())
     scene: Any = bpy.data.scenes[job["scene"]]
+    mend(job["repairs"], pack=False)
     _prepare(scene, job)
     extension, (first, last) = job["extension"], job["frames"]
 
@@ -67,6 +76,7 @@ def main(folder: Path) -> None:
 
     bpy.app.handlers.render_stats.append(report)
     bpy.app.handlers.render_pre.append(lambda *_: report(""))  # older versions give no statistics
+    _simulate_until(scene, first)
     set_format(scene.render, FORMATS[extension])
     if extension == ".mp4":
         scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
@@ -82,7 +92,3 @@ def main(folder: Path) -> None:
     set_format(scene.render, "JPEG")
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
     result.save_render(str(folder / "preview.jpg"), scene=scene)
-
-
-if __name__ == "__main__":
-    main(Path(__file__).parent)

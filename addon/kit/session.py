@@ -1,12 +1,20 @@
 """What the user asks of Blender itself, outside any turn."""
 
+import contextlib
 import os
+import shutil
+import tempfile
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import bpy
 
 from ..burin.endpoint import Refusal
 from ..burin.steps import require_undo
+from . import copies, copy_caches, copy_mend, copy_pixels
+from .borrow import Borrowed
+from .copy_store import Store
 
 _DEFAULT_UNDO_STEPS = 32
 
@@ -18,16 +26,47 @@ def enable_undo() -> None:
 
 
 def save(path: str = "") -> str:
-    """Save to a new path, or else to the open file. Return where."""
+    """Save to a new path, or else to the open file. Unsaved pixels are packed into it. Return where."""
     if path and os.path.exists(path):
         raise ValueError(f"{path} exists: give another name")
-    target = path or bpy.data.filepath
-    bpy.ops.wm.save_as_mainfile(filepath=target)
+    if not path and not bpy.data.filepath:
+        raise ValueError("the scene has no file yet: give a name")
+    target = Path(path or bpy.data.filepath).absolute()
+    with _scratch_store() as store:
+        manifest = _for_target(copies.describe(store), target)
+        for image in manifest["images"]:
+            copy_pixels.pack(image, store.folder)
+        repairs, _ = copies.lay_caches(manifest, store, target, shutil.copy2)
+        with copy_mend.unused_data_kept():
+            bpy.ops.wm.save_as_mainfile(filepath=str(target))
+        if repairs["caches"]:  # their new paths are relative to the new file
+            for cache in repairs["caches"]:
+                copy_caches.point_at(cache)
+            copy_mend.save_again()
     return str(target)
 
 
-def save_copy(path: str) -> None:
-    bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, relative_remap=True)
+def save_copy(path: str, final: str = "") -> None:
+    """Write the whole scene to path. The caller may then rename it to final, in the same folder."""
+    target = Path(final or path)
+    with _scratch_store() as store:
+        manifest = _for_target(copies.capture(Path(path), store, remap_paths=True), target)
+        if lost := copies.complete(Path(path), manifest, store, target):
+            raise RuntimeError(f"the cache in {lost[0]} changed meanwhile: let its bake finish, and try again")
+
+
+def _for_target(manifest: copies.Manifest, target: Path) -> copies.Manifest:
+    """A file that is saved over itself keeps its caches, except those that Blender deletes when it quits."""
+    if not bpy.data.filepath or target.resolve() != Path(bpy.data.filepath).resolve():
+        return manifest
+    fleeting = [cache for cache in manifest["caches"] if Path(cache["folder"]).is_relative_to(bpy.app.tempdir)]
+    return {**manifest, "caches": fleeting}
+
+
+@contextlib.contextmanager
+def _scratch_store() -> Iterator[Store]:
+    with Borrowed(), tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as folder:
+        yield Store(Path(folder))
 
 
 def undo_problem() -> str:

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"burin/addon"
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
@@ -63,7 +62,7 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.checkWritable(); err != nil {
 		return tool.Result{}, err
 	}
-	start := kitCall("render.start", object{"worker": addon.Kit()["render_worker.py"], "frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples})
+	start := kitCall("render.start", object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples})
 	start.AtOnce = false
 	if err := r.Query(start, &r.folder); err != nil {
 		return tool.Result{}, err

@@ -108,7 +108,7 @@ func TestAKilledBlenderCanBeRestored(t *testing.T) {
 	p.send("/restore")
 	p.shows("Restore which checkpoint?", "before: now hang")
 	p.press("Enter")
-	p.shows("Restored as", "work.restored-", "▽ Hull", "add a hull")
+	p.shows("Restored as", "work.restored-", "▽ Hull", "add a hull", "!now hang")
 	if u.read("work.blend") != original {
 		t.Fatal("the user's file changed")
 	}

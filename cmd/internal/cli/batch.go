@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +32,7 @@ func (a *app) withBlender(ctx context.Context, runner *tool.Runner, work func() 
 	a.askInTerminal(runner)
 	a.tellWaits(runner.Link)
 	if a.batch.wanted() {
-		if err := a.checkBatch(); err != nil {
+		if err := cmp.Or(a.checkBatch(), a.checkCacheFolder()); err != nil {
 			return err
 		}
 		process, err := a.launch(ctx, blenderlink.Launch{File: a.batch.file, Headless: true, Private: true})
@@ -73,12 +75,23 @@ func (a *app) checkBatch() error {
 	return nil
 }
 
+// checkCacheFolder protects the folder that the saved file's simulation caches would go to.
+func (a *app) checkCacheFolder() error {
+	folder, name := filepath.Split(a.batch.saveAs)
+	caches := filepath.Join(folder, "blendcache_"+strings.TrimSuffix(name, filepath.Ext(name)))
+	if _, err := os.Lstat(caches); err == nil && name != "" && !a.yes {
+		return fmt.Errorf("%s exists: choose another name, or add --yes to replace the caches in it", caches)
+	}
+	return nil
+}
+
 // save writes beside the target and then renames, so that the target is the old file or the whole new one.
 func (a *app) save(ctx context.Context, link *blenderlink.Link) error {
 	target, _ := filepath.Abs(a.batch.saveAs)
 	draft := filepath.Join(filepath.Dir(target), ".burin-"+rand.Text()[:10]+".blend")
 	defer os.Remove(draft)
-	if err := link.Query(ctx, blenderlink.Call{Function: "session.save_copy", Arguments: object{"path": draft}, Seconds: 3600}, nil); err != nil {
+	call := blenderlink.Call{Function: "session.save_copy", Arguments: object{"path": draft, "final": target}, Seconds: 3600}
+	if err := link.Query(ctx, call, nil); err != nil {
 		return fmt.Errorf("cannot save %s: %w", target, err)
 	}
 	if err := a.checkBatch(); err != nil { // the file may have appeared meanwhile

@@ -1,0 +1,59 @@
+"""Running a module of the kit in a Blender of its own, with no more permission for scripts than the user gave."""
+
+import ctypes
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+_MODULES = ("copy_caches", "copy_mend", "copy_pixels", "render_worker")
+_START = (
+    "import importlib, pathlib, sys; folder, module = sys.argv[-2:]; sys.path.insert(0, folder);"
+    "importlib.import_module('burin_worker.' + module).main(pathlib.Path(folder))"
+)
+# Bits of Blender's global flags.
+_SCRIPTS_ALLOWED, _SCRIPTS_FAILED = 1 << 13, 1 << 15
+
+
+def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *options: str) -> list[str]:
+    """Lay the job in the folder. The command opens the file and calls the module's main with that folder."""
+    package = folder / "burin_worker"
+    package.mkdir()
+    loader: Any = sys.modules[__name__].__loader__
+    for name in _MODULES:
+        (package / f"{name}.py").write_text(loader.get_source(f"{__package__}.{name}"), "utf-8")
+    (folder / "job.json").write_text(json.dumps(job), "utf-8")
+    script = ["--python-exit-code", "1", "--python-expr", _START, "--", str(folder), module]
+    return [bpy.app.binary_path, "-b", *options, str(blend), *script]
+
+
+class _GetSet(ctypes.Structure):
+    """CPython's PyGetSetDef."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("get", ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.c_void_p)),
+        ("set", ctypes.c_void_p),
+        ("doc", ctypes.c_char_p),
+        ("closure", ctypes.c_void_p),
+    )
+
+
+def scripts_allowed() -> bool:
+    """Whether the open file may run its own Python.
+
+    Blender tells only whether a script has been refused so far. The getter behind that reads any bit that it is given.
+    """
+    descriptor = vars(type(bpy.app))["autoexec_fail"]
+    definition = id(descriptor) + object.__basicsize__ + 3 * ctypes.sizeof(ctypes.c_void_p)
+    getset = ctypes.POINTER(_GetSet).from_address(definition).contents
+    if getset.closure != _SCRIPTS_FAILED:  # a Blender that has moved its flags
+        return scripts_allowed_everywhere() and not bpy.app.autoexec_fail
+    return bool(getset.get(bpy.app, _SCRIPTS_ALLOWED))
+
+
+def scripts_allowed_everywhere() -> bool:
+    preferences = bpy.context.preferences
+    return bool(preferences.filepaths.use_scripts_auto_execute and not preferences.autoexec_paths)
