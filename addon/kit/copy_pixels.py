@@ -4,6 +4,7 @@ Another Blender imports this too, so it uses nothing of the add-on.
 """
 
 import contextlib
+import importlib.util
 import tempfile
 from array import array
 from collections.abc import Iterator
@@ -12,10 +13,8 @@ from typing import Any
 
 import bpy
 
-try:
-    import numpy  # type: ignore[import-not-found]
-except ImportError:  # some distributions leave it out; bytes are then kept as floats
-    numpy = None
+# Some distributions leave it out. Bytes are then kept as floats.
+numpy: Any = importlib.import_module("numpy") if importlib.util.find_spec("numpy") else None
 
 Record = dict[str, Any]
 
