@@ -90,10 +90,13 @@ func restore(t *testing.T, b *Blender, id string) {
 func copiesAreWhole(t *testing.T, b *Blender) {
 	folder := saveIn(t, b)
 	b.User(t, "Work", unsavedWork)
-	b.Settle(t)
 	want, before := b.Eval(t, work), b.Eval(t, "("+session+")")
+	b.Settle(t)
 	texture, _ := os.ReadFile(filepath.Join(folder, "file.png"))
 	id := checkpoint(t, b)
+	var again bool
+	kitCall(t, b, "checkpoints.take", map[string]any{"prompt": "nothing has changed"}, &again)
+	equal(t, again, false)
 	copied := filepath.Join(t.TempDir(), "copy.blend")
 	kitCall(t, b, "session.save_copy", map[string]any{"path": copied}, nil)
 	b.Expect(t, "("+session+")", before)
@@ -205,14 +208,24 @@ domain.resolution_max, domain.use_mesh = 10, True
 bpy.ops.fluid.bake_all()
 C.scene.frame_set(3)`
 
+// A liquid of the default kind has no bake, and fills its cache as it plays.
+const playedLiquid = `
+bpy.ops.object.quick_liquid()
+C.object.name = 'Result'
+domain = C.object.modifiers['Fluid'].domain_settings
+domain.cache_directory, domain.resolution_max, domain.use_mesh = '//liquid', 10, True
+for frame in range(1, 5): C.scene.frame_set(frame)`
+
 func TestCopiesHaveBakesOfTheirOwn(t *testing.T) {
-	for name, bake := range map[string]string{"nodes": bakedNodes + "\nC.object.name = 'Result'", "liquid": bakedLiquid} {
+	bakes := map[string]string{"nodes": bakedNodes + "\nC.object.name = 'Result'", "liquid": bakedLiquid, "played": playedLiquid}
+	for name, bake := range bakes {
 		t.Run(name, func(t *testing.T) {
 			b := Headless(t)
 			if !b.AtLeast("5") {
 				t.Skip("older Blenders cannot choose where nodes are baked, or crash in a liquid bake")
 			}
-			const shape = "[v.co[:] for v in D.objects['Result'].evaluated_get(C.evaluated_depsgraph_get()).data.vertices]"
+			const shape = "[v.co.to_tuple(3) for v in " +
+				"D.objects['Result'].evaluated_get(C.evaluated_depsgraph_get()).data.vertices]"
 			folder := saveIn(t, b)
 			b.Script(t, bake)
 			want, id := b.Eval(t, shape), checkpoint(t, b)

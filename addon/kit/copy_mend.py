@@ -11,12 +11,17 @@ import bpy
 from . import copy_caches, copy_pixels
 
 
+def datablocks() -> Iterator[Any]:
+    properties: Any = bpy.data.bl_rna.properties
+    for prop in properties:
+        if prop.type == "COLLECTION" and prop.identifier != "all_ids":
+            yield from getattr(bpy.data, prop.identifier)
+
+
 @contextlib.contextmanager
 def unused_data_kept() -> Iterator[None]:
     """Blender saves only what has a user. An extra user, unlike a fake one, is not itself saved."""
-    properties: Any = bpy.data.bl_rna.properties
-    groups = [getattr(bpy.data, prop.identifier) for prop in properties if prop.type == "COLLECTION"]
-    unused = {block for group in groups for block in group if not block.users and not block.library}
+    unused = [block for block in datablocks() if not block.users and not block.library]
     try:
         for block in unused:
             block.use_extra_user = True

@@ -64,6 +64,9 @@ class Store:
                 cache.update(piece=cache["fingerprint"], bytes=size)
                 with self._timed():
                     self._keep_cache(cache, files)
+                # This disk may keep coarser times than the cache's own.
+                kept = copy_caches.listing(self.folder / cache["piece"], cache["kind"])
+                cache["fingerprint"] = copy_caches.fingerprint(cache["folder"], kept)
             if files or "setting" in cache:
                 records.append({**cache, "files": len(files)})
         return records

@@ -8,11 +8,13 @@ from typing import Any
 
 import bpy
 
-_MODULES = ("copy_caches", "copy_mend", "copy_pixels", "render_worker")
-_START = (
-    "import importlib, pathlib, sys; folder, module = sys.argv[-2:]; sys.path.insert(0, folder);"
-    "importlib.import_module('burin_worker.' + module).main(pathlib.Path(folder))"
-)
+_MODULES = ("copy_caches", "copy_drivers", "copy_mend", "copy_pixels", "render_worker")
+_START = """
+import importlib, pathlib, sys
+folder = pathlib.Path(__file__).parent
+sys.path.insert(0, str(folder))
+importlib.import_module("burin_worker." + sys.argv[-1]).main(folder)
+"""
 # Bits of Blender's global flags.
 _SCRIPTS_ALLOWED, _SCRIPTS_FAILED = 1 << 13, 1 << 15
 
@@ -25,7 +27,8 @@ def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *option
     for name in _MODULES:
         (package / f"{name}.py").write_text(loader.get_source(f"{__package__}.{name}"), "utf-8")
     (folder / "job.json").write_text(json.dumps(job), "utf-8")
-    script = ["--python-exit-code", "1", "--python-expr", _START, "--", str(folder), module]
+    (folder / "start.py").write_text(_START, "utf-8")
+    script = ["--python-exit-code", "1", "--python", str(folder / "start.py"), "--", module]
     return [bpy.app.binary_path, "-b", *options, str(blend), *script]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..burin import lifecycle
-from . import copies, other_blender, transfer
+from . import copies, copy_drivers, other_blender, transfer
 from .borrow import Borrowed
 from .copy_store import Store
 
@@ -41,7 +41,7 @@ def _prepare(folder: Path, options: dict[str, Any]) -> list[str]:
     repairs, lost = copies.lay_caches(manifest, store, blend, copies.share)
     if lost:
         raise RuntimeError(f"the cache in {lost[0]} is being written: let its bake finish, and render again")
-    job = {"scene": bpy.context.scene.name, "repairs": repairs, **options}
+    job = {"scene": bpy.context.scene.name, "repairs": repairs, "drivers": copy_drivers.export(), **options}
     permission = "--enable-autoexec" if manifest["scripts"] else "--disable-autoexec"
     return other_blender.command(folder, "render_worker", job, blend, permission)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from . import copy_drivers
 from .copy_mend import mend
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR", ".tif": "TIFF", ".mp4": "FFMPEG"}
@@ -68,6 +69,7 @@ def main(folder: Path) -> None:
     job = json.loads((folder / "job.json").read_bytes())
     scene: Any = bpy.data.scenes[job["scene"]]
     mend(job["repairs"], pack=False)
+    copy_drivers.install(job["drivers"])
     _prepare(scene, job)
     extension, (first, last) = job["extension"], job["frames"]
 

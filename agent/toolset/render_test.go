@@ -16,6 +16,14 @@ const drivenCube = `
 D.objects['Cube'].driver_add('location', 1).driver.expression = "len(__import__('os').__name__)"
 `
 
+// A script that was run by hand has left a function for this driver.
+const drivenLight = `
+STRENGTH = 300
+def power(n): return STRENGTH * math.sqrt(len(D.objects)) + (power(n - 1) if n else 0)
+bpy.app.driver_namespace['power'] = power
+D.lights['Light'].driver_add('energy').driver.expression = 'power(2)'
+`
+
 const paintedCubeAndBakedCloth = `
 image = D.images.new('Paint', 4, 4); image.pixels = [0, 1, 0, 1] * 16
 tree = D.materials['Material'].node_tree
@@ -37,7 +45,7 @@ func TestARenderIsThePictureThatBlenderItselfGives(t *testing.T) {
 			source := fmt.Sprintf("bpy.ops.wm.open_mainfile(filepath=%q, use_scripts=%s)", file, allowed)
 			load := blenderlink.Call{Function: "user.load", Arguments: args{"source": source}, LoadsFile: true}
 			Must(t, b.Link.Query(t.Context(), load, nil))
-			b.Script(t, paintedCubeAndBakedCloth)
+			b.Script(t, drivenLight+paintedCubeAndBakedCloth)
 			b.Expect(t, "D.objects['Cube'].location.y == 2", allowed)
 			b.call("render", args{"path": ours + allowed + ".png"})
 			b.Script(t, fmt.Sprintf(`import _cycles; C.scene.cycles.use_denoising &= bool(_cycles.with_openimagedenoise)
