@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from pathlib import PurePath
 
-from .backups import FOLDER, MISSING, Backup, Entry, Store, stamp_of
+from .backups import FOLDER, MISSING, Backup, Entry, Store, has_other_names, stamp_of
 from .effects import Effect
 
 KINDS = ("write", "save", "delete", "move")
@@ -49,7 +49,9 @@ class Files:
 
     def _specify_write(self, path: str, manner: str) -> list[Effect]:
         stamp = stamp_of(path)
-        if path in self._written or self.is_scratch(path) or (stamp == MISSING and _is_under(path, self._arriving)):
+        if (path in self._written or self.is_scratch(path)) and not has_other_names(path):
+            return []
+        if (stamp == MISSING or manner == "change") and _is_under(path, self._arriving):
             return []
         if stamp == MISSING:
             kind = "folder" if manner == "folder" else "write"
@@ -62,6 +64,8 @@ class Files:
     def can_keep(self, effects: list[Effect]) -> bool:
         if any(effect.kind == "fill" or (effect.kind in KINDS and not effect.paths) for effect in effects):
             return False
+        if any(path in self._own and has_other_names(path) for effect in effects for path in effect.paths):
+            return False  # a link that the script made to a file of which nothing is known
         return self.backup.can_keep(effect.paths[0] for effect in effects if effect.kind in _DESTRUCTIVE)
 
     def prepare(self, effect: Effect, with_copy: bool) -> None:
@@ -74,7 +78,8 @@ class Files:
             self.backup.keep(target, with_copy)
             self._done[target] = effect
             self._arriving.add(target)
-            self._written.add(target)
+            self._written.discard(target)
+            self._leaving.discard(target)
             self._own.clear()  # any folder of the call's own may now hold the user's file
         if effect.kind in ("move", "delete"):
             self._leaving.add(path)

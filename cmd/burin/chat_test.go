@@ -172,6 +172,47 @@ func TestTypeAheadAndPasteNeverAnswerOrSend(t *testing.T) {
 	Contains(t, "<"+u.read("out")+">", "<x>")
 }
 
+func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
+	u := newUser(t, Headless(t))
+	write := calls(mock.Code("write", fmt.Sprintf("for i in range(5):\n    with open(%q + str(i), 'w') as f: f.write('x')", u.path("out"))))
+	u.model.Add(write, write, done)
+	p := u.chat(120, 30)
+	p.ready()
+	p.send("export")
+	p.shows("Line 2: with open", "lets it write and replace files", "y Enter allows")
+	t.Log(p.tmux("capture-pane", "-p"))
+	p.tmux("send-keys", "-l", "no, put it in tools")
+	p.shows("the model reads why")
+	p.press("Enter")
+	Eventually(t, "the model is told", func() bool { return len(u.model.Requests()) == 2 })
+	Contains(t, u.model.Latest().Last(1), "declined", "said: no, put it in tools")
+	p.answer("t")
+	p.shows("All done.", "Undo does not cover")
+	Contains(t, u.read("out4"), "x")
+	p.send("/undo")
+	p.shows("Put the files back too?")
+	t.Log(p.tmux("capture-pane", "-p"))
+	p.answer("y")
+	p.shows("Removed ")
+	if left, _ := filepath.Glob(u.path("out*")); left != nil {
+		t.Fatalf("still there: %q", left)
+	}
+}
+
+func TestUndoDuringARenderOnlyStopsIt(t *testing.T) {
+	b := Headless(t)
+	u := newUser(t, b)
+	p := u.chat(120, 30)
+	p.ready()
+	p.send("/py C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.cycles.use_denoising = False; C.scene.render.resolution_percentage = 2")
+	p.shows("One undo step")
+	p.send("/render 1-9999 " + u.path("f.png"))
+	Eventually(t, "a frame is done", func() bool { return u.read("f_0002.png") != "" })
+	p.press("C-z")
+	p.send("/py print('engine', C.scene.render.engine.lower())")
+	p.shows("engine cycles")
+}
+
 func TestUndoAsksAboutTheUsersEditsAndOffersGlobalUndo(t *testing.T) {
 	b := Headless(t)
 	p := newUser(t, b).chat(120, 30)

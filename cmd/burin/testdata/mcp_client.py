@@ -98,12 +98,32 @@ async def eliciting():
     assert len(questions) == 2 and "f.write" in questions[0] and (FOLDER / "out").read_text() == "x"
 
 
+async def paused_questions_and_undo():
+    questions, answers = [], [{"allow": "once"}, {"reason": "keep it"}, {"allow": "conversation"}, {}]
+    out, folder = FOLDER / "out", FOLDER / "five"
+
+    async def answer(_context, params):
+        questions.append(params.message)
+        return types.ElicitResult(action="accept", content=answers.pop(0))
+
+    async with Client(SERVER, mode=MODE, elicitation_callback=answer) as client:
+        said = (await python(client, f"{WRITE}\nimport os; os.remove(f.name)")).content[0].text
+        assert "keep it" in said and "Line 3" in questions[1] and out.read_text() == "x", (said, questions)
+        folder.mkdir()
+        for name in "ab":
+            await python(client, f"for i in range(5): open({str(folder / name)!r} + str(i), 'w').close()")
+        assert len(questions) == 3 and len(list(folder.iterdir())) == 10, questions
+        said = (await client.call_tool("undo", {})).content[0].text
+        assert "Removed" in said and len(list(folder.iterdir())) == 5, said
+
+
 async def main():
     async with Client(SERVER, mode=MODE) as client:
         pid = await tools_and_undo(client)
         await progress_and_cancelling(client)
         await restarting(client, pid)
     await eliciting()
+    await paused_questions_and_undo()
 
 
 asyncio.run(asyncio.wait_for(main(), 180))
