@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"burin/agent/chat"
@@ -271,6 +274,46 @@ func TestUndoOffersBackWhatARenderReplaced(t *testing.T) {
 	Contains(t, d.undo(1, true), "Put back a.png")
 	d.expect("replace a.png", "a.png=first "+untouched)
 	d.b.Expect(t, "C.scene.render.engine", "CYCLES")
+}
+
+func TestOneDownloadAsksOnce(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	d := newDesk(t, Headless(t))
+	code := "from urllib.request import build_opener, ProxyHandler\nbuild_opener(ProxyHandler({})).open(%q).read(); (P/'old').unlink()"
+	Contains(t, d.run(fmt.Sprintf(code, server.URL), tool.Once), "stopped and rolled back", "! used the network")
+	if len(d.asked) != 2 || requests.Load() != 1 {
+		t.Fatalf("%d requests after the questions %q", requests.Load(), d.asked)
+	}
+}
+
+func TestASaveThatIsPutBackLeavesTheSceneMarkedUnsaved(t *testing.T) {
+	b := Window(t)
+	d := newDesk(t, b)
+	d.run("bpy.ops.wm.save_as_mainfile(filepath=str(P/'a.blend'))", tool.Once)
+	before, err := os.ReadFile(filepath.Join(d.dir, "a.blend"))
+	Must(t, err)
+	b.User(t, "Move", "D.objects['Cube'].location.x = 3")
+	t.Log(d.run("bpy.ops.wm.save_mainfile(); (P/'old').unlink()", tool.Once))
+	Contains(t, strings.Join(d.asked, "|"), "save the .blend file and so replace a.blend", "|delete old")
+	if after, _ := os.ReadFile(filepath.Join(d.dir, "a.blend")); string(after) != string(before) || d.disk() != "a.blend "+untouched {
+		t.Errorf("a.blend has %d bytes for %d, in %s", len(after), len(before), d.disk())
+	}
+	b.Expect(t, "D.is_dirty, D.objects['Cube'].location.x", "(True, 3.0)")
+	d.run("bpy.ops.wm.save_mainfile()", tool.Once)
+	Contains(t, d.undo(1, true), "Put back a.blend")
+	b.Expect(t, "D.is_dirty", "True")
+}
+
+func TestBlenderDoesNotWaitForAnAnswerForever(t *testing.T) {
+	d := newDesk(t, Headless(t))
+	const patience = "import sys; sys.modules['burin_embedded.approval'].PATIENCE_SECONDS = "
+	d.b.Script(t, patience+"0.05")
+	defer d.b.Script(t, patience+"300")
+	d.whenAsk = func() { Must(t, d.b.NewLink(t).Settle(t.Context())) } // returns once the script has given up
+	Contains(t, d.run("(P/'new').touch(); (P/'old').unlink()", tool.Once, tool.Once), "could not wait")
+	d.expect("write new | delete old", untouched)
 }
 
 func TestAQuestionNamesItsLine(t *testing.T) {

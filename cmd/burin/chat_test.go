@@ -3,6 +3,7 @@ package main_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -180,7 +181,6 @@ func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 	p.ready()
 	p.send("export")
 	p.shows("Line 2: with open", "lets it write and replace files", "y Enter allows")
-	t.Log(p.tmux("capture-pane", "-p"))
 	p.tmux("send-keys", "-l", "no, put it in tools")
 	p.shows("the model reads why")
 	p.press("Enter")
@@ -191,7 +191,6 @@ func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 	Contains(t, u.read("out4"), "x")
 	p.send("/undo")
 	p.shows("Put the files back too?")
-	t.Log(p.tmux("capture-pane", "-p"))
 	p.answer("y")
 	p.shows("Removed ")
 	if left, _ := filepath.Glob(u.path("out*")); left != nil {

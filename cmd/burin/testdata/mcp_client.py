@@ -100,7 +100,7 @@ async def eliciting():
 
 async def paused_questions_and_undo():
     questions, answers = [], [{"allow": "once"}, {"reason": "keep it"}, {"allow": "conversation"}, {}]
-    out, folder = FOLDER / "out", FOLDER / "five"
+    out, folder = FOLDER / "out", FOLDER / f"five-{MODE}"
 
     async def answer(_context, params):
         questions.append(params.message)

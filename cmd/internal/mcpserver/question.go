@@ -16,6 +16,8 @@ const (
 	approvalID = "approval"
 	// A question that the client never answers is dropped after this long.
 	patience = 30 * time.Minute
+	// From this protocol version on, a question is the result of a request and no request of its own.
+	firstWithRounds = "2026-07-28"
 )
 
 var (
@@ -26,8 +28,8 @@ var (
 )
 
 // exchange is a call that may span several requests. A request ends with a question, and the client sends it
-// again with the answer; the SDK does that round for clients of older protocol versions. The call waits
-// meanwhile, so that nothing runs twice and an answer reaches only the question that was shown.
+// again with the answer. The call waits meanwhile, so that nothing runs twice and an answer reaches only the
+// question that was shown.
 type exchange struct {
 	questions chan tool.Question
 	answers   chan tool.Answer
@@ -49,9 +51,10 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 		s.dropBlockingQuestions()
 		e = s.startExchange(request, run)
 	} else if e = s.takeExchange(state); e != nil {
-		e.answers <- readAnswer(request)
+		result, _ := request.Params.InputResponses[approvalID].(*mcp.ElicitResult)
+		e.answers <- readAnswer(result)
 	} else {
-		text := "The question was dropped before its answer came, and the call was rolled back. Send it again."
+		text := "The question was dropped before its answer came, which counts as a no."
 		return present(tool.Result{Status: tool.Declined, Text: text})
 	}
 	defer context.AfterFunc(ctx, e.cancel)()
@@ -60,6 +63,11 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 		case <-e.done:
 			return e.result
 		case question := <-e.questions:
+			if client := request.Session.InitializeParams(); client != nil && client.ProtocolVersion < firstWithRounds {
+				result, _ := request.Session.Elicit(ctx, formFor(question)) // no result means no
+				e.answers <- readAnswer(result)
+				continue
+			}
 			form := mcp.InputRequestMap{approvalID: formFor(question)}
 			return &mcp.CallToolResult{InputRequests: form, RequestState: s.parkExchange(e, question)}
 		case message := <-e.progress:
@@ -165,9 +173,8 @@ func formFor(question tool.Question) *mcp.ElicitParams {
 	return &mcp.ElicitParams{Message: strings.TrimSpace(message), RequestedSchema: schema}
 }
 
-func readAnswer(request *mcp.CallToolRequest) (answer tool.Answer) {
-	result, ok := request.Params.InputResponses[approvalID].(*mcp.ElicitResult)
-	if !ok {
+func readAnswer(result *mcp.ElicitResult) (answer tool.Answer) {
+	if result == nil {
 		return answer
 	}
 	allow, _ := result.Content["allow"].(string)
