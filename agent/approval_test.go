@@ -289,7 +289,10 @@ func TestOneDownloadAsksOnce(t *testing.T) {
 }
 
 func TestASaveThatIsPutBackLeavesTheSceneMarkedUnsaved(t *testing.T) {
-	b := Window(t)
+	OldestAndNewestWindow(t, putASaveBack)
+}
+
+func putASaveBack(t *testing.T, b *Blender) {
 	d := newDesk(t, b)
 	d.run("bpy.ops.wm.save_as_mainfile(filepath=str(P/'a.blend'))", tool.Once)
 	before, err := os.ReadFile(filepath.Join(d.dir, "a.blend"))
@@ -303,7 +306,9 @@ func TestASaveThatIsPutBackLeavesTheSceneMarkedUnsaved(t *testing.T) {
 	b.Expect(t, "D.is_dirty, D.objects['Cube'].location.x", "(True, 3.0)")
 	d.run("bpy.ops.wm.save_mainfile()", tool.Once)
 	Contains(t, d.undo(1, true), "Put back a.blend")
-	b.Expect(t, "D.is_dirty", "True")
+	b.Expect(t, "D.is_dirty, C.preferences.edit.undo_steps", "(True, 32)")
+	_, err = b.Link.Redo(t.Context(), false)
+	Must(t, err)
 }
 
 func TestBlenderDoesNotWaitForAnAnswerForever(t *testing.T) {

@@ -27,6 +27,8 @@ def perform(history: Iterable[Entry], painted: set[str]) -> list[Message]:
             _mark_unsaved(image)  # memory now holds the only copy of these pixels
         else:
             image.reload()
+    if _open_file() in done:
+        _mark_scene_unsaved()
     return _wire(planned)
 
 
@@ -43,6 +45,18 @@ def _entry_of(image: Any, entries: dict[str, Entry]) -> Entry | None:
 def _mark_unsaved(image: Any) -> None:
     if image.has_data:
         image.pixels[0] = image.pixels[0]
+
+
+def _mark_scene_unsaved() -> None:
+    """Or Blender would quit without asking. Only a push does that, and one with undo off adds no step."""
+    preferences = bpy.context.preferences
+    steps, were_dirty = preferences.edit.undo_steps, preferences.is_dirty
+    preferences.edit.undo_steps = 0
+    try:
+        bpy.ops.ed.undo_push()
+    finally:
+        preferences.edit.undo_steps = steps
+        preferences.is_dirty = were_dirty
 
 
 def _open_file() -> str:

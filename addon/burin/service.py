@@ -241,8 +241,12 @@ class Service:
         history = [entry for turn in turns for entry in turn.changed_files]
         if not request.get("put_back"):
             return putback.offer(history)
-        redraw()
-        return putback.perform(history, {name for turn in turns for name in turn.painted})
+        try:
+            with self.editor.view:
+                return putback.perform(history, {name for turn in turns for name in turn.painted})
+        finally:
+            self.editor.release()
+            redraw()
 
     def _outcome(self, client: Client, request: Message) -> Message:
         self.turns.get(request["turn"]).client = client

@@ -63,7 +63,7 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 		case <-e.done:
 			return e.result
 		case question := <-e.questions:
-			if client := request.Session.InitializeParams(); client != nil && client.ProtocolVersion < firstWithRounds {
+			if request.ProtocolVersion() < firstWithRounds {
 				result, _ := request.Session.Elicit(ctx, formFor(question)) // no result means no
 				e.answers <- readAnswer(result)
 				continue
