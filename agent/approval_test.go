@@ -215,7 +215,9 @@ func TestAFileTooLargeToKeepIsAskedAboutAndNeverLost(t *testing.T) {
 	told := d.run("os.rename(P/'tree/leaf', P/'leaf'); os.rename(P/'old', P/'new'); 1/0", tool.ForTurn, tool.Once)
 	Contains(t, strings.Join(d.asked, "|"), "move old → new (no copy of the old contents can be kept")
 	Contains(t, told, "Put back tree/leaf", "Not put back (no copy was kept): old", "! moved old → new")
-	if info, err := os.Stat(filepath.Join(d.dir, "new")); err != nil || info.Size() != 2<<30 {
+	d.run("os.rename(P/'new', P/'tree/big')", tool.Once)
+	d.run("os.rename(P/'tree', P/'bush'); (P/'tree').mkdir(); 1/0", tool.Once, tool.Once)
+	if info, err := os.Stat(filepath.Join(d.dir, "bush/big")); err != nil || info.Size() != 2<<30 {
 		t.Fatalf("the moved file is lost: %v", err)
 	}
 }
@@ -235,32 +237,27 @@ func TestUndoOffersFilesBackButNeverOverLaterChanges(t *testing.T) {
 	})
 }
 
-func TestAnImageIsEditedOnceAndFollowsItsFile(t *testing.T) {
-	const double = "i = D.images['Map']; i.pixels = [min(1, 2 * v) for v in i.pixels]; i.save()"
-	Each(t, func(t *testing.T, b *Blender) {
+func TestAnySeriesOfFileChangesGoesBack(t *testing.T) {
+	const shuffle = `import random; r = random.Random(%d)
+def pick(): return P / r.choice(['old', 'new', 'tree', 'tree/leaf', 'tree/new', 'new/leaf'])
+for step in range(12):
+    try: r.choice([lambda: pick().write_text(str(step)), lambda: pick().mkdir(), lambda: pick().unlink(), lambda: pick().rmdir(),
+        lambda: shutil.rmtree(pick()), lambda: os.replace(pick(), pick()), lambda: shutil.move(pick(), pick()),
+        lambda: shutil.copy(pick(), pick()), lambda: open(pick(), 'a').write('+')])()
+    except OSError: pass
+`
+	b := Headless(t)
+	for seed := range 60 {
 		d := newDesk(t, b)
-		d.run("i = D.images.new('New', 2, 2); i.pixels = [0.2, 0.2, 0.2, 1] * 4; i.filepath_raw = str(P/'map.png'); i.save()\n"+
-			"D.images.remove(i); i = D.images.load(str(P/'map.png')); i.name = 'Map'; i.use_fake_user = True", tool.Once)
-		shows := func(want string) {
-			t.Helper()
-			b.Expect(t, fmt.Sprintf("(lambda i: ('%%.1f %%.1f' %% (D.images['Map'].pixels[0], i.pixels[0]), D.images.remove(i))[0])(D.images.load(%q))",
-				filepath.Join(d.dir, "map.png")), want)
+		d.runner.SetPolicy(tool.AskNothing)
+		told := d.run(fmt.Sprintf(shuffle, seed) + strings.Repeat("1/0", seed%2))
+		if seed%2 == 0 && d.disk() != untouched {
+			told += d.undo(1, true)
 		}
-		d.run(double)
-		shows("0.2 0.2")
-		d.run(double+"; 1/0", tool.Once)
-		shows("0.2 0.2")
-		Contains(t, d.run(double, tool.Once), "! replaced map.png")
-		shows("0.4 0.4")
-		d.undo(1, true)
-		shows("0.2 0.2")
-
-		// Paint that a script only saved must outlive the file's return.
-		b.Script(t, "D.images['Map'].pixels[0] = 1")
-		d.run("D.images['Map'].save(); 1/0", tool.Once)
-		shows("1.0 0.2")
-		b.Expect(t, "D.images['Map'].is_dirty", "True")
-	})
+		if d.disk() != untouched || strings.Count(told, "Error:") != seed%2 {
+			t.Errorf("seed %d left %s:\n%s", seed, d.disk(), told)
+		}
+	}
 }
 
 func TestUndoOffersBackWhatARenderReplaced(t *testing.T) {

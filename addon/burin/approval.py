@@ -35,7 +35,7 @@ class Approval:
         self._on_files: list[Effect] = []
         self._variables: dict[str, Any] = {}
 
-    def check(self, found: list[Effect], manner: str = "replace", exports: bool = False, beside: str = "") -> None:
+    def check(self, found: list[Effect], manner: str = "native", exports: bool = False, beside: str = "") -> None:
         """Raise Stopped unless all may happen. New files within the folder `beside` need no leave."""
         if self.refused:  # the script caught the stop
             raise Stopped

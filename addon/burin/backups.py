@@ -19,10 +19,11 @@ MAX_TURN_FILES = 10_000
 MAX_TURNS = 20
 _SPARE_DISK_BYTES = 100 << 20
 
-# A file's size and time of change, or one of the two below.
+# A file's size and time of change, or one of the three below.
 Stamp = tuple[int, int]
 MISSING: Stamp = (-1, 0)
 FOLDER: Stamp = (-2, 0)
+UNKNOWN: Stamp = (-3, 0)
 
 
 @dataclass
@@ -49,6 +50,15 @@ def walk(path: str) -> Iterator[str]:
     if stamp_of(path) == FOLDER:
         for folder, folders, files in os.walk(path):
             yield from (os.path.join(folder, name) for name in folders + files)
+
+
+def is_under(path: str, tops: set[str]) -> bool:
+    """Whether the path is one of these, or lies below one."""
+    while path not in tops:
+        path, name = os.path.split(path)
+        if not name:
+            return False
+    return True
 
 
 class Store:
@@ -97,26 +107,34 @@ class Backup:
     def __init__(self, store: Store) -> None:
         self.entries: dict[str, Entry] = {}
         self._store = store
+        # The paths below which all that was there before the call has an entry.
+        self._known: set[str] = set()
         self._started = time.time_ns()
         # For each folder that native code writes in: the names that it held, and the stems of the files written.
         self._neighbours: dict[str, tuple[set[str], set[str]]] = {}
 
     def can_keep(self, paths: Iterable[str]) -> bool:
         inside = (inner for path in paths for inner in walk(path))
-        return self._store.has_room_for(p for p in inside if p not in self.entries and stamp_of(p) != MISSING)
+        return self._store.has_room_for(p for p in inside if not is_under(p, self._known) and stamp_of(p) != MISSING)
 
     def keep(self, path: str, with_copy: bool) -> None:
         """Call this before the path changes."""
+        if is_under(path, self._known):
+            return
         for inner in walk(path) if with_copy else [path]:
-            if inner not in self.entries:
+            if not is_under(inner, self._known):
                 entry = Entry(inner, stamp_of(inner))
                 if with_copy and (os.path.isfile(inner) or os.path.islink(inner)):
                     entry.copy = self._store.copy(inner)
+                elif not with_copy and entry.before == FOLDER:
+                    entry.before = UNKNOWN
                 self.entries[inner] = entry
+        self._known.add(path)
         for parent in map(str, Path(path).parents):  # exporters create the folders that they need
-            if stamp_of(parent) != MISSING:
+            if os.path.lexists(parent):
                 break
             self.entries.setdefault(parent, Entry(parent, MISSING))
+            self._known.add(parent)
 
     def watch_neighbours(self, path: str) -> None:
         """Native code writes unseen, and names its side files after the main one."""
@@ -128,10 +146,9 @@ class Backup:
     def seal(self) -> list[Entry]:
         """Return what has really changed."""
         self._add_side_files()
-        for entry in list(self.entries.values()):
-            if entry.before == MISSING:
-                for inner in walk(entry.path):
-                    self.entries.setdefault(inner, Entry(inner, MISSING))
+        for path in self._known:
+            for inner in walk(path) if self.entries[path].before != UNKNOWN else ():
+                self.entries.setdefault(inner, Entry(inner, MISSING))
         for entry in self.entries.values():
             entry.after = stamp_of(entry.path)
         return [entry for entry in self.entries.values() if entry.after != entry.before or _differs(entry)]
@@ -145,7 +162,7 @@ class Backup:
                     if name not in earlier:
                         self.entries[path] = Entry(path, MISSING)
                     elif stamp_of(path)[1] > self._started:
-                        self.entries[path] = Entry(path, (0, 0))  # replaced unforeseen, so there is no copy
+                        self.entries[path] = Entry(path, UNKNOWN)  # replaced unforeseen, so there is no copy
 
 
 def _names_in(folder: str) -> list[str]:
@@ -187,21 +204,29 @@ def plan(history: Iterable[Entry], in_use: str) -> list[Entry]:
 
 def _spare_last_copies(entries: list[Entry]) -> None:
     """If a file is gone for good, it may live on in one that the script made."""
-    if any(entry.obstacle and entry.after == MISSING for entry in entries):
+    if any(entry.obstacle == "not_kept" or (entry.obstacle and entry.after == MISSING) for entry in entries):
         for entry in entries:
-            if entry.before == MISSING:
+            if entry.after != MISSING:
                 entry.obstacle = entry.obstacle or "needed"
 
 
 def put_back(planned: list[Entry]) -> None:
     """What cannot be done gets an obstacle."""
+    # A file where a folder was, or the reverse, must go first. All else goes only once the old files are back.
+    swapped = {e.path for e in planned if MISSING not in (e.before, e.after) and FOLDER in (e.before, e.after)}
+    _remove([entry for entry in planned if is_under(entry.path, swapped) and entry.after != MISSING])
     for entry in planned:
         if entry.before != MISSING and not entry.obstacle:
             with _noting_failure(entry):
                 _restore(entry)
-    _spare_last_copies(planned)
-    for entry in reversed(planned):  # a folder's contents go before it
-        if entry.before == MISSING and not entry.obstacle:
+    created = [entry for entry in planned if entry.before == MISSING and not is_under(entry.path, swapped)]
+    _spare_last_copies(created + [entry for entry in planned if entry.obstacle])
+    _remove(created)
+
+
+def _remove(entries: list[Entry]) -> None:
+    for entry in reversed(entries):  # a folder's contents go before it
+        if not entry.obstacle:
             with _noting_failure(entry):
                 (os.rmdir if entry.after == FOLDER else os.remove)(entry.path)
 

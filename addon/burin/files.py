@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from pathlib import PurePath
 
-from .backups import FOLDER, MISSING, Backup, Entry, Store, has_other_names, stamp_of
+from .backups import FOLDER, MISSING, Backup, Entry, Store, has_other_names, is_under, stamp_of
 from .effects import Effect
 
 KINDS = ("write", "save", "delete", "move")
@@ -27,13 +27,20 @@ class Files:
         self._done: dict[str, Effect] = {}
 
     def is_scratch(self, path: str) -> bool:
-        return _is_under(path, self.scratch)
+        return is_under(path, self.scratch)
 
     def specify(self, effect: Effect, manner: str) -> list[Effect]:
-        """Return an effect for each file that needs leave. Manner is "folder", "change" or "replace"."""
+        """Return an effect for each file that needs leave.
+
+        Manner says how it writes: "folder", "change" or "replace" for Python, and "native" for Blender.
+        """
         if effect.kind == "move":
             source, target = effect.paths[:2]
+            if stamp_of(target) == FOLDER and os.listdir(target):
+                return []  # the system refuses that, unless only the letter case changes
             arrival = self._specify_write(target, "replace")
+            if stamp_of(target) == FOLDER:
+                arrival = [Effect("replace", target, (target,))]
             if self._may_go(source):
                 return arrival
             return [effect, *(found for found in arrival if found.kind == "replace")]
@@ -45,18 +52,19 @@ class Files:
         return found
 
     def _may_go(self, path: str) -> bool:
-        return path in self._own or self.is_scratch(path) or _is_under(path, self._leaving) or not os.path.lexists(path)
+        return path in self._own or self.is_scratch(path) or is_under(path, self._leaving) or not os.path.lexists(path)
 
     def _specify_write(self, path: str, manner: str) -> list[Effect]:
         stamp = stamp_of(path)
         if (path in self._written or self.is_scratch(path)) and not has_other_names(path):
             return []
-        if (stamp == MISSING or manner == "change") and _is_under(path, self._arriving):
+        if (stamp == MISSING or manner == "change") and is_under(path, self._arriving):
             return []
         if stamp == MISSING:
             kind = "folder" if manner == "folder" else "write"
         elif stamp == FOLDER:
-            kind = "fill"
+            # Python cannot open a folder, but can change its mode.
+            return {"native": [Effect("fill", path, (path,))], "change": [Effect("change", path)]}.get(manner, [])
         else:
             kind = "change" if manner == "change" else "replace"
         return [Effect(kind, path, (path,))]
@@ -66,7 +74,9 @@ class Files:
             return False
         if any(path in self._own and has_other_names(path) for effect in effects for path in effect.paths):
             return False  # a link that the script made to a file of which nothing is known
-        return self.backup.can_keep(effect.paths[0] for effect in effects if effect.kind in _DESTRUCTIVE)
+        return self.backup.can_keep(
+            path for effect in effects if effect.kind in _DESTRUCTIVE for path in effect.paths[:1]
+        )
 
     def prepare(self, effect: Effect, with_copy: bool) -> None:
         """The effect is allowed and about to happen."""
@@ -85,7 +95,7 @@ class Files:
             self._leaving.add(path)
         elif effect.kind != "change":
             self._written.add(path)
-        if effect.kind in ("write", "folder") and self.backup.entries[path].before == MISSING:
+        if effect.kind in ("write", "folder") and not os.path.lexists(path):
             self._own.add(path)
 
     def report(self, changed: list[Entry]) -> list[Effect]:
@@ -118,7 +128,3 @@ class Files:
         if entry.before == MISSING:
             return "folder" if entry.after == FOLDER else "write", entry.path
         return "replace", entry.path
-
-
-def _is_under(path: str, tops: set[str]) -> bool:
-    return bool(tops) and (path in tops or not tops.isdisjoint(map(str, PurePath(path).parents)))

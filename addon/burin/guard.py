@@ -24,6 +24,8 @@ from .turns import Turn
 _TEMPORARY_EVENTS = ("tempfile.mkstemp", "tempfile.mkdtemp")
 # None of these is an effect, and looking at a frame raises some.
 _FREQUENT_EVENTS = ("sys.", "object.", "builtins.")
+# The collector may drop a copy of pixels, and so delete its file, in the middle of any script.
+_PIXELS = f"{__package__}.pixels"
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
 # What these do shows in a receipt, so finishing is no reason for doubt.
 _TRANSPARENT_OPERATORS = {"object.mode_set", "object.editmode_toggle", "object.select_all"}
@@ -85,7 +87,7 @@ class Guard:
                 self._note_temporary(os.path.realpath(os.fsdecode(arguments[0])))
             return
         found = effects.of_audit_event(event, arguments)
-        if not found or self._is_part_of_allowed(event, arguments, caller):
+        if not found or caller == _PIXELS or self._is_seen_otherwise(event, arguments, caller):
             return
         with self._unwatched():
             if self._operator_folder is not None:
@@ -104,8 +106,10 @@ class Guard:
         else:
             self._approval.can_run_again = False  # another run would choose another name
 
-    def _is_part_of_allowed(self, event: str, arguments: tuple[Any, ...], caller: str) -> bool:
-        """Python's library raises further events on its way through one effect."""
+    def _is_seen_otherwise(self, event: str, arguments: tuple[Any, ...], caller: str) -> bool:
+        """Python's library raises several events on its way through one effect."""
+        if event == "shutil.move":
+            return True  # the rename that follows has the real target
         if caller == "subprocess":
             return event in ("os.posix_spawn", "os.kill")
         if caller == "shutil" and event in ("os.remove", "os.rmdir"):
