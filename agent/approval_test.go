@@ -300,6 +300,7 @@ func putASaveBack(t *testing.T, b *Blender) {
 	if after, _ := os.ReadFile(filepath.Join(d.dir, "a.blend")); string(after) != string(before) || d.disk() != "a.blend "+untouched {
 		t.Errorf("a.blend has %d bytes for %d, in %s", len(after), len(before), d.disk())
 	}
+	b.Settle(t)
 	b.Expect(t, "D.is_dirty, D.objects['Cube'].location.x", "(True, 3.0)")
 	d.run("bpy.ops.wm.save_mainfile()", tool.Once)
 	Contains(t, d.undo(1, true), "Put back a.blend")

@@ -27,9 +27,14 @@ def perform(history: Iterable[Entry], painted: set[str]) -> list[Message]:
             _mark_unsaved(image)  # memory now holds the only copy of these pixels
         else:
             image.reload()
-    if _open_file() in done:
-        _mark_scene_unsaved()
-    return _wire(planned)
+    files = _wire(planned)
+    if includes_open_file(files):
+        mark_scene_unsaved()
+    return files
+
+
+def includes_open_file(files: list[Message]) -> bool:
+    return bool(files) and _open_file() in (file["path"] for file in files if not file["obstacle"])
 
 
 def painted_images() -> set[str]:
@@ -47,7 +52,7 @@ def _mark_unsaved(image: Any) -> None:
         image.pixels[0] = image.pixels[0]
 
 
-def _mark_scene_unsaved() -> None:
+def mark_scene_unsaved() -> None:
     """Or Blender would quit without asking. Only a push does that, and one with undo off adds no step."""
     preferences = bpy.context.preferences
     steps, were_dirty = preferences.edit.undo_steps, preferences.is_dirty

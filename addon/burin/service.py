@@ -187,6 +187,8 @@ class Service:
             outcome = call.run()
         finally:
             self._call = self._caller = None
+        if putback.includes_open_file(outcome.get("put_back", [])):
+            self.chores.append(self._mark_scene_unsaved)
         if turn and len(turn.changed_files) > changed_files:
             call.must_commit = True  # undo offers files back only for a turn that has a step
         try:
@@ -203,6 +205,13 @@ class Service:
         if call.must_commit:
             self._announcer.mark_unsaved()
             self.revision += 1
+
+    def _mark_scene_unsaved(self) -> bool:
+        """Blender takes note of a script's save only after the tick, when the file has already been put back."""
+        with self.editor.view:
+            putback.mark_scene_unsaved()
+        self.editor.release()
+        return False
 
     def _begin(self, client: Client, request: Message) -> None:
         self.turns.begin(request["turn"], request["prompt"], client)

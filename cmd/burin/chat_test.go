@@ -198,6 +198,16 @@ func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 	}
 }
 
+func TestTheCommandLinePutsFilesBackOnRequest(t *testing.T) {
+	u := newUser(t, Headless(t))
+	path := u.write("notes", "old")
+	u.says(0, argv("call", "--yes", "execute_blender_code", fmt.Sprintf(`{"code": "open('%s', 'w').write('new')"}`, path)), "replaced")
+	u.says(0, argv("undo"), "`burin undo --files` would restore")
+	Contains(t, u.read("notes"), "new")
+	u.says(0, argv("undo", "--files"), "Put back")
+	Contains(t, u.read("notes"), "old")
+}
+
 func TestUndoDuringARenderOnlyStopsIt(t *testing.T) {
 	b := Headless(t)
 	u := newUser(t, b)
