@@ -192,5 +192,21 @@ def clip_proxies(kind: str, _options: Options) -> list[Effect]:
     return on_each(kind, [os.path.join(root, name)])
 
 
+def strip_proxies(_options: Options) -> list[Effect]:
+    editor: Any = bpy.context.scene.sequence_editor
+    folders = []
+    for strip in editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all:
+        if not (strip.select and getattr(strip, "use_proxy", False)):
+            continue
+        source = resolve(strip.filepath) if strip.type == "MOVIE" else os.path.join(resolve(strip.directory), "images")
+        root = os.path.join(os.path.dirname(source), "BL_proxy")
+        if editor.proxy_storage == "PROJECT":
+            root = resolve(editor.proxy_dir or "//BL_proxy")
+        elif strip.proxy.use_proxy_custom_directory:
+            root = resolve(strip.proxy.directory)
+        folders.append(os.path.join(root, os.path.basename(source)))
+    return on_each("write", folders)
+
+
 def _modifier(kind: str) -> Any:
     return {modifier.type: modifier for modifier in bpy.context.object.modifiers}[kind]

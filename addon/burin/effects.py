@@ -30,15 +30,15 @@ _SECOND_ARGUMENT = {"subprocess.Popen", "socket.connect", "socket.bind", "socket
 _FOLDER_ARGUMENTS = {"os.remove": (1,), "os.rmdir": (1,), "os.mkdir": (2,), "os.rename": (2, 3)}
 _HANDLER_CALLS = frozenset(("draw_handler_add", "draw_cursor_add", "subscribe_rna"))
 _MODULE_CALLS = {
-    ("addon_utils", "enable"): Effect("preferences", "enable an add-on"),
-    ("addon_utils", "disable"): Effect("preferences", "disable an add-on"),
-    ("addon_utils", "disable_all"): Effect("preferences", "disable all add-ons"),
-    ("addon_utils", "reset_all"): Effect("preferences", "reset all add-ons"),
-    ("os", "_exit"): Effect("quit", "os._exit"),
-    ("os", "abort"): Effect("quit", "os.abort"),
+    "enable": Effect("preferences", "enable an add-on"),
+    "disable": Effect("preferences", "disable an add-on"),
+    "disable_all": Effect("preferences", "disable all add-ons"),
+    "reset_all": Effect("preferences", "reset all add-ons"),
+    "_exit": Effect("quit", "os._exit"),
+    "abort": Effect("quit", "os.abort"),
 }
-_MODULE_CALL_NAMES = {name: effect for (_, name), effect in _MODULE_CALLS.items()}
-_WATCHED_CALLS = _HANDLER_CALLS | _MODULE_CALL_NAMES.keys() | function_effects.NAMES
+_MODULES = ("addon_utils", "os", os.name)
+_WATCHED_CALLS = _HANDLER_CALLS | _MODULE_CALLS.keys() | function_effects.NAMES
 _PREFERENCE_TYPES = (
     *("Preferences", "Theme", "AddonPreferences", "Addon", "KeyMap", "KeyConfig", "UserAssetLibrary"),
     *("UserExtensionRepo", "UserSolidLight", "PathCompare", "ScriptDirectory", "WalkNavigation"),
@@ -95,8 +95,8 @@ def may_have_effects(owner: Any, name: str, function: Any) -> bool:
     """A quick look before the arguments are known. Ask of_call only if this says yes."""
     if name not in _WATCHED_CALLS:
         return owner is None and function_effects.is_blender_function(function) and function_effects.is_judged(function)
-    if name in _MODULE_CALL_NAMES:
-        return getattr(function, "__module__", "") in ("addon_utils", os.name)
+    if name in _MODULE_CALLS:
+        return getattr(function, "__module__", "") in _MODULES
     return name in _HANDLER_CALLS or function_effects.is_judged(function)
 
 
@@ -104,9 +104,9 @@ def of_call(owner: Any, name: str, arguments: tuple[Any, ...], options: dict[str
     """Owner is None where the script calls through an alias."""
     if name in _HANDLER_CALLS:
         return [Effect("handler", name)]
-    if name in _MODULE_CALL_NAMES:
-        is_theirs = owner is None or (isinstance(owner, ModuleType) and (owner.__name__, name) in _MODULE_CALLS)
-        return [_MODULE_CALL_NAMES[name]] if is_theirs else []
+    if name in _MODULE_CALLS:
+        is_theirs = owner is None or (isinstance(owner, ModuleType) and owner.__name__ in _MODULES)
+        return [_MODULE_CALLS[name]] if is_theirs else []
     return function_effects.of_function(owner, name, arguments, options)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import bpy
@@ -36,6 +37,11 @@ def _save_image(image: Any, arguments: tuple[Any, ...], options: dict[str, Any])
     return files.save_image(image, os.path.realpath(path) if path else "")
 
 
+def _write_buffer(_module: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> list[Effect]:
+    own_path = getattr(arguments[0], "filepath", "") if arguments else ""
+    return _write_given_file(None, (), {"filepath": own_path, **options})
+
+
 def _save_packed_file(packed: Any, _arguments: tuple[Any, ...], _options: dict[str, Any]) -> list[Effect]:
     return on_each("write", [resolve(packed.filepath, packed.id_data)])
 
@@ -52,6 +58,7 @@ WRITERS: dict[str, Rule] = {
     "Sound.unpack": _unpack,
     "VectorFont.unpack": _unpack,
     "BlendDataLibraries.write": _write_blender_path,
+    "imbuf.write": _write_buffer,
     "VolumeGrids.save": _write_given_file,
     "Depsgraph.debug_relations_graphviz": _write_graph,
     "Depsgraph.debug_stats_gnuplot": _write_given_file,
@@ -118,6 +125,8 @@ def _of_alias(name: str, arguments: tuple[Any, ...], options: dict[str, Any]) ->
 
 
 def _struct_name(owner: Any) -> str:
+    if isinstance(owner, ModuleType):
+        return owner.__name__
     if not isinstance(owner, (bpy.types.bpy_struct, bpy.types.bpy_prop_collection, type)):
         return ""
     struct = getattr(owner, "bl_rna", None) or getattr(owner, "rna_type", None)

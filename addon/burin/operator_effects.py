@@ -133,7 +133,8 @@ _TABLE: list[tuple[str, Rule]] = [
     ("object.bake", caches.bake_texture),
     ("clip.rebuild_proxy", functools.partial(caches.clip_proxies, "write")),
     ("clip.delete_proxy", functools.partial(caches.clip_proxies, "delete")),
-    ("sequencer.rebuild_proxy  render.generate_texture_cache", "write"),
+    ("sequencer.rebuild_proxy", caches.strip_proxies),
+    ("render.generate_texture_cache", "write"),
     ("render.clear_texture_cache", "delete"),
     # The file browser and asset libraries, where Blender's interface chooses the files
     ("file.directory_new  wm.previews_batch_clear  wm.previews_batch_generate", _writes("directory")),

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import bpy
+import imbuf
 
 effects = sys.modules["burin_embedded.effects"]
 C, D = bpy.context, bpy.data
@@ -46,6 +47,7 @@ def call(owner, name, *arguments, quiet=False, **options):
 
 
 def saves():
+    operator("wm.save_as_mainfile", filepath=f"{root}/no extension")
     operator("wm.save_as_mainfile", filepath=f"{root}/shot.blend")
     operator("wm.save_mainfile")
     operator("wm.save_mainfile")
@@ -60,10 +62,19 @@ def images():
     call(image, "save_render", f"{root}/final.png")
     call(image, "save_render", filepath=f"{root}/bare")
     call(image, "save_render", f"/{root}/slashes.png")
+    call(imbuf, "write", imbuf.load(f"{root}/final.png"), filepath=f"{root}/buffer.png")
+    with C.temp_override(edit_image=D.images.new("Tiles", 4, 4, tiled=True)):
+        operator("image.save_as", filepath=f"/{root}/skin.<UDIM>.png")
+    with C.temp_override(edit_image=image):
+        operator("image.save_as", filepath=f"{root}/shown")
+    unnamed = D.images.new("Sketch", 4, 4)
+    unnamed.pixels[0] = 1
+    unnamed.pack()
+    call(unnamed, "unpack")
     packed = D.images.load(f"{root}/final.png")
     for method in ("USE_LOCAL", "WRITE_LOCAL", "WRITE_ORIGINAL", "USE_LOCAL", "REMOVE"):
         packed.pack()
-        is_kept = method == "USE_LOCAL" and os.path.isdir(f"{root}/textures")
+        is_kept = method == "USE_LOCAL" and os.path.exists(f"{root}/textures/final.png")
         call(packed, "unpack", method=method, quiet=is_kept or method == "REMOVE")
     packed.pack()
     operator("file.unpack_all", method="WRITE_LOCAL")
@@ -79,6 +90,10 @@ def exports():
     operator("wm.stl_export", filepath=f"{root}/b.stl", use_batch=True)
     operator("export_mesh.stl", filepath=f"{root}/c.stl", batch_mode="OBJECT")
     operator("export_scene.fbx", filepath=f"{root}/a.fbx")
+    operator("uv.export_layout", filepath=f"{root}/uv.svg", mode="SVG")
+    with C.temp_override(edit_text=D.texts.new("notes")):
+        operator("text.save_as", filepath=f"/{root}/notes.txt")
+        operator("text.save")
     if bpy.app.version >= (4, 2):
         operator("export_scene.gltf", filepath=f"{root}/a")
         operator("export_scene.gltf", filepath=f"{root}/a.glb", export_format="GLTF_SEPARATE")
@@ -102,6 +117,7 @@ def add_file_output(scene):
     layers = tree.nodes.new("CompositorNodeRLayers")
     layers.scene = scene
     tree.links.new(layers.outputs[0], node.inputs[0])
+    return node
 
 
 def renders():
@@ -116,12 +132,23 @@ def renders():
     operator("render.render", animation=True)
     final = scene.copy()
     final.name, final.render.filepath = "Final", "//final/"
-    add_file_output(final)
+    node = add_file_output(final)
+    operator("render.render", scene="Final")
+    if hasattr(node.format, "media_type"):
+        node.format.media_type = "MULTI_LAYER_IMAGE"
+    node.format.file_format = "OPEN_EXR_MULTILAYER"
     operator("render.render", scene="Final")
     operator("render.render", scene="Final", animation=True)
     scene.render.use_multiview = True
     operator("render.render", write_still=True)
     D.scenes.remove(final)
+
+
+def texture_bakes():
+    nodes = D.objects["Cube"].active_material.node_tree.nodes
+    target = nodes.new("ShaderNodeTexImage")
+    target.image, nodes.active = D.images.new("Baked", 4, 4), target
+    operator("object.bake", quiet=True, type="EMIT")
 
 
 def point_caches():
@@ -163,6 +190,10 @@ def node_bakes():
     modifier.bake_target = "DISK"
     operator("object.geometry_node_bake_single", **which)
     operator("object.geometry_node_bake_delete_single", **which)
+    modifier.bake_target = "PACKED"
+    operator("object.geometry_node_bake_single", quiet=True, **which)
+    operator("object.geometry_node_bake_unpack_single", **which)
+    operator("object.simulation_nodes_cache_delete")
 
 
 def fluids():
@@ -180,7 +211,7 @@ def fluids():
     assert doomed == baked, (doomed, baked)
 
 
-for part in (saves, images, exports, renders, point_caches):
+for part in (saves, images, exports, renders, texture_bakes, point_caches):
     part()
 if bpy.app.version >= (4, 3):
     node_bakes()
