@@ -2,7 +2,9 @@ package addon_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,7 +21,7 @@ C.scene['ms'] = (time.perf_counter() - start) * 100`
 
 // Each call is a turn's only waiting call, so it pays for both scans and for the push.
 func BenchmarkOneObjectEdit(b *testing.B) {
-	for _, scene := range Scenes {
+	for _, scene := range slices.Concat(Scenes, ProductionScenes) {
 		b.Run(scene.Name, func(b *testing.B) {
 			blender := Headless(b)
 			blender.User(b, "Fill", scene.Code)
@@ -43,6 +45,26 @@ func BenchmarkOneObjectEdit(b *testing.B) {
 			b.ReportMetric(toReply.Seconds()*1000/float64(b.N), "ms-to-reply")
 			b.ReportMetric(whole/bare, "x-bare")
 			b.ReportMetric(first.Seconds()*1000, "ms-first-call")
+		})
+	}
+}
+
+func BenchmarkAddingAnObject(b *testing.B) {
+	const add = "bpy.ops.mesh.primitive_cube_add(location=(0, 0, 9))"
+	for _, scene := range ProductionScenes {
+		b.Run(scene.Name, func(b *testing.B) {
+			blender := Headless(b)
+			blender.User(b, "Fill", scene.Code)
+			blender.Script(b, strings.Replace(bareEdit, "D.objects['Cube'].location.x += 1", add, 1))
+			bare, _ := strconv.ParseFloat(blender.Eval(b, "C.scene['ms']"), 64)
+			u := begin(b, blender.Link, "bench")
+			u.run(add)
+			for b.Loop() {
+				u.run(add)
+				blender.Eval(b, "0")
+			}
+			b.ReportMetric(bare, "ms-bare")
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms-with-step")
 		})
 	}
 }

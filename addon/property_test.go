@@ -126,6 +126,9 @@ func (w *world) undoTurn(t *rapid.T) {
 }
 
 func namesIn(r *blenderlink.Receipt) string {
+	if r == nil {
+		return ""
+	}
 	var names []string
 	for i, entries := range [][]blenderlink.Entry{r.Added, r.Removed, r.Changed} {
 		for _, entry := range entries {

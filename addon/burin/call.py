@@ -1,6 +1,5 @@
 """One call, from its request to its outcome: a script, or a function of the kit."""
 
-import builtins
 import contextlib
 import time
 from collections.abc import Callable, Iterator
@@ -8,18 +7,22 @@ from typing import Any
 
 import bpy
 
-from . import execute, hardening, script
+from . import execute, script
 from .editor import Editor
+from .effects import Effect
+from .endpoint import Refusal
 from .frames import Message
 from .guard import Guard
-from .hooks import Hooks
+from .hooks import Watcher
 from .kits import Kits
-from .ledger import Suspicion
 from .receipt import Receipt
+from .review import after_rollback, review
 from .stop import Stopped, Stopper
 from .turns import Turn
+from .writes import Writes
 
 DEFAULT_SECONDS = 60.0
+_NEEDS_STEP = "needs a step"
 
 
 class Call:
@@ -29,27 +32,30 @@ class Call:
         self._view = editor.view
         self._output = execute.Output()
         self._outcome: Message = {"status": "ok"}
-        self._script: script.Script | None = None
         self._guard: Guard | None = None
         self._variables: dict[str, Any] = {}
+        self._writes = Writes(editor, self)
+        # For a script this is known only once it has run.
         self.edits = bool(request.get("edits"))
         self.must_commit = False
-        if "code" in request:
-            try:
-                self._script = script.prepare(request["code"])
-                self.edits = not self._script.only_reads
-            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                self._outcome, self.edits = {"status": "failed", "error": execute.describe(error)}, False
 
     def run(self) -> Message:
         """Return the outcome. If must_commit is then set, commit follows the reply."""
-        if self._outcome["status"] != "ok":
-            return self._outcome
         started = time.perf_counter()
-        if self.edits:
-            self._edit()
-        else:
-            self._read()
+        try:
+            if "code" in self.request:
+                self._run_script()
+            else:
+                self._run_function()
+            self._conclude()
+        except Exception:  # the client will hear that the call failed, so it must have changed nothing
+            if self._writes.begun:
+                self._editor.roll_back()
+            raise
+        finally:
+            self._writes.forget()  # frees the copies of pixels that no step needs
+            if self._writes.begun or "code" not in self.request:  # scripts that only read share one override
+                self._view.drop()
         if self.turn and self.turn.by_others:
             self._outcome["by_others"], self.turn.by_others = self.turn.by_others.wire(), Receipt()
         return {**self._outcome, "output": self._output.text(), "seconds": time.perf_counter() - started}
@@ -59,92 +65,125 @@ class Call:
             with self._view:
                 self._editor.commit(self.turn)
 
-    def _edit(self) -> None:
-        with self._view:
-            # What the script names is reread afterwards, so it must be current before.
-            self._editor.open(Suspicion(execute.datablocks_in({}), self._script.strings) if self._script else None)
-            self._attempt()
-            try:
-                self._conclude()
-            except Exception:  # the client will hear that the call failed, so it must have changed nothing
-                self._editor.roll_back()
-                raise
-
-    def _read(self) -> None:
-        self._editor.return_mode()
-        if not self._script:  # a function of the kit may open a window or a file
-            with self._view:
-                self._attempt()
+    def _run_script(self) -> None:
+        try:
+            prepared = script.prepare(self.request["code"])
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            self._outcome = {"status": "failed", "error": execute.describe(error)}
             return
         self._view.hold()
-        for obj in getattr(bpy.context, "objects_in_mode", ()):
-            obj.update_from_editmode()
-        self._attempt()
+        self._editor.open_for_script(may_write=prepared.acts)
+        self._execute(prepared)
+        if self._stopper.reason == _NEEDS_STEP:
+            self._editor.open()
+            self._output, self._outcome = execute.Output(), {"status": "ok"}
+            self._writes.forget()
+            self._execute(prepared)
 
-    def _work(self) -> Callable[[], Any]:
-        kit = self.request.get("kit")
-        if self._script:
-            code, self._variables = self._script.code, execute.namespace(self._kits.module(kit))
-            if self.edits:
-                setattr(builtins, hardening.HOOKS, Hooks)
-                self._guard = Guard(self.request, self.turn, self._stopper, self._around_load)
-            return lambda: exec(code, self._variables)
+    def _own_turn(self) -> Turn:
+        if not self.turn:
+            raise Refusal("no_turn", "an edit needs a turn")
+        return self.turn
+
+    def _execute(self, prepared: script.Script) -> None:
+        kit = self._kits.module(self.request.get("kit"))
+        self._variables = execute.namespace(kit)
+        with contextlib.ExitStack() as stack:
+            if prepared.acts:
+                self._guard = Guard(self.request, self._own_turn(), self._stopper, self._around_load, self.require_step)
+                stack.enter_context(self._guard.watching())
+            stack.enter_context(execute.importable(kit))
+            stack.enter_context(Watcher(self._writes, self._guard, self._stopper, kit).watching())
+            error_raised = self._attempt(lambda: exec(prepared.code, self._variables))
+        if error_raised and not isinstance(error_raised, Stopped):
+            # Hints read live objects, so they come before the rollback.
+            hints = self._kits.module(self.request.get("kit"), "hints")
+            self._outcome["error"]["hints"] = hints.explain(error_raised, self.request["code"])
+        if self._guard:
+            self._guard.finish(self._outcome)
+
+    def _run_function(self) -> None:
         module, _, name = self.request["function"].rpartition(".")
-        function = getattr(self._kits.module(kit, module), name)
+        function = getattr(self._kits.module(self.request.get("kit"), module), name)
+        arguments = self.request.get("arguments") or {}
+        if not self.edits:
+            self._editor.return_mode()
+        self._view.hold()
+        if self.edits:
+            self._own_turn()
+            self._editor.open()
+            self._writes.unknown(self.request["function"], anywhere=False, given=tuple(arguments.values()))
         if self.request.get("loads_file"):
             function = self._around_load()(function)
-        return lambda: function(**(self.request.get("arguments") or {}))
+        self._attempt(lambda: function(**arguments))
 
-    def _attempt(self) -> None:
-        work, guard = self._work(), self._guard
+    def _attempt(self, work: Callable[[], Any]) -> BaseException | None:
+        """Do the work and set the outcome's status. Return the error, if it failed with one."""
+        failure = None
         try:
-            with self._output.capturing(), contextlib.ExitStack() as stack:
-                if guard:
-                    stack.enter_context(execute.importable(self._variables["kit"]))
-                    stack.enter_context(guard.watching())
+            with self._output.capturing():
                 self._outcome["value"] = self._stopper.run(work, self.request.get("seconds") or DEFAULT_SECONDS)
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
-                self._fail(error)
+                failure, self._outcome = error, {"status": "failed", "error": execute.describe(error)}
         if self._stopper.reason:
             self._outcome["status"] = "timeout" if self._stopper.reason == "timeout" else "stopped"
-        if guard:
-            guard.finish(self._outcome)
-
-    def _fail(self, error: BaseException) -> None:
-        self._outcome = {"status": "failed", "error": execute.describe(error)}
-        if self._script and not isinstance(error, Stopped):
-            # Hints read live objects, so they come before the rollback.
-            hints = self._kits.module(self.request.get("kit"), "hints")
-            self._outcome["error"]["hints"] = hints.explain(error, self.request["code"])
+        return failure
 
     def _conclude(self) -> None:
-        suspicion = Suspicion()
-        if code := self._script:
-            blocks = execute.datablocks_in(self._variables)
-            suspicion = Suspicion(blocks, code.strings, code.writes_geometry, code.writes_in_bulk, code.only_operators)
-            suspicion.handled = self._guard.handled if self._guard else set()
-        receipt, may_differ = self._editor.measure(suspicion, bool(self._guard and self._guard.ran_operator))
-        receipt.outside += self._guard.wire() if self._guard else []
-        if self._outcome["status"] != "ok" and (not may_differ or self._editor.roll_back()):
-            receipt, may_differ = Receipt(outside=receipt.outside), False
-        self.must_commit = may_differ
+        outside = self._writes.outside_effects() + (self._guard.wire() if self._guard else [])
+        if not self._writes.begun and not outside:
+            return
+        self.edits = True
+        receipt = self._settle_writes() if self._writes.begun else Receipt()
+        receipt.outside += outside
+        if outside and not receipt.incomplete:  # an exporter's effect says all that there is to say about it
+            receipt.unexplained = []
         notes = self._kits.module(self.request.get("kit"), "notes").annotate(receipt) if receipt.changes else {}
         self._outcome["receipt"] = receipt.wire(notes)
         if self.turn:
             self.turn.receipt.extend(receipt)
             self.turn.notes.update(notes)
 
+    def _settle_writes(self) -> Receipt:
+        """Keep what the call wrote, or roll it back. Return what is now different."""
+        result = review(self._writes, self._editor.ledger)
+        self._editor.carry(result.carried)
+        self.must_commit = result.may_differ or self._editor.stack_has_moved()
+        if self.must_commit and self._outcome["status"] != "ok" and self._editor.roll_back():
+            self.must_commit = False
+            return after_rollback(result, self._editor.ledger)
+        return result.receipt
+
+    def require_step(self) -> None:
+        """A step pushed now would share its arrays with elements that the script holds, so the script starts again."""
+        if not self._editor.protected:
+            self._stopper.request(_NEEDS_STEP)
+            raise Stopped
+
+    @contextlib.contextmanager
+    def own_work(self) -> Iterator[None]:
+        watcher, Watcher.active = Watcher.active, None
+        try:
+            with self._stopper.paused(), self._guard.paused() if self._guard else contextlib.nullcontext():
+                yield
+        finally:
+            Watcher.active = watcher
+
+    def ask_about_pixels(self, image: str) -> None:
+        if self._guard:
+            self._guard.meet(Effect("pixels", image))
+
     @contextlib.contextmanager
     def _around_load(self) -> Iterator[None]:
         """Loading frees the window that the context points to, and empties the undo stack."""
         self._view.drop()
-        guard, Guard.active = Guard.active, None
-        try:
-            yield
-        finally:
-            self._variables.update(D=bpy.data)
-            self._view.hold()
-            if self.edits:
-                self._editor.open()
-            Guard.active = guard
+        with self._guard.paused() if self._guard else contextlib.nullcontext():
+            try:
+                yield
+            finally:
+                self._variables.update(D=bpy.data)
+                self._view.hold()
+                if self._writes.begun:
+                    self._writes.forget()
+                    self._editor.open()

@@ -51,6 +51,12 @@ class Mode(NamedTuple):
     active: int
     objects: frozenset[int]
     data: frozenset[int]
+    dyntopo: bool
+
+
+def in_object_mode() -> bool:
+    active = bpy.context.view_layer.objects.active
+    return active is None or active.mode == "OBJECT"
 
 
 def leave_mode() -> Mode | None:
@@ -59,8 +65,10 @@ def leave_mode() -> Mode | None:
     if active is not None and active.mode != "OBJECT":
         inside = [obj for obj in bpy.context.view_layer.objects if obj.mode == active.mode]
         data = frozenset(uid(obj.data) for obj in inside if obj.data)
-        mode = Mode(active.mode, uid(active), frozenset(map(uid, inside)), data)
+        mode = Mode(active.mode, uid(active), frozenset(map(uid, inside)), data, active.use_dynamic_topology_sculpting)
         _set_mode(active, "OBJECT")
+        if mode.dyntopo:
+            _finish_dyntopo_step()
         return mode
     return None
 
@@ -92,6 +100,20 @@ def enter_mode(mode: Mode) -> None:
     objects.active = active
     with contextlib.suppress(RuntimeError, TypeError):  # the turn may have changed the object's type
         _set_mode(active, mode.name)
+        if mode.dyntopo and not active.use_dynamic_topology_sculpting and not _has_data_that_dyntopo_drops(active):
+            bpy.ops.sculpt.dynamic_topology_toggle()  # older versions take Dyntopo's own attributes for such data
+        if active.use_dynamic_topology_sculpting:
+            _finish_dyntopo_step()
+
+
+def _finish_dyntopo_step() -> None:
+    """Switching Dyntopo from Python begins an undo step and leaves it open, and it would swallow the next push."""
+    bpy.ops.ed.undo_push(message="Dyntopo")
+
+
+def _has_data_that_dyntopo_drops(obj: Any) -> bool:
+    named = {name for name in obj.data.attributes.keys() if not name.startswith(".")}
+    return bool(obj.data.uv_layers or obj.vertex_groups or named - {"position", "sharp_face", "material_index"})
 
 
 def _set_mode(obj: Any, name: Any) -> None:

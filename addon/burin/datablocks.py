@@ -61,6 +61,39 @@ def by_uid() -> dict[int, Any]:
     return found
 
 
+def is_interface(block: Any) -> bool:
+    """Windows, their editors and brushes, which undo leaves alone."""
+    return isinstance(block, (bpy.types.Brush, bpy.types.Screen, bpy.types.WindowManager, bpy.types.WorkSpace))
+
+
+def is_temporary(block: Any) -> bool:
+    """Whether this is the result of to_mesh or to_curve, which is no part of the file."""
+    for kind, collection in ((bpy.types.Mesh, bpy.data.meshes), (bpy.types.Curve, bpy.data.curves)):
+        if isinstance(block, kind):
+            return block not in collection.values()
+    return False
+
+
+def embedded_owners() -> dict[int, tuple[Any, str]]:
+    """For the uid of each node tree or collection that lives inside a datablock: that owner, and the path from it."""
+    data = bpy.data
+    owners: dict[int, Any] = {uid(scene.collection): (scene, "collection.") for scene in data.scenes}
+    for collection in (data.materials, data.worlds, data.lights, data.scenes, data.textures, data.linestyles):
+        for owner in collection:
+            if tree := getattr(owner, "node_tree", None):
+                owners[uid(tree)] = owner, "node_tree."
+    return owners
+
+
+def related(block: Any) -> list[Any]:
+    """The datablocks that a function of this one may change too: its data, shape keys and actions."""
+    data = getattr(block, "data", None)
+    found = [data, getattr(data or block, "shape_keys", None)]
+    for owner in (block, getattr(block, "node_tree", None)):
+        found.append(getattr(getattr(owner, "animation_data", None), "action", None))
+    return [other for other in found if other is not None]
+
+
 def action_curves(action: Any, slot: Any = None) -> list[Any]:
     """An action's F-curves, on either side of the layered actions of 4.4."""
     if not getattr(action, "layers", None):

@@ -19,7 +19,6 @@ OUTPUT_HEAD = 3000
 OUTPUT_TAIL = 3000
 _MAX_MESSAGE = 1500
 _MAX_FRAMES = 8
-_MAX_INSPECTED = 50
 _MODULES = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils}
 _TYPES = {name: getattr(mathutils, name) for name in ("Color", "Euler", "Matrix", "Quaternion", "Vector")}
 
@@ -67,18 +66,6 @@ def importable(kit: Any) -> Iterator[None]:
     finally:
         if not theirs:
             sys.modules.pop("kit", None)
-
-
-def datablocks_in(variables: dict[str, Any]) -> list[Any]:
-    """The datablocks that a script held. Only whole ones: a reference to a part may dangle."""
-    found = []
-    values: list[Any] = [bpy.context.view_layer.objects.active, *variables.values()]
-    for value in values:
-        for item in value[:_MAX_INSPECTED] if type(value) in (list, tuple) else [value]:
-            if issubclass(type(item), bpy.types.ID):
-                with contextlib.suppress(ReferenceError):
-                    found.append(item.original)
-    return found
 
 
 def describe(error: BaseException) -> Message:

@@ -13,7 +13,6 @@ import bpy
 
 from . import effects, putback
 from .approval import Approval
-from .datablocks import uid
 from .effects import Effect
 from .frames import Message
 from .leftovers import Leftovers
@@ -24,19 +23,22 @@ from .turns import Turn
 _TEMPORARY_EVENTS = ("tempfile.mkstemp", "tempfile.mkdtemp")
 # None of these is an effect, and looking at a frame raises some.
 _FREQUENT_EVENTS = ("sys.", "object.", "builtins.")
-# The collector may drop a copy of pixels, and so delete its file, in the middle of any script.
-_PIXELS = f"{__package__}.pixels"
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
-# What these do shows in a receipt, so finishing is no reason for doubt.
-_TRANSPARENT_OPERATORS = {"object.mode_set", "object.editmode_toggle", "object.select_all"}
 
 
 class Guard:
     active: "Guard | None" = None
     _installed = False
 
-    def __init__(self, request: Message, turn: Turn | None, stopper: Stopper, around_load: Callable[[], Any]) -> None:
-        assert turn, "an edit needs a turn"
+    def __init__(
+        self,
+        request: Message,
+        turn: Turn,
+        stopper: Stopper,
+        around_load: Callable[[], Any],
+        require_step: Callable[[], None],
+    ) -> None:
+        self._require_step = require_step
         self.stopper = stopper
         self._request, self._turn = request, turn
         self._painted = putback.painted_images()
@@ -46,10 +48,7 @@ class Guard:
         self._operator_folder: str | None = None
         # The ports of hosts that the script had leave to look up, and so to connect to.
         self._looked_up: set[object] = set()
-        self.ran_operator = False
         self.cancelled: list[str] = []
-        # The datablocks that the script assigned to, or whose nodes it reached for. Blender reports only some.
-        self.handled: set[int] = set()
         self._around_load = around_load
         self.leftovers = Leftovers()
 
@@ -65,11 +64,17 @@ class Guard:
     def _check(self, found: list[Effect], exports: bool = False) -> None:
         """For effects of Blender's own code, whose writes Python does not see."""
         if found:
+            self._before(found)
             with self._unwatched():
                 self._approval.check(found, exports=exports)
                 for effect in found:
                     if effect.kind in ("write", "save") and effect.paths:
                         self._approval.files.backup.watch_neighbours(effect.paths[0])
+
+    def _before(self, found: list[Effect]) -> None:
+        """A script without a step under it starts again at its first write, and only files can be put back for that."""
+        if Guard.active is self and not all(effect.paths for effect in found):
+            self._require_step()
 
     @contextlib.contextmanager
     def _unwatched(self) -> Iterator[None]:
@@ -87,8 +92,9 @@ class Guard:
                 self._note_temporary(os.path.realpath(os.fsdecode(arguments[0])))
             return
         found = effects.of_audit_event(event, arguments)
-        if not found or caller == _PIXELS or self._is_seen_otherwise(event, arguments, caller):
+        if not found or self._is_seen_otherwise(event, arguments, caller):
             return
+        self._before(found)
         with self._unwatched():
             if self._operator_folder is not None:
                 blenders_own = os.path.realpath(bpy.app.tempdir)
@@ -187,10 +193,6 @@ class Guard:
                 outcome["status"] = "stopped"
         outcome["put_back"] = self._approval.conclude(outcome["status"] == "ok", self._painted)
 
-    def note(self, owner: Any) -> None:
-        if isinstance(owner, bpy.types.bpy_struct) and (block := owner.id_data) is not None:
-            self.handled.add(uid(block))
-
     def wire(self) -> list[Message]:
         return self._approval.wire() if "_approval" in vars(self) else []
 
@@ -214,7 +216,6 @@ class Guard:
                 result = operator(*arguments, **options)
             self.leftovers.after_load()
             return result
-        doubt, self.ran_operator = self.ran_operator, self.ran_operator or name not in _TRANSPARENT_OPERATORS
         outer = self._operator_folder
         self._operator_folder = os.path.dirname(written[0]) if exports else outer or ""
         try:
@@ -222,7 +223,6 @@ class Guard:
         finally:
             self._operator_folder = outer
         if "CANCELLED" in result:
-            self.ran_operator = doubt
             self.cancelled.append(name)
         return result
 

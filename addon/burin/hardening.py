@@ -1,73 +1,131 @@
-"""Rewriting a script so that it yields to a stop, and shows the guard what raises no audit event."""
+"""Rewriting a script so that it yields to a stop, and reports each assignment and call before it happens.
+
+    obj.name = "Box"        becomes    hooks.assign(obj, "name").name = "Box"
+    obj.modifiers.clear()   becomes    hooks.method(obj.modifiers, "clear")()
+
+hooks.py holds the other side.
+"""
 
 import ast
-from types import CodeType
+import sys
 from typing import Any
 
+# The name under which a rewritten script finds the hooks.
 HOOKS = "__burin__"
-# Blender's own functions raise no audit event, so the guard looks at these where they are named.
-_GUARDED_NAMES = frozenset(
-    "save save_render write unpack draw_handler_add draw_cursor_add subscribe_rna enable disable _exit abort"
-    " node_tree".split()
+# These can change nothing, so calls to them stay as they are, and as fast.
+HARMLESS_NAMES = frozenset(
+    "abs all any bool dict dir divmod enumerate float format frozenset getattr globals hasattr int isinstance len"
+    " list locals max min next pow print range repr reversed round set sorted str sum super tuple type vars zip"
+    " Vector Matrix Euler Quaternion Color".split()
 )
-
-# Scripts set these a million times over, and the ledger finds such changes by itself.
-_UNWATCHED_WRITES = frozenset("x y z co uv location select weight value vector use_smooth material_index".split())
-
-
-def harden(source: Any) -> Any:
-    """Give text that a script passes to exec the treatment that the script had."""
-    if not isinstance(source, str):
-        return source
-    return compile_hardened(ast.parse(source, "<string>"), "<string>")
+_PRELOADED_MODULES = frozenset({"bpy", "bmesh", "math", "mathutils", "kit", "__future__"})
+_CATCHERS = (ast.Try, ast.With)
 
 
-def compile_hardened(tree: ast.Module, filename: str) -> CodeType:
-    tree = ast.fix_missing_locations(_Hardener().visit(tree))
-    return compile(tree, filename, "exec", dont_inherit=True)
+def harden(tree: ast.AST) -> bool:
+    """Rewrite the tree in place. Return False if it cannot do anything but read and print."""
+    nodes = _nodes(tree)
+    harmless = _harmless_names(nodes)
+    updated = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+    acts = False
+    for node in nodes:
+        if isinstance(node, (ast.Attribute, ast.Subscript)):
+            if not isinstance(node.ctx, ast.Load):
+                _report_assignment(node, "update" if node in updated else "assign")
+                acts = True
+        elif isinstance(node, ast.Call):
+            acts |= _report_call(node, harmless)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            # `position += offset` writes to Blender if the name holds an object's location.
+            node.value = _hook(node, "update_in_place", _at(node, ast.Name(node.target.id, ast.Load())), node.value)
+            acts = True
+        elif isinstance(node, (ast.ExceptHandler, ast.While, ast.For)) and _may_swallow_a_stop(node):
+            node.body.insert(0, _at(node, ast.Expr(_hook(node, "yield_to_stop"))))
+    if any(map(_imported_modules, nodes)):
+        _report_imports(nodes)
+        acts = True
+    return acts
 
 
-def _hook(name: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load()), list(arguments), [])
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    """Several times faster than ast.walk, which would be the largest cost of a short call."""
+    nodes = [tree]
+    for node in nodes:
+        for name in node._fields:
+            child = getattr(node, name, None) if name != "ctx" else None
+            if type(child) is list:
+                nodes += [item for item in child if isinstance(item, ast.AST)]
+            elif isinstance(child, ast.AST):
+                nodes.append(child)
+    return nodes
 
 
-class _Hardener(ast.NodeTransformer):
-    def __init__(self) -> None:
-        self._catchers = 0
+def _harmless_names(nodes: list[ast.AST]) -> frozenset[str]:
+    """The harmless names, less those to which the script gives another meaning."""
+    rebound = set()
+    for node in nodes:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            rebound.add(node.id)
+        elif isinstance(node, ast.arg):
+            rebound.add(node.arg)
+        elif isinstance(node, ast.ImportFrom) and node.module not in ("math", "mathutils"):
+            rebound.update(alias.asname or alias.name for alias in node.names)
+    return frozenset() if "*" in rebound else HARMLESS_NAMES - rebound
 
-    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
-        self.generic_visit(node)
-        node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
-        return node
 
-    def _count_catcher(self, node: ast.AST) -> ast.AST:
-        self._catchers += 1
-        return self.generic_visit(node)
+def _report_assignment(target: ast.Attribute | ast.Subscript, hook: str) -> None:
+    name = target.attr if isinstance(target, ast.Attribute) else ""
+    target.value = _hook(target, hook, target.value, _at(target, ast.Constant(name)))
 
-    def _check_each_pass(self, node: ast.For | ast.While) -> ast.AST:
-        """`finally: continue` and `with suppress(...)` swallow a stop without any handler."""
-        catchers = self._catchers
-        self.generic_visit(node)
-        if self._catchers > catchers or isinstance(node, ast.While):
-            node.body.insert(0, ast.copy_location(ast.Expr(_hook("yield_to_stop")), node.body[0]))
-        return node
 
-    visit_Try = visit_With = _count_catcher
-    visit_For = visit_While = _check_each_pass
+def _report_call(call: ast.Call, harmless: frozenset[str]) -> bool:
+    keys = [word for word in call.keywords if word.arg == "key" and not isinstance(word.value, ast.Lambda)]
+    for word in keys:  # sorted and its like call what they are given
+        word.value = _hook(word, "function", word.value)
+    function = call.func
+    name = function.id if isinstance(function, ast.Name) else ""
+    if name in harmless:
+        return bool(keys)
+    if name in ("exec", "eval") and call.args and not isinstance(call.args[0], ast.Starred):
+        # These use their caller's variables, so nothing may stand in for them.
+        call.args[0] = _hook(call, "source", call.args[0], _at(call, ast.Constant(name)))
+    elif isinstance(function, ast.Attribute) and not function.attr.startswith("__"):  # classes rename such names
+        call.func = _hook(function, "method", function.value, _at(function, ast.Constant(function.attr)))
+    else:
+        call.func = _hook(function, "function", function)
+    return True
 
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
-        reading = isinstance(node.ctx, ast.Load)
-        if node.attr in _GUARDED_NAMES if reading else node.attr not in _UNWATCHED_WRITES:
-            check = _hook("before_use" if reading else "before_write", node.value, ast.Constant(node.attr))
-            node.value = ast.copy_location(check, node.value)
-        return node
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        name = node.func.id if isinstance(node.func, ast.Name) else ""
-        if name == "exec" and node.args and not isinstance(node.args[0], ast.Starred):
-            node.args[0] = _hook("harden", node.args[0])
-        elif name == "setattr" and len(node.args) == 3:
-            node.args[0] = _hook("before_write", node.args[0], ast.Constant(""))
-        return node
+def _may_swallow_a_stop(node: ast.ExceptHandler | ast.While | ast.For) -> bool:
+    """In a loop, `finally: continue` and `with suppress(...)` do so without any handler."""
+    return not isinstance(node, ast.For) or any(isinstance(inner, _CATCHERS) for inner in _nodes(node))
+
+
+def _imported_modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        names = [alias.name for alias in node.names]
+    elif isinstance(node, ast.ImportFrom):
+        names = [node.module or ""]
+    else:
+        return []
+    return [name for name in names if name not in _PRELOADED_MODULES and name not in sys.modules]
+
+
+def _report_imports(nodes: list[ast.AST]) -> None:
+    """A module runs code of its own when it is first imported."""
+    for block in (getattr(node, field, None) for node in nodes for field in ("body", "orelse", "finalbody")):
+        if not isinstance(block, list):
+            continue
+        for position, statement in reversed(list(enumerate(block))):
+            for name in _imported_modules(statement):
+                report = _hook(statement, "importing", _at(statement, ast.Constant(name)))
+                block.insert(position, _at(statement, ast.Expr(report)))
+
+
+def _hook(place: ast.AST, name: str, *arguments: ast.expr) -> Any:
+    hooks = _at(place, ast.Name(HOOKS, ast.Load()))
+    return _at(place, ast.Call(_at(place, ast.Attribute(hooks, name, ast.Load())), list(arguments), []))
+
+
+def _at(place: ast.AST, node: Any) -> Any:
+    return ast.copy_location(node, place)

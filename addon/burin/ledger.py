@@ -1,11 +1,12 @@
 """A snapshot of every datablock, kept current at a cost that follows the change.
 
-Depsgraph events name most candidates. They miss names, custom properties, bulk writes and
-whatever the view layer does not evaluate, so cheap scans and the script's own words add the rest.
-Comparing snapshots then drops the candidates that did not really change.
+A call's record of its writes names the datablocks to read again. Depsgraph events and cheap scans add those that
+operators and other people changed. Comparing snapshots then gives the differences.
 """
 
+import enum
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import compress, islice
 from typing import Any
@@ -15,18 +16,28 @@ import bpy
 from . import datablocks
 from .datablocks import uid, uids
 from .differences import differences
-from .digests import MAX_WEIGHED_VERTICES, mesh_digests
+from .digests import mesh_digests
 from .placements import Placements
 from .receipt import Change, Receipt
 from .snapshot import Struct, capture, custom_properties, forget_plans, property_names
 
-# Counts of datablocks up to which rereading them all is cheaper than being clever.
-SMALL_FILE = 120
-MAX_UNEVALUATED = 400
-MAX_PROVABLE = 3000
-LARGE_MESH = 20_000
-_MAX_LOOKED_UP = 200  # each look-up walks the list of objects
-_SPOT_CHECKS = 40
+# Up to this many datablocks, reading all again is cheap enough to do with no particular reason.
+_SMALL_FILE = 120
+_SPOT_CHECKS = 4
+_LARGE_MESH_VERTICES = 20_000
+
+
+class Scope(enum.IntEnum):
+    """How far to look beyond the datablocks that are known to be concerned."""
+
+    KNOWN = 0
+    # Removing a datablock changes its users, and Blender reports only those that the view layer evaluates.
+    UNEVALUATED = 1
+    EVERYTHING = 2
+
+
+# How long one comparison may spend on datablocks that are not known to be concerned.
+_SPARE_SECONDS = {Scope.KNOWN: 0.025, Scope.UNEVALUATED: 0.05, Scope.EVERYTHING: 1.0}
 
 
 @dataclass(slots=True)
@@ -38,31 +49,35 @@ class Record:
     mesh: dict[str, Any] | None = None
     animated: bool = False
     action: int = 0
+    # How long the snapshot took.
+    seconds: float = 0.0
 
 
 @dataclass
-class Suspicion:
-    """What a script gives reason to reread, beyond the depsgraph's word."""
+class RescanHints:
+    """Datablocks to snapshot again although the depsgraph did not report them."""
 
-    blocks: list[Any] = field(default_factory=list)
-    names: frozenset[str] = frozenset()
-    writes_geometry: bool = False
-    writes_in_bulk: bool = False
-    only_operators: bool = False
-    everything: bool = False
-    handled: set[int] = field(default_factory=set)
+    blocks: set[int] = field(default_factory=set)
+    scope: Scope = Scope.KNOWN
+    # Whether code ran whose writes are known only from Blender's reports.
+    unseen_code: bool = False
 
 
 class Ledger:
     def __init__(self) -> None:
         self.records: dict[int, Record] = {}
         self.warm = False
-        self._noticed: set[int] = set()
         self.frame_moved = False
+        # What changed since the last undo step.
         self.touched: set[int] = set()
-        self.blind = False
+        # What an undo or a redo has changed, which Blender does not report.
+        self.unreported: set[int] = set()
+        # Whether the last comparison was meant to cover everything, and ran out of time.
+        self.skipped_some = False
+        self._noticed: set[int] = set()
         self._doubtful: set[int] = set()
-        self._unevaluated: set[int] = set()
+        self._before: dict[int, Record] = {}
+        self._just_read: set[int] = set()
         self._placements = Placements()
         self._listed: dict[str, tuple[list[int], list[str]]] = {}
         self._with_properties: set[int] = set()
@@ -98,77 +113,112 @@ class Ledger:
         for kind, collection in datablocks.collections():
             for key, block in zip(uids(collection), collection.values(), strict=True):
                 if key not in self.records and getattr(block, "source", "") != "VIEWER":
-                    self.records[key] = self._record(kind, block, None, True)
+                    self.records[key] = self._record(kind, block)
                     if time.monotonic() > deadline:
                         return False
         return True
 
-    def sync(self, suspicion: Suspicion | None = None) -> Receipt:
-        """Bring the snapshots up to date and return what changed since the last sync."""
-        suspicion = suspicion or Suspicion()
-        depsgraph = bpy.context.evaluated_depsgraph_get()
-        self._weighted = None
-        blocks, candidates = self._scan(suspicion.names)
-        suspects = _suspects(suspicion) & blocks.keys()
-        reported = self._noticed | self._placements.moved() | self._shown_or_hidden()
-        self.touched |= reported
-        candidates |= reported | suspects
-        candidates.add(uid(bpy.context.scene))
-        if len(self._unevaluated) <= MAX_UNEVALUATED or self._unevaluated & suspects:
-            candidates |= self._unevaluated
-        if self.frame_moved:
-            candidates.update(key for key, record in self.records.items() if record.animated)
-        small = len(blocks) <= SMALL_FILE and not suspicion.only_operators
-        if suspicion.everything or suspicion.writes_in_bulk or small:
-            candidates.update(blocks)
-        rehashed = self._noticed | suspects if suspicion.writes_geometry else self._noticed
-        rehashed = candidates if suspicion.writes_in_bulk else rehashed
-
-        receipt = Receipt()
-        before: dict[int, Record] = {}
-        doubtful = self._doubtful - self._noticed
-        candidates |= _sample(doubtful, suspicion.only_operators)
-        self._compare(candidates, blocks, rehashed, before, receipt)
-        if any(receipt.changes[key].details for key in doubtful & receipt.changes.keys()):
-            self._compare(doubtful - candidates, blocks, rehashed, before, receipt)
-            candidates |= doubtful
-        if not self.warm or not receipt.only_moves():
-            # What has just dropped out of the depsgraph may have been changed first, unreported.
-            earlier, self._unevaluated = self._unevaluated, blocks.keys() - {uid(b.original) for b in depsgraph.ids}
-            dropped = self._unevaluated - earlier - candidates if self.warm else set()
-            self._compare(dropped, blocks, rehashed, before, receipt)
-        receipt.attribute(before, self.records)
-        receipt.selection = self._selection_changed() or receipt.selection
-        self.touched |= receipt.changes.keys()
-        self.ignore_reports()
-        self.frame_moved = False
+    def sync(self) -> Receipt:
+        """Bring the snapshots up to date, and return what others have changed since the last comparison."""
+        receipt, _ = self.compare(None)
+        self.explain(receipt)
         was_warm, self.warm = self.warm, True
         return receipt if was_warm else Receipt()
 
-    def _compare(
-        self, keys: set[int], blocks: dict[int, Any], rehashed: set[int], before: dict[int, Record], receipt: Receipt
-    ) -> None:
+    def refresh(self, blocks: list[Any]) -> Receipt:
+        """Like sync, for these datablocks alone. Linked ones get their first snapshot here."""
+        receipt, known = Receipt(), {uid(block): block for block in blocks if uid(block) in self.records}
+        self._before = {}
+        for key, block in known.items():
+            if block.library and self.records[key].state is None:
+                self.records[key] = self._record(self.records[key].kind, block, even_if_linked=True)
+        self._reread(known.keys() - self._just_read, known, receipt)
+        self.explain(receipt)
+        return receipt
+
+    def compare(self, hints: RescanHints | None, so_far: Receipt | None = None) -> tuple[Receipt, dict[int, Any]]:
+        """Return what differs from the snapshots, and all datablocks by uid. Hints is None if no call has written."""
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        self._weighted, self.skipped_some = None, False
+        receipt = Receipt() if so_far is None else so_far
+        self._before = {}
+        blocks, known = self._scan()
+        moved = self._placements.moved() | self._shown_or_hidden()
+        self.touched |= moved | self._noticed
+        known |= moved | self.unreported | (hints.blocks if hints else set())
+        if self.frame_moved:
+            known.update(key for key, record in self.records.items() if record.animated)
+        if hints is None or hints.unseen_code or hints.scope != Scope.KNOWN:
+            known |= self._noticed
+        possible = self._noticed | {uid(bpy.context.scene)}
+        doubtful = self._doubtful - self._noticed
+        if hints is None or hints.unseen_code:
+            possible |= _likeliest(doubtful)
+
+        scope = hints.scope if hints else Scope.KNOWN
+        only_reported = hints is not None and hints.unseen_code
+        if scope == Scope.EVERYTHING or (len(blocks) <= _SMALL_FILE and not only_reported):
+            possible.update(blocks)
+        elif scope == Scope.UNEVALUATED:
+            possible.update(blocks.keys() - {uid(block.original) for block in depsgraph.ids})
+        if scope != Scope.EVERYTHING:
+            possible = {key for key in possible if not self._is_large_mesh(key)}
+        affordable = self._affordable(possible - known, _SPARE_SECONDS[scope])
+        self.skipped_some = scope == Scope.EVERYTHING and len(affordable) < len(possible - known)
+        known |= affordable
+        self._reread(known, blocks, receipt)
+        explicit = hints.blocks if hints else set()
+        if any(receipt.changes[key].details for key in (doubtful - explicit) & receipt.changes.keys()):
+            self._reread({key for key in doubtful - known if not self._is_large_mesh(key)}, blocks, receipt)
+
+        receipt.selection |= self._selection_changed()
+        self.touched |= receipt.changes.keys()
+        self._just_read = known if hints is None else set()
+        self.ignore_reports()
+        self.frame_moved, self.unreported = False, set()
+        return receipt, blocks
+
+    def explain(self, receipt: Receipt) -> None:
+        """Put the latest comparison's differences into the terms that people use."""
+        receipt.attribute(self._before, self.records)
+
+    def take_touched(self) -> set[int]:
+        touched, self.touched = self.touched, set()
+        return touched
+
+    def _is_large_mesh(self, key: int) -> bool:
+        """Reading one is slow, and makes Blender copy it into the next undo step."""
+        record = self.records.get(key)
+        return bool(record and record.mesh and record.mesh["geometry"].vertices > _LARGE_MESH_VERTICES)
+
+    def _affordable(self, keys: set[int], seconds: float) -> set[int]:
+        """As many as can be read in this time, the cheapest first."""
+        chosen = set()
+        for key in sorted(keys & self.records.keys(), key=lambda key: self.records[key].seconds):
+            seconds -= self.records[key].seconds
+            if seconds < 0:
+                break
+            chosen.add(key)
+        return chosen
+
+    def _reread(self, keys: Iterable[int], blocks: dict[int, Any], receipt: Receipt) -> None:
         for key in keys:
             old, block = self.records.get(key), blocks.get(key)
             if old:
-                before[key] = old
+                self._before[key] = old
             if block is None:
                 if old:
                     receipt.changes[key] = Change(self.records.pop(key).kind, old.name, "removed")
             elif old:
-                new = self.records[key] = self._record(old.kind, block, old, key in rehashed)
+                new = self.records[key] = self._record(old.kind, block, even_if_linked=old.state is not None)
                 if details := self._details(old, new, block):
                     receipt.changes[key] = Change(new.kind, new.name, "changed", details)
             elif getattr(block, "source", "") != "VIEWER":  # a render result is nobody's work
-                new = self.records[key] = self._record(datablocks.kind_of(block), block, None, True)
+                new = self.records[key] = self._record(datablocks.kind_of(block), block)
                 receipt.changes[key] = Change(new.kind, new.name, "added")
 
-    def take_touched(self) -> set[int]:
-        touched, self.touched, self.blind = self.touched, set(), False
-        return touched
-
-    def _scan(self, names: frozenset[str]) -> tuple[dict[int, Any], set[int]]:
-        """List every datablock, and pick those that came, went, were renamed or named, or have other properties.
+    def _scan(self) -> tuple[dict[int, Any], set[int]]:
+        """List every datablock, and pick those that came, went, were renamed, or have other properties.
 
         This runs twice per call over the whole file, so it leaves the loops to C.
         """
@@ -182,8 +232,6 @@ class Ledger:
             if (earlier := listed.pop(kind, ([], []))) != (keys, labels):
                 differing = set(zip(*earlier, strict=True)) ^ set(zip(keys, labels, strict=True))
                 candidates.update(key for key, _ in differing)
-            if not names.isdisjoint(labels):
-                candidates.update(compress(keys, map(names.__contains__, labels)))
             with_properties.update(compress(keys, map(property_names, values)))
             blocks.update(zip(keys, values, strict=True))
         candidates.update(key for keys, _ in listed.values() for key in keys)
@@ -211,23 +259,19 @@ class Ledger:
         )
         return old != self._selection
 
-    def _record(self, kind: str, block: Any, old: Record | None, rehash: bool) -> Record:
+    def _record(self, kind: str, block: Any, even_if_linked: bool = False) -> Record:
+        started = time.perf_counter()
         try:
-            state = None if block.library else capture(block)
+            state = capture(block) if even_if_linked or not block.library else None
         except (AttributeError, TypeError, RuntimeError, UnicodeError):  # one odd datablock must not block all edits
-            state, self.blind = None, True
+            state = None
         record = Record(kind, block.name, state, custom_properties(block))
         for owner in (getattr(block, "node_tree", None), block):
             if animation := getattr(owner, "animation_data", None):
                 record.animated, record.action = True, uid(animation.action) if animation.action else 0
         if kind == "Mesh" and state:
-            size = len(block.vertices)
-            if old and old.mesh and not rehash and LARGE_MESH < size == old.mesh["geometry"].vertices:
-                record.mesh = old.mesh
-            else:
-                weighted = self._is_weighted(block)
-                record.mesh = mesh_digests(block, weighted)
-                self.blind |= weighted and size > MAX_WEIGHED_VERTICES
+            record.mesh = mesh_digests(block, self._is_weighted(block))
+        record.seconds = time.perf_counter() - started
         return record
 
     def _is_weighted(self, mesh: Any) -> bool:
@@ -247,25 +291,10 @@ class Ledger:
         return {path: (before, after) for path, before, after in found if path not in played}
 
 
-def _sample(doubtful: set[int], only_operators: bool) -> set[int]:
-    """Which of the over-reported datablocks to reread. If one of them has changed, all are."""
-    if only_operators:  # which act on the selection
-        selected = (block for obj in bpy.context.selected_objects for block in (obj, obj.data) if block)
-        return doubtful.intersection(map(uid, selected)).union(_spread(doubtful, _SPOT_CHECKS // 10))
-    return doubtful if len(doubtful) <= MAX_UNEVALUATED else _spread(doubtful, _SPOT_CHECKS)
-
-
-def _spread(keys: set[int], count: int) -> set[int]:
-    return set(islice(keys, 0, None, 1 + len(keys) // count))
-
-
-def _suspects(suspicion: Suspicion) -> set[int]:
-    named = [bpy.data.objects.get(name) for name in islice(suspicion.names, _MAX_LOOKED_UP) if name.isprintable()]
-    suspects = set(suspicion.handled)
-    for block in filter(None, [*suspicion.blocks, *named]):
-        data = getattr(block, "data", None)
-        animation = getattr(block, "animation_data", None)
-        material = getattr(block, "active_material", None)
-        related = (block, data, getattr(data, "shape_keys", None), animation and animation.action, material)
-        suspects.update(map(uid, filter(None, related)))
-    return suspects
+def _likeliest(doubtful: set[int]) -> set[int]:
+    """Which of the over-reported datablocks to read again: the selected ones, and a few others as a sample."""
+    if not doubtful:
+        return set()
+    selected = (block for obj in bpy.context.selected_objects for block in (obj, obj.data) if block)
+    sample = islice(doubtful, 0, None, 1 + len(doubtful) // _SPOT_CHECKS)
+    return doubtful.intersection(map(uid, selected)).union(sample)

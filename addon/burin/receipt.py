@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from .digests import Digest, Geometry
+from .digests import Digest, Geometry, Skin
 from .frames import Message
 from .snapshot import Link
 
@@ -16,6 +16,8 @@ MAX_ENTRIES = 50_000
 MAX_DETAILED = 200
 MAX_DETAILS = 12
 _MAX_VALUE = 80
+# The path of a detail that names writes for which no difference was found.
+TOUCHED = "touched"
 _TOPICS = [
     (re.compile(pattern), topic)
     for pattern, topic in (
@@ -45,13 +47,13 @@ class Receipt:
     changes: dict[int, Change] = field(default_factory=dict)
     outside: list[Message] = field(default_factory=list)
     selection: bool = False
+    # Code that ran out of sight, and may have changed what is not listed.
+    unexplained: list[str] = field(default_factory=list)
+    # Whether the file was too large to be compared whole after that code.
+    incomplete: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.changes or self.selection)
-
-    def only_moves(self) -> bool:
-        moves = ("location", "rotation_", "scale")
-        return all(c.details and all(path.startswith(moves) for path in c.details) for c in self.changes.values())
 
     def attribute(self, before: dict[int, "Record"], records: dict[int, "Record"]) -> None:
         """Tell each change where a person looks for it, and name the datablocks that it refers to."""
@@ -60,8 +62,6 @@ class Receipt:
         for key, change in list(self.changes.items()):
             details = change.details
             self.selection |= details.pop("selection", None) is not None
-            if details.pop("pixels", (False, False))[1]:
-                self.outside.append({"kind": "pixels", "detail": change.name})
             for path, (old, new) in list(details.items()):
                 if "layer_collection" in path and None in (old, new):
                     del details[path]
@@ -70,7 +70,7 @@ class Receipt:
             if change.verb == "changed" and not details:
                 del self.changes[key]
 
-    def _detail(self, key: int, record: "Record", path: str, values: tuple[Any, Any]) -> None:
+    def add_detail(self, key: int, record: "Record", path: str, values: tuple[Any, Any]) -> None:
         change = self.changes.setdefault(key, Change(record.kind, record.name, "changed"))
         if change.verb == "changed":
             change.details[path] = values
@@ -90,18 +90,20 @@ class Receipt:
                 for member in old ^ new:
                     (joined if member in new else left)[member].append(change.name)
         for member in (left.keys() | joined.keys()) & records.keys():
-            self._detail(member, records[member], "collections", (tuple(left[member]), tuple(joined[member])))
+            self.add_detail(member, records[member], "collections", (tuple(left[member]), tuple(joined[member])))
 
     def _credit_keyframes(self, records: dict[int, "Record"]) -> None:
         actions = {key: change for key, change in self.changes.items() if change.kind == "Action"}
         for key, record in records.items() if actions else ():
             action = actions.get(record.action)
             if action and (action.verb == "added" or any(path.startswith("keyframes") for path in action.details)):
-                self._detail(key, record, "keyframes", (None, action.name))
+                self.add_detail(key, record, "keyframes", (None, action.name))
 
     def extend(self, later: "Receipt") -> None:
         """Add a later receipt. Merging by data path keeps out what others changed in between."""
         self.selection |= later.selection
+        self.incomplete |= later.incomplete
+        self.unexplained += [name for name in later.unexplained if name not in self.unexplained]
         self.outside += [effect for effect in later.outside if effect not in self.outside]
         for key, change in later.changes.items():
             earlier = self.changes.get(key)
@@ -131,7 +133,8 @@ class Receipt:
                     ]
             lists[change.verb].append(entry)
         unlisted = max(0, len(ordered) - MAX_ENTRIES)
-        return {**lists, "outside": self.outside, "selection": self.selection, "unlisted": unlisted}
+        doubts = {"unexplained": self.unexplained[:MAX_DETAILS], "incomplete": self.incomplete}
+        return {**lists, **doubts, "outside": self.outside, "selection": self.selection, "unlisted": unlisted}
 
 
 def _merge(earlier: dict[str, tuple[Any, Any]], later: dict[str, tuple[Any, Any]]) -> None:
@@ -149,6 +152,8 @@ def _merge(earlier: dict[str, tuple[Any, Any]], later: dict[str, tuple[Any, Any]
                 del earlier[inner]
         if old != new:
             earlier[path] = (old, new)
+    if len(earlier) > 1:
+        earlier.pop(TOUCHED, None)
 
 
 def _topic(path: str) -> str:
@@ -170,6 +175,8 @@ def _named(value: Any, first: dict[int, "Record"], second: dict[int, "Record"]) 
 def _shown(value: Any) -> Any:
     if isinstance(value, Geometry):
         return {"vertices": value.vertices, "faces": value.faces}
+    if isinstance(value, Skin):
+        return {"count": len(value.columns[-1])}
     if isinstance(value, Digest):
         return {"count": value.size}
     if isinstance(value, float):

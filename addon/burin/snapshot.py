@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from .datablocks import action_curves, uid, uids
-from .digests import Digest, digest
+from .digests import Digest, digest, keyframe_digest
 
 _MAX_DEPTH = 12
 _MAX_LISTED = 5000
@@ -147,7 +147,8 @@ def _plan(struct: Any) -> _Plan:
         if prop.type == "COLLECTION":
             readers[name] = _collection_reader(name, _lineage(prop.fixed_type))
         elif prop.type == "POINTER":
-            readers[name] = _pointer_reader(name, "ID" in _lineage(prop.fixed_type), prop.is_readonly)
+            owned = prop.is_readonly or name == "drawing"  # a Grease Pencil frame's, which frames may share
+            readers[name] = _pointer_reader(name, "ID" in _lineage(prop.fixed_type), owned)
         elif prop.is_readonly and not ("Bone" in lineage and name in ("matrix_local", "tail_local")):
             continue
         elif getattr(prop, "is_array", False):
@@ -202,6 +203,8 @@ def _collection_reader(name: str, lineage: list[str]) -> Reader:
             return None
         if "ID" in lineage:
             return tuple(block and Link(uid(block)) for block in collection)
+        if name == "keyframe_points":
+            return keyframe_digest(collection)
         if name in _BULK or len(collection) > _MAX_LISTED:
             return digest(collection)
         return _items(collection.values(), depth, by_position=name == "material_slots")
@@ -247,11 +250,18 @@ def _text(text: Any, _: int) -> Digest:
     return Digest(len(text.lines), zlib.crc32(text.as_string().encode(errors="replace")))
 
 
+def _uv_roles(layers: Any) -> dict[str, str] | None:
+    if not layers:
+        return None
+    return {"active_render": next((layer.name for layer in layers if layer.active_render), "")}
+
+
 _EXTRAS: dict[str, dict[str, Reader]] = {
     "Object": {"hidden": _hidden},
     "Collection": {"members": lambda group, _: frozenset(uids(group.objects) + uids(group.children))},
     "Action": {"keyframes": lambda action, depth: _items(action_curves(action), depth)},
     "NodeTree": {"links": _links},
     "Text": {"text": _text},
-    "Image": {"pixels": lambda image, _: image.is_dirty},
+    "Bone": {"parent": lambda bone, _: bone.parent and bone.parent.name},
+    "Mesh": {"uv_layers": lambda mesh, _: _uv_roles(mesh.uv_layers)},
 }

@@ -16,6 +16,7 @@ from .endpoint import Refusal
 MIN_STEPS = 4
 MAX_LABEL_BYTES = 63
 _STEP = re.compile(r"^\[(.)..(.)\] +\d+ \{(\w+)\} type='([^']*)', name='(.*)'\r?$", re.MULTILINE)
+_STEP_COUNT = re.compile(r"^Undo (\d+) Steps", re.MULTILINE)
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
 
 
@@ -43,20 +44,39 @@ class Stack(NamedTuple):
         return self.active < len(self.steps) - 1
 
 
+# What Blender's undo does not hold, by uid and data path: the state before a step and after it. Each side has a method
+# put_back(datablock), or is None if it could not be kept.
+Carried = dict[tuple[int, str], tuple[Any, Any]]
+
+
 class Memo(NamedTuple):
     """What Blender does not remember about a step that was pushed here."""
 
     touched: set[int] | None  # None: unknown, so anything
     mode: Mode | None
+    carried: Carried
+
+    def amended_by(self, later: "Memo") -> "Memo":
+        touched = None if self.touched is None or later.touched is None else self.touched | later.touched
+        carried = dict(self.carried)
+        for key, (before, after) in later.carried.items():
+            carried[key] = (carried[key][0] if key in carried else before, after)
+        return Memo(touched, later.mode, carried)
 
 
-def require_undo() -> None:
+def undo_problem() -> str:
     """With Global Undo off a push still reports success, so only the preferences tell."""
     edit = bpy.context.preferences.edit
     if not edit.use_global_undo:
-        raise Refusal("undo_off", "Global Undo is off")
+        return "Global Undo is off"
     if edit.undo_steps < MIN_STEPS:
-        raise Refusal("undo_off", f"Undo Steps is {edit.undo_steps}, and at least {MIN_STEPS} are needed")
+        return f"Undo Steps is {edit.undo_steps}, and at least {MIN_STEPS} are needed"
+    return ""
+
+
+def require_undo() -> None:
+    if problem := undo_problem():
+        raise Refusal("undo_off", problem)
 
 
 def fit_label(text: str) -> str:
@@ -92,6 +112,11 @@ class Steps:
         if not printed:
             raise Refusal("no_stack", "the undo history cannot be read: free some space in the temporary folder")
         rows = _STEP.findall(printed)
+        counted = _STEP_COUNT.search(printed)
+        if len(rows) != int(counted[1]) if counted else not rows:
+            raise Refusal(
+                "no_stack", "this Blender lists its undo history in a form that Burin does not know: update Burin"
+            )
         steps = tuple(Step(address, kind, name, skip == "S") for _, skip, address, kind, name in rows)
         return Stack(steps, next((i for i, row in enumerate(rows) if row[0] == "*"), len(rows) - 1))
 
@@ -99,8 +124,7 @@ class Steps:
         """Push a step, or amend the active one if it has this label."""
         replaced = self.read().top
         if replaced and replaced.name == label and replaced in self.memos:
-            earlier = self.memos[replaced].touched
-            memo = Memo(None if earlier is None or memo.touched is None else earlier | memo.touched, memo.mode)
+            memo = self.memos[replaced].amended_by(memo)
         _push_grouped(label)
         stack = self.read()
         self.memos = {step: self.memos[step] for step in stack.steps if step in self.memos}
@@ -122,20 +146,28 @@ class Steps:
             self.moving = False
         return stack
 
-    def refresh_evaluated(self, before: Stack, after: Stack) -> None:
-        """Amending a step loses its record of what to re-evaluate, so undo would leave the old picture."""
+    def complete_move(self, before: Stack, after: Stack) -> set[int]:
+        """Do what Blender's undo or redo leaves undone for the steps that were pushed here. Return what they hold."""
         low, high = sorted((before.active, after.active))
-        crossed = [self.memos[step].touched for step in after.steps[low + 1 : high + 1] if step in self.memos]
+        crossed = [self.memos[step] for step in after.steps[low + 1 : high + 1] if step in self.memos]
         if not crossed:
-            return
+            return set()
         blocks = datablocks.by_uid()
-        for key in set().union(*(blocks if touched is None else touched for touched in crossed)):
+        backwards = after.active < before.active
+        for memo in reversed(crossed) if backwards else crossed:
+            for (key, _), (old, new) in memo.carried.items():
+                state = old if backwards else new
+                if state and key in blocks:
+                    state.put_back(blocks[key])
+        # Amending a step loses its record of what to re-evaluate, so undo would leave the old picture.
+        for key in set().union(*(blocks if memo.touched is None else memo.touched for memo in crossed)):
             if key in blocks:
                 _tag(blocks[key])
         if bpy.data.actions:
             # Now, because the next undo would keep a wiped value in any datablock that it does not reread.
             with unkeyed.kept():
                 bpy.context.view_layer.update()
+        return set().union(*(memo.touched or () for memo in crossed))
 
 
 def _scratch_file() -> Any:

@@ -21,7 +21,7 @@ def undo(editor: Editor, count: int, force: bool) -> Message:
     if any(min(_applied(turn, stack), default=0) == 0 for turn in chosen):
         raise Refusal("left_stack", "the turn has left Blender's undo history")
     first = min(_applied(turn, stack)[0] for turn in chosen)
-    others = _others(stack, range(first, stack.active + 1), chosen) + _unpushed(editor)
+    others = _others(editor, stack, range(first, stack.active + 1), chosen) + _unpushed(editor)
     if others and not force:
         raise Refusal("others", "other edits would be undone too", others=others)
     if editor.has_unpushed_work():
@@ -51,15 +51,15 @@ def redo(editor: Editor, force: bool) -> Message:
         last += 1
     if stack.steps[last] != editor.undone_from:
         last = turn.positions(stack)[-1]
-    return _travel(editor, last, [turn], _others(stack, range(stack.active + 1, last + 1), [turn]))
+    return _travel(editor, last, [turn], _others(editor, stack, range(stack.active + 1, last + 1), [turn]))
 
 
 def _applied(turn: Turn, stack: Stack) -> list[int]:
     return [position for position in turn.positions(stack) if position <= stack.active]
 
 
-def _others(stack: Stack, span: range, turns: list[Turn]) -> list[str]:
-    steps = [stack.steps[index] for index in span]
+def _others(editor: Editor, stack: Stack, span: range, turns: list[Turn]) -> list[str]:
+    steps = [stack.steps[index] for index in span if stack.steps[index] not in editor.mode_steps]
     foreign = [step for step in steps if not step.hidden and not any(turn.owns(step) for turn in turns)]
     return ["edits made outside Burin" if step.name == BASELINE else step.name for step in foreign]
 

@@ -12,3 +12,6 @@ __all__ = [
     "add", "aim", "bounds", "bring", "connect", "fcurves", "keys",
     "light", "material", "node", "principled", "rest", "rig", "socket",
 ]  # fmt: skip
+
+# A script that calls no other helper makes no undo step.
+ONLY_READING = (bounds, fcurves, socket)

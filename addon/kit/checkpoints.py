@@ -95,7 +95,8 @@ def restore(checkpoint: str) -> dict[str, Any]:
             copy.unlink(missing_ok=True)
             shutil.rmtree(copy_caches.home(copy), ignore_errors=True)
             raise
-    bpy.ops.wm.open_mainfile(filepath=str(copy), load_ui=False, use_scripts=_scripts_allowed(entry))
+    # A window keeps its layout. Under -b there is none, and keeping it would keep the old undo steps too.
+    bpy.ops.wm.open_mainfile(filepath=str(copy), load_ui=bpy.app.background, use_scripts=_scripts_allowed(entry))
     # A copy without a window layout does not say which scene was showing.
     if scene := bpy.data.scenes.get(entry.get("scene", "")):
         for window in bpy.context.window_manager.windows[:1]:

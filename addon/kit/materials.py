@@ -53,8 +53,6 @@ def material(
 
 
 def make(**arguments: Any) -> str:
-    if not arguments.get("image") and arguments.get("description", "").strip().lower() in ("", "list", "presets"):
-        return presets.catalogue()
     made = material(**arguments)
     return f"Made {made.name}." + (" It is on no object yet." if made.use_fake_user else "")
 

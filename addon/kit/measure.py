@@ -1,6 +1,7 @@
 """Where objects really are, after modifiers, parents and constraints."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import bpy
@@ -23,16 +24,19 @@ def bounds(*objects: Any) -> Box:
     return enclose([corner for corners in found.values() for corner in corners] or map(_origin, found))
 
 
-def boxes(objects: Iterable[Any]) -> dict[Any, Box]:
-    """Each object's bounds. Calling bounds for each would walk all instances of the scene each time."""
-    return {obj: enclose(corners or [_origin(obj)]) for obj, corners in _all_corners(objects).items()}
+def boxes(objects: Iterable[Any], most_instances: int | None = None) -> dict[Any, Box]:
+    """Each object's bounds. Calling bounds for each would walk all instances of the scene each time.
+
+    If the scene has more instances than the given number, the objects that make instances are left out.
+    """
+    return {obj: enclose(corners or [_origin(obj)]) for obj, corners in _all_corners(objects, most_instances).items()}
 
 
 def _origin(obj: Any) -> Any:
     return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world.translation
 
 
-def _all_corners(objects: Iterable[Any]) -> dict[Any, list[Any]]:
+def _all_corners(objects: Iterable[Any], most_instances: int | None = None) -> dict[Any, list[Any]]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     found, instancers = {}, set()
     for obj in objects:
@@ -40,6 +44,8 @@ def _all_corners(objects: Iterable[Any]) -> dict[Any, list[Any]]:
         found[obj] = _corners(evaluated, evaluated.matrix_world)
         if obj.instance_type != "NONE" or any(modifier.type == "NODES" for modifier in obj.modifiers):
             instancers.add(obj)
+    if instancers and most_instances is not None and next(islice(depsgraph.object_instances, most_instances, None), 0):
+        return {obj: corners for obj, corners in found.items() if obj not in instancers}
     for instance in depsgraph.object_instances if instancers else ():
         if instance.is_instance and (parent := instance.parent.original) in instancers:
             found[parent] += _box_corners(instance.object, instance.matrix_world)

@@ -6,12 +6,13 @@ import bpy
 
 from ..burin.datablocks import uids
 from ..burin.receipt import Receipt
-from .contacts import Part, visible_parts
+from .contacts import Part
 from .importing import credit_of
-from .measure import Box, boxes, rounded
+from .measure import Box, boxes, rounded, visible_solids
 
 MAX_MEASURED = 40
 MAX_COMPARED = 200
+MAX_INSTANCES = 2000
 _PLACING = ("location", "rotation", "scale", "delta_", "parent", "modifiers", "constraints", "data")
 
 
@@ -42,10 +43,12 @@ def _placements(receipt: Receipt) -> dict[int, dict[str, Any]]:
     rows = {key: row for row, key in enumerate(uids(bpy.data.objects))}
     objects = {key: bpy.data.objects[rows[key]] for key in placed}
     added = {obj: key for key, obj in objects.items() if receipt.changes[key].verb == "added"}
-    parts = visible_parts() if added and len(rows) <= MAX_COMPARED else []
-    found = {part.obj: (part.low, part.high) for part in parts}
-    found |= boxes([obj for obj in objects.values() if obj not in found])
-    notes = {key: _measure(obj, found[obj]) for key, obj in objects.items()}
+    neighbours = visible_solids() if added and len(rows) <= MAX_COMPARED else []
+    found = boxes({*objects.values(), *neighbours}, MAX_INSTANCES)
+    notes = {key: _measure(obj, found[obj]) for key, obj in objects.items() if obj in found}
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    # Whether a part floats cannot be told while a neighbour's size is unknown.
+    parts = [Part(obj, found[obj], depsgraph) for obj in neighbours] if found.keys() >= set(neighbours) else []
     for part in parts:
         if part.obj in added and len(parts) > 1 and _floats(part, parts):
             notes[added[part.obj]]["floats"] = True

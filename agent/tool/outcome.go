@@ -57,7 +57,9 @@ func (j *Job) wordUnfinished(outcome blenderlink.Outcome) Result {
 		lines = append(lines, "Stopped.")
 	}
 	if r := outcome.Receipt; r != nil && len(r.Added)+len(r.Removed)+len(r.Changed) > 0 {
-		lines = append(lines, "Blender's undo memory limit prevented the rollback, so these changes remain:")
+		lines = append(lines, "Blender's undo could not take all of the call back, so these changes remain:")
+	} else if r != nil && len(r.Outside) > 0 {
+		lines = append(lines, "The call was rolled back, except for the lines marked !")
 	} else if r != nil {
 		lines = append(lines, "The call was rolled back: the scene is as before it.")
 	}

@@ -47,6 +47,11 @@ func describe(r *blenderlink.Receipt, measured bool) []string {
 	if len(lines) == 0 && r.Selection {
 		lines = append(lines, "~ selection")
 	}
+	if code := strings.Join(r.Unexplained, ", "); r.Incomplete {
+		lines = append(lines, "~ perhaps more: "+code+" ran, and the file is too large to compare whole")
+	} else if code != "" {
+		lines = append(lines, "~ "+code+" ran, with no difference that Burin can describe")
+	}
 	for i, effect := range r.Outside {
 		if i == maxEffects {
 			return append(lines, fmt.Sprintf("! %d more effects outside undo", len(r.Outside)-i))
@@ -168,6 +173,10 @@ func describeDetail(d blenderlink.Detail) string {
 	switch {
 	case d.Path == "keyframes":
 		return "keyframes"
+	case d.Path == "touched":
+		return "touched (" + fmt.Sprint(d.To) + "), with no difference that Burin can describe"
+	case d.Path == "pixels":
+		return "pixels edited"
 	case d.Path == "collections":
 		return "collections " + from + " → " + to
 	case d.From == nil && (d.To == "present" || d.To == true || toDigest):

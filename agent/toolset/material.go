@@ -2,9 +2,14 @@ package toolset
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"burin/agent/tool"
 )
+
+// These descriptions ask for the list of presets.
+var presetListWords = []string{"", "list", "presets"}
 
 func (s Setup) makeMaterial() tool.Tool {
 	made := kitTool("make_material", "materials.make", tool.Edits)
@@ -14,7 +19,13 @@ func (s Setup) makeMaterial() tool.Tool {
 		err := json.Unmarshal(raw, &arguments)
 		image, _ := arguments["image"].(string)
 		if err != nil || image == "" {
-			return fromWords(raw)
+			plan, err := fromWords(raw)
+			description, _ := arguments["description"].(string)
+			plan.Call.Edits = !slices.Contains(presetListWords, strings.ToLower(strings.TrimSpace(description)))
+			if !plan.Call.Edits {
+				plan.Call.Function, plan.Call.Arguments = "presets.catalogue", nil
+			}
+			return plan, err
 		}
 		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
 			files, err := localFiles(localPath(image, job.Status().File))
