@@ -68,7 +68,8 @@ class Writes:
         """A method of Blender's data that may write."""
         block = owner.id_data
         if name == "temp_override":
-            self.hints.blocks.update(uid(value) for value in given if isinstance(value, bpy.types.ID))
+            # A copy of the context can hold dead references, which isinstance would follow.
+            self.hints.blocks.update(uid(value) for value in given if issubclass(type(value), bpy.types.ID))
         elif name == "copy" and isinstance(owner, bpy.types.Context):
             return
         elif name == "select_set":
