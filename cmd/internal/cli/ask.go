@@ -94,6 +94,9 @@ func (a *app) askInTerminal(runner *tool.Runner) {
 		if question.InFolder != "" {
 			a.tell("Type turn or conversation to let it %s for that long.", plain.Line(question.InFolder))
 		}
+		if question.Paused {
+			a.tell("Blender stands still until you answer.")
+		}
 		typed, err := a.prompter(ctx).Input("Type allow to let it once, or else no and why", false)
 		return readAnswer(typed), err
 	}

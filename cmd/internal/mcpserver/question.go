@@ -162,7 +162,11 @@ func (s *server) dropBlockingQuestions() {
 }
 
 func formFor(question tool.Question) *mcp.ElicitParams {
-	message := "Allow this? The call wants to " + question.Action + "\n" + question.Cause() + "\n\n" + tool.Source(question.Call)
+	message := "Allow this? The call wants to " + question.Action + "\n" + question.Cause()
+	if question.Paused {
+		message += "\nBlender stands still until you answer."
+	}
+	message += "\n\n" + tool.Source(question.Call)
 	allow := map[string]any{"type": "string", "title": "Allow", "enum": []string{"once", "no"}, "default": "once"}
 	if question.InFolder != "" {
 		allow["enum"] = []string{"once", "turn", "conversation", "no"}
