@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,9 @@ var propertySample = flag.Int("properties", 150, "how many properties to write i
 
 //go:embed testdata/every_property.py
 var propertyWalker string
+
+// Neither Blender nor Burin takes back all of these, and then the receipt must say so.
+var interfaceSetting = regexp.MustCompile(`tool_settings|keying_sets_all|studio_light|is_expanded`)
 
 // propertyWrite is one line of Python that gives one property another value.
 type propertyWrite struct{ Block, Target, Value string }
@@ -68,21 +72,25 @@ func checkWrites(t *testing.T, b *Blender, writes []propertyWrite) (changed int)
 		return values
 	}
 	before := read()
+	saidToRemain := false
+	excused := func(i int) bool { return saidToRemain && interfaceSetting.MatchString(targets[i]) }
 	expectAsBefore := func(when string) {
 		for i, value := range read() {
-			if value != before[i] {
+			if value != before[i] && !excused(i) {
 				t.Errorf("after %s, %s is %s and was %s", when, targets[i], value, before[i])
 			}
 		}
 	}
 
 	u := begin(t, b.Link, "test")
-	u.expect(code.String()+"1/0", blenderlink.Failed)
+	if left := u.expect(code.String()+"1/0", blenderlink.Failed).Receipt; left != nil {
+		saidToRemain = len(left.Outside) > 0
+	}
 	expectAsBefore("a rollback")
 	u.run(code.String())
 	receipt := u.end()
 	for i, value := range read() {
-		if value == before[i] {
+		if value == before[i] || excused(i) || (receipt.Selection && strings.HasSuffix(targets[i], ".select")) {
 			continue
 		}
 		changed++

@@ -16,7 +16,7 @@ from .guard import Guard
 from .hooks import Watcher
 from .kits import Kits
 from .receipt import Receipt
-from .review import after_rollback, review
+from .review import after_rollback, assigned_values, review
 from .stop import Stopped, Stopper
 from .turns import Turn
 from .writes import Writes
@@ -150,9 +150,11 @@ class Call:
         result = review(self._writes, self._editor.ledger)
         self._editor.carry(result.carried)
         self.must_commit = result.may_differ or self._editor.stack_has_moved()
-        if self.must_commit and self._outcome["status"] != "ok" and self._editor.roll_back():
-            self.must_commit = False
-            return after_rollback(result, self._editor.ledger)
+        if self.must_commit and self._outcome["status"] != "ok":
+            assigned = assigned_values(self._writes)
+            if self._editor.roll_back():
+                self.must_commit = False
+                return after_rollback(result, self._editor.ledger, assigned & assigned_values(self._writes))
         return result.receipt
 
     def require_step(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from .datablocks import uid
+from .datablocks import by_uid, uid
 from .differences import Difference
 from .snapshot import Link
 
@@ -93,7 +93,7 @@ class KeptValue(NamedTuple):
 
     def put_back(self, block: Any) -> None:
         with contextlib.suppress(AttributeError, TypeError, ValueError):
-            set_at(block, self.path, self.value)
+            set_at(block, self.path, by_uid().get(self.value.uid) if isinstance(self.value, Link) else self.value)
 
 
 def set_at(block: Any, path: str, value: Any) -> None:
@@ -107,9 +107,11 @@ def set_at(block: Any, path: str, value: Any) -> None:
 
 def can_set(block: Any, path: str, old: Any, new: Any) -> bool:
     """Whether a difference is a plain value at a real path, which set_at could write."""
-    if None in (old, new) or isinstance(old, Link) or not isinstance(old, (str, int, float, set, tuple)):
+    if not isinstance(old, (str, int, float, set, tuple, type(None))):
         return False
     try:
-        return not isinstance(block.path_resolve(path), bpy.types.bpy_struct) and bool(value_at(block, path) == new)
+        value = block.path_resolve(path)
+        is_part = isinstance(value, bpy.types.bpy_struct) and not isinstance(value, bpy.types.ID)
+        return not is_part and bool(_plain(value) == new)
     except (TypeError, ValueError):
         return False

@@ -75,6 +75,10 @@ def _add_what_snapshots_miss(writes: Writes, ledger: Ledger, blocks: dict[int, A
         worked_elsewhere = any(uid(other) in described for other in related(block))
         names = [*journal.unchecked, *(() if worked_elsewhere else journal.called)]
         if names and key not in receipt.changes:
+            if record.kind == "Scene" and journal.unchecked:  # all that its snapshot lacks is settings of tools
+                receipt.outside.append(
+                    {"kind": "interface", "detail": f"{record.name}: {', '.join(journal.unchecked)}"}
+                )
             receipt.add_detail(key, record, TOUCHED, (None, ", ".join(names)))
 
 
@@ -108,9 +112,22 @@ def _is_outside_undo(block: Any, path: str) -> bool:
     return bool(block.library) or isinstance(block, bpy.types.Palette)
 
 
-def after_rollback(result: Review, ledger: Ledger) -> Receipt:
+def assigned_values(writes: Writes) -> set[tuple[int, str, str]]:
+    """The uid, path and present value of each property that the call assigned to, if it differs from before."""
+    blocks = by_uid() if writes.journals else {}
+    return {
+        (key, path, repr(new))
+        for key in writes.journals.keys() & blocks.keys()
+        for path, _, new in writes.journals[key].differences(blocks[key])
+    }
+
+
+def after_rollback(result: Review, ledger: Ledger, still_assigned: set[tuple[int, str, str]]) -> Receipt:
     """What a rollback left behind, which is nothing in nearly every case."""
-    left = Receipt(dict(result.lasting))
+    left = Receipt(dict(result.lasting), [effect for effect in result.receipt.outside if effect["kind"] == "interface"])
+    for key, path, _ in sorted(still_assigned):
+        if key not in left.changes:
+            left.outside.append({"kind": "interface", "detail": f"{ledger.records[key].name}: {path}"})
     removed = {key: change for key, change in result.receipt.changes.items() if change.verb == "removed"}
     if removed:
         blocks = by_uid()

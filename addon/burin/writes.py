@@ -66,13 +66,12 @@ class Writes:
 
     def call(self, owner: Any, name: str, given: tuple[Any, ...]) -> None:
         """A method of Blender's data that may write."""
-        block = owner.id_data
-        if name == "temp_override":
+        if isinstance(owner, bpy.types.Context):
             # A copy of the context can hold dead references, which isinstance would follow.
             self.hints.blocks.update(uid(value) for value in given if issubclass(type(value), bpy.types.ID))
-        elif name == "copy" and isinstance(owner, bpy.types.Context):
             return
-        elif name == "select_set":
+        block = owner.id_data
+        if name == "select_set":
             self._begin([])
         elif block is None or (owner == block and name in ("copy", *_REMOVING_METHODS)):
             self._add_or_remove(owner, name, given)
