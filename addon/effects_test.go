@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"burin/blenderlink"
@@ -76,5 +77,54 @@ func TestRegistrationsAreListedAndAFailedCallLeavesNone(t *testing.T) {
 
 		Contains(t, fmt.Sprint(u.run(unregisterTool).Receipt.Outside), "the removal of class studio.publish")
 		b.Expect(t, present, none)
+	})
+}
+
+func TestQuestionsNameWhatIsReallyAtStake(t *testing.T) {
+	const setUp = `
+cube = D.objects["Cube"]
+C.scene.frame_end = 3
+cache = cube.modifiers.new("Cloth", "CLOTH").point_cache
+cache.frame_end, cache.use_disk_cache = 3, True
+bpy.ops.ptcache.bake_all()
+D.images.new("Paint", 4, 4).filepath_raw = "//own.png"
+final = C.scene.copy()
+final.name = "Final"
+group = D.node_groups.new("Passes", "CompositorNodeTree")
+output = group.nodes.new("CompositorNodeOutputFile")
+if hasattr(output, "base_path"):
+    output.base_path, output.format.file_format, final.use_nodes = "//passes", "OPEN_EXR_MULTILAYER", True
+    tree = final.node_tree
+else:
+    output.directory, output.file_name = "//", "passes"
+    tree = final.compositing_node_group = D.node_groups.new("Compositor", "CompositorNodeTree")
+tree.nodes.new("CompositorNodeGroup").node_tree = group
+`
+	Each(t, func(t *testing.T, b *Blender) {
+		dir := t.TempDir()
+		b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", filepath.Join(dir, "shot.blend")))
+		b.User(t, "Set up", setUp)
+		u := begin(t, b.Link, "test")
+		for _, c := range []struct{ code, kind, detail string }{
+			{"bpy.ops.ptcache.free_bake_all()", "delete", dir + "/blendcache_shot/"},
+			{"bpy.ops.render.render(scene='Final')", "write", dir + "/passes"},
+			{"bpy.ops.render.clear_texture_cache()", "delete", "render.clear_texture_cache"},
+			{"D.images['Paint'].save_render(folder + '/final.png')", "write", dir + "/final.png"},
+			{"save = D.images['Paint'].save_render; save(folder + '/final.png')", "write", dir + "/final.png"},
+			{"D.images['Paint'].save()", "write", dir + "/own.png"},
+			{"write = D.libraries.write; write('//part.blend', set())", "write", dir + "/part.blend"},
+			{"import imbuf; imbuf.write(imbuf.new((1, 1)), filepath=folder + '/a.png')", "write", dir + "/a.png"},
+			{"C.window_manager.keyconfigs.addon.keymaps.new('Window')", "preferences", "KeyMaps.new"},
+			{"C.preferences.autoexec_paths.new()", "preferences", "PathCompareCollection.new"},
+			{"from os import _exit; _exit(1)", "quit", "_exit"},
+			{"from addon_utils import disable; disable('cycles')", "preferences", "disable"},
+		} {
+			outcome := u.try(blenderlink.Call{Code: fmt.Sprintf("folder = %q\n%s", dir, c.code)})
+			if effect := outcome.Effect; effect == nil || effect.Kind != c.kind || !strings.Contains(effect.Detail, c.detail) {
+				t.Errorf("%s\nended as %s with %+v %+v, not with %s %s", c.code, outcome.Status, effect, outcome.Error, c.kind, c.detail)
+			}
+		}
+		inMemory := u.run("bpy.ops.nla.bake(frame_start=1, frame_end=1, bake_types={'OBJECT'})")
+		equal(t, fmt.Sprint(inMemory.Receipt.Outside), "[]")
 	})
 }
