@@ -260,6 +260,34 @@ for step in range(12):
 	}
 }
 
+func TestAnImageIsEditedOnceAndFollowsItsFile(t *testing.T) {
+	const double = "i = D.images['Map']; i.pixels = [min(1, 2 * v) for v in i.pixels]; i.save()"
+	Each(t, func(t *testing.T, b *Blender) {
+		d := newDesk(t, b)
+		d.run("i = D.images.new('New', 2, 2); i.pixels = [0.2, 0.2, 0.2, 1] * 4; i.filepath_raw = str(P/'map.png'); i.save()\n"+
+			"D.images.remove(i); i = D.images.load(str(P/'map.png')); i.name = 'Map'; i.use_fake_user = True", tool.Once)
+		shows := func(want string) {
+			t.Helper()
+			b.Expect(t, fmt.Sprintf("(lambda i: ('%%.1f %%.1f' %% (D.images['Map'].pixels[0], i.pixels[0]), D.images.remove(i))[0])(D.images.load(%q))",
+				filepath.Join(d.dir, "map.png")), want)
+		}
+		d.run(double)
+		shows("0.2 0.2")
+		d.run(double+"; 1/0", tool.Once)
+		shows("0.2 0.2")
+		Contains(t, d.run(double, tool.Once), "! replaced map.png")
+		shows("0.4 0.4")
+		d.undo(1, true)
+		shows("0.2 0.2")
+
+		// Paint that a script only saved must outlive the file's return.
+		b.Script(t, "D.images['Map'].pixels[0] = 1")
+		d.run("D.images['Map'].save(); 1/0", tool.Once)
+		shows("1.0 0.2")
+		b.Expect(t, "D.images['Map'].is_dirty", "True")
+	})
+}
+
 func TestUndoOffersBackWhatARenderReplaced(t *testing.T) {
 	d := newDesk(t, Headless(t))
 	d.run("C.scene.render.engine = 'CYCLES'; C.scene.cycles.use_denoising = False")

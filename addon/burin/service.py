@@ -195,7 +195,7 @@ class Service:
             # After a question the rest of the batch is skipped, and sent again with what the answer allowed.
             if turn and outcome["status"] == "ok" and not request.get("asked"):
                 turn.failed_batch = None
-            if call.edits:
+            if call.edits or request.get("asked"):
                 self._outcomes[str(request.get("id"))] = outcome
                 if len(self._outcomes) > _KEPT_OUTCOMES:
                     del self._outcomes[next(iter(self._outcomes))]
