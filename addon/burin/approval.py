@@ -78,6 +78,9 @@ class Approval:
             self._stopper.request("blocked")
             raise Stopped
         self._permit.extend(permit)
+        # A script that must start again for want of an undo step keeps its answers.
+        earlier = (self._request.get("permit") or {}).get("questions", [])
+        self._request["permit"] = {**permit, "questions": earlier + permit["questions"]}
 
     def _wait_for_answer(self, question: Message) -> Message | None:
         turn, request = self._turn, self._request

@@ -1,5 +1,6 @@
 """Serving requests. docs/protocol.md describes each."""
 
+import contextlib
 import secrets
 import time
 import traceback
@@ -189,8 +190,11 @@ class Service:
             self._call = self._caller = None
         if putback.includes_open_file(outcome.get("put_back", [])):
             self.chores.append(self._mark_scene_unsaved)
-        if turn and len(turn.changed_files) > changed_files:
-            call.must_commit = True  # undo offers files back only for a turn that has a step
+        if turn and len(turn.changed_files) > changed_files and not call.must_commit:
+            # Undo offers files back only for a turn that has a step, and that step must hold nobody else's work.
+            with contextlib.suppress(Refusal), self.editor.view:
+                self.editor.open()
+                call.must_commit = True
         try:
             # After a question the rest of the batch is skipped, and sent again with what the answer allowed.
             if turn and outcome["status"] == "ok" and not request.get("asked"):
