@@ -82,6 +82,12 @@ func checkWrites(t *testing.T, b *Blender, writes []propertyWrite) (changed int)
 		}
 	}
 
+	finished := false
+	defer func() {
+		if !finished { // if Blender crashed, its backtrace names a line of this
+			t.Log("the script was:\n" + code.String())
+		}
+	}()
 	u := begin(t, b.Link, "test")
 	if left := u.expect(code.String()+"1/0", blenderlink.Failed).Receipt; left != nil {
 		saidToRemain = len(left.Outside) > 0
@@ -103,5 +109,6 @@ func checkWrites(t *testing.T, b *Blender, writes []propertyWrite) (changed int)
 		b.Script(t, ctrlZ)
 	}
 	expectAsBefore("an undo")
+	finished = true
 	return changed
 }
