@@ -78,6 +78,11 @@ C.view_layer.layer_collection.children['Off'].exclude = True`
 			stroke = drawing + ".strokes"
 			pencil, draw = "bpy.ops.object.grease_pencil_add(type='STROKE')", drawing+".add_strokes([3])"
 		}
+		const skin = "D.meshes['Cube'].skin_vertices[0].data[0]"
+		writeUV := "layer.data[0].uv.x = 7"
+		if b.AtLeast("3.5") {
+			writeUV = "layer.uv[0].vector.x = 7"
+		}
 		cases := []struct {
 			prepare, code, state, named string
 			changed                     int
@@ -92,6 +97,10 @@ C.view_layer.layer_collection.children['Off'].exclude = True`
 			{
 				"D.meshes['Cube'].uv_layers.new(name='B')", "D.meshes['Cube'].uv_layers['B'].active_render = True",
 				"D.meshes['Cube'].uv_layers['B'].active_render", "~Mesh Cube: uv_layers", 1,
+			},
+			{"", "layer = D.meshes['Cube'].uv_layers[0]; " + writeUV, "D.meshes['Cube'].uv_layers[0].data[0].uv.x", "~Mesh Cube", 1},
+			{
+				"D.objects['Cube'].modifiers.new('S', 'SKIN')", skin + ".radius = (1, 1)", skin + ".radius[:]", "~Mesh Cube: skin", 1,
 			},
 			{"", "C.scene.cursor.location.x = 3", "C.scene.cursor.location.x", "~Scene Scene: cursor", 1},
 			{"", "C.tool_settings.use_snap = True", "C.tool_settings.use_snap", "~Scene Scene: tool_settings", 1},
@@ -120,6 +129,8 @@ func TestWhatCannotBeDescribedIsStillNamed(t *testing.T) {
 		equal(t, fmt.Sprint(receipt.Changed[0].Details, receipt.Steps), "[{touched touched <nil> clear}] 1")
 		receipt = play(t, b, "bpy.ops.object.location_clear()")
 		equal(t, fmt.Sprint(receipt.Unexplained, receipt.Steps), "[bpy.ops.object.location_clear] 1")
+		begin(t, b.Link, "test").expect("C.space_data.shading.show_xray = True; 1/0", blenderlink.Failed)
+		b.Expect(t, "C.space_data.shading.show_xray", "False")
 		receipt = play(t, b, "C.space_data.shading.show_xray = True")
 		equal(t, receipt.Outside[0].Detail, "View3DShading.show_xray")
 		equal(t, receipt.Steps, 0)

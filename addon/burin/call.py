@@ -101,6 +101,8 @@ class Call:
             self._outcome["error"]["hints"] = hints.explain(error_raised, self.request["code"])
         if self._guard:
             self._guard.finish(self._outcome)
+        if self._outcome["status"] != "ok":
+            self._writes.interface.put_back()
 
     def _run_function(self) -> None:
         module, _, name = self.request["function"].rpartition(".")
@@ -131,7 +133,7 @@ class Call:
         return failure
 
     def _conclude(self) -> None:
-        outside = self._writes.outside_effects() + (self._guard.wire() if self._guard else [])
+        outside = self._writes.interface.effects() + (self._guard.wire() if self._guard else [])
         if not self._writes.begun and not outside:
             return
         self.edits = True

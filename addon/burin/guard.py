@@ -158,7 +158,7 @@ class Guard:
             Guard.active = active
 
     def before_write(self, owner: Any, name: str) -> None:
-        """The script is about to assign to Blender data that belongs to no datablock."""
+        """The script is about to assign to Blender data."""
         self._check(effects.of_write(owner, name))
 
     def watch_call(self, owner: Any, name: str, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -33,6 +33,8 @@ def harden(tree: ast.AST) -> bool:
             if not isinstance(node.ctx, ast.Load):
                 _report_assignment(node, "update" if node in updated else "assign")
                 acts = True
+            elif isinstance(node, ast.Attribute) and node.attr == "uv":
+                node.value = _hook(node, "reach_uvs", node.value)
         elif isinstance(node, ast.Call):
             acts |= _report_call(node, harmless)
         elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):

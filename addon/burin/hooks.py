@@ -10,8 +10,10 @@ from types import BuiltinFunctionType, MethodType, MethodWrapperType, SimpleName
 from typing import Any
 
 import bmesh
+import bpy
 
 from . import hardening, reach, script
+from .datablocks import is_interface
 from .guard import Guard
 from .reach import BLENDER_DATA, CUSTOM_PROPERTY_TYPES, MATH_VALUES, Reach
 from .stop import Stopper
@@ -46,7 +48,7 @@ class Watcher:
                 owner = owner.owner
             name = ""
         if isinstance(owner, BLENDER_DATA):
-            if self.guard and owner.id_data is None:
+            if self.guard:
                 self.guard.before_write(owner, name)
             self.writes.assignment(owner, name)
         elif type(owner).__name__ in CUSTOM_PROPERTY_TYPES:
@@ -85,7 +87,9 @@ class Watcher:
             given = (*arguments, *options.values())
             if operator:
                 return self.writes.operator(operator, extent is Reach.ANYTHING, lambda: guarded(*arguments, **options))
-            self._report(extent, owner, name, given)
+            # The guard lists what it asks about, and may yet refuse it.
+            if guarded is function or not (extent is Reach.OWNER and is_interface(getattr(owner, "id_data", None))):
+                self._report(extent, owner, name, given)
             return guarded(*arguments, **options)
 
         return report_and_call
@@ -181,6 +185,13 @@ def function(found: Callable[..., Any]) -> Any:
     return Watcher.active.callable(None, str(getattr(found, "__name__", "")), found)
 
 
+def reach_uvs(owner: Any) -> Any:
+    """In Blender 4, a layer's `uv` hands out the array that the last undo step shares. `data` makes it a copy first."""
+    if type(owner) is bpy.types.MeshUVLoopLayer and owner.data:
+        owner.data[0]
+    return owner
+
+
 def source(text: Any, mode: str) -> Any:
     """Text for exec or eval gets the treatment that the script had. Compiled code cannot."""
     if isinstance(text, str):
@@ -204,6 +215,6 @@ def yield_to_stop() -> None:
 _HOOKS = SimpleNamespace(
     **{
         hook.__name__: hook
-        for hook in (assign, update, update_in_place, method, function, source, importing, yield_to_stop)
+        for hook in (assign, update, update_in_place, method, function, reach_uvs, source, importing, yield_to_stop)
     }
 )

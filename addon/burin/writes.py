@@ -12,7 +12,7 @@ import bpy
 
 from .datablocks import embedded_owners, is_interface, is_temporary, kind_of, related, uid
 from .editor import Editor
-from .frames import Message
+from .interface import InterfaceChanges
 from .journal import Journal
 from .ledger import RescanHints, Scope
 from .pixels import PixelCopies
@@ -54,12 +54,16 @@ class Writes:
         self.hints = RescanHints()
         # The code that ran out of the hooks' sight: operators, the kit, other people's modules.
         self.unseen: dict[str, None] = {}
-        self.interface: dict[str, None] = {}
+        self.interface = InterfaceChanges()
         self.removed = False
         self._snapshots_are_older_than_writes = False
         self._embedded: dict[int, tuple[Any, str]] | None = None
 
     def assignment(self, owner: Any, name: str) -> None:
+        if is_interface(owner.id_data):
+            self._call.require_step()  # or else a later write might make the script start again
+            self.interface.note_assignment(owner, name)
+            return
         journal, prefix = self._journal_of(owner, name)
         if journal:
             journal.note_assignment(owner, name, prefix)
@@ -71,7 +75,10 @@ class Writes:
             self.hints.blocks.update(uid(value) for value in given if issubclass(type(value), bpy.types.ID))
             return
         block = owner.id_data
-        if name == "select_set":
+        if is_interface(block):
+            self._call.require_step()
+            self.interface.note_lasting(f"{type(owner).__name__}.{name}")
+        elif name == "select_set":
             self._begin([])
         elif block is None or (owner == block and name in ("copy", *_REMOVING_METHODS)):
             self._add_or_remove(owner, name, given)
@@ -94,9 +101,6 @@ class Writes:
         if not ran_before and (name in _CHECKED_OPERATORS or "CANCELLED" in result):
             self.unseen.pop(label, None)
         return result
-
-    def outside_effects(self) -> list[Message]:
-        return [{"kind": "interface", "detail": detail} for detail in self.interface]
 
     def _begin(self, blocks: list[Any]) -> None:
         """Have a step under the call, and snapshots of these datablocks that hold the user's latest edits."""
@@ -123,24 +127,19 @@ class Writes:
         block, prefix = owner.id_data, ""
         if block is None:
             if isinstance(owner, bpy.types.BlendData):
-                self.interface[f"the file's {name}"] = None
+                self.interface.note_assignment(owner, name)
             return None, ""
         if block.is_embedded_data:
             self._embedded = self._embedded or embedded_owners()
             if block.is_evaluated or uid(block) not in self._embedded:  # the latter is newer than the call's start
                 return None, ""
             block, prefix = self._embedded[uid(block)]
-        journal = self.journals.get(uid(block)) or self._open_journal(block, owner, name)
+        journal = self.journals.get(uid(block)) or self._open_journal(block)
         if journal and with_related:
             self._begin(related(block))
         return journal, prefix
 
-    def _open_journal(self, block: Any, owner: Any, name: str) -> Journal | None:
-        if is_interface(block):
-            self._call.require_step()  # or else a later write might make the script do this twice
-            if len(self.interface) < _MAX_LISTED:
-                self.interface[f"{type(owner).__name__}.{name}" if name else block.name] = None
-            return None
+    def _open_journal(self, block: Any) -> Journal | None:
         if block.is_evaluated or (not self.begun and is_temporary(block)):
             return None
         self._begin([block])
@@ -170,6 +169,7 @@ class Writes:
         self._snapshots_are_older_than_writes = self.hints.unseen_code = True
         if anywhere:
             self.hints.scope = Scope.EVERYTHING
+            self.interface.let_go()
             self._keep_pixels(bpy.data.images)
 
     def _keep_pixels(self, blocks: Iterable[Any]) -> None:

@@ -62,6 +62,8 @@ def writes_in(struct, path, seen, depth=0):
                 if identity not in seen:
                     seen.add(identity)
                     yield from writes_in(child, child_path, seen, depth + 1)
+        elif key == ("PoseBone", "matrix") and not struct.id_data.visible_get():
+            continue  # Blender crashes on a pose that it has never evaluated
         elif not prop.is_readonly and key not in seen and (value := other_value(struct, prop)) is not None:
             seen.add(key)
             yield target, repr(value)
@@ -110,6 +112,8 @@ def rounds(sample):
 
 
 def plain(value):
+    if isinstance(value, float):
+        return round(value, 3) + 0.0  # some defaults lie just outside the range that can be set
     if isinstance(value, (str, bytes, bpy.types.bpy_struct)) or not hasattr(value, "__len__"):
         return getattr(value, "name", value)
     return sorted(value) if isinstance(value, set) else [plain(item) for item in value]
