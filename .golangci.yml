@@ -9,7 +9,11 @@ linters:
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 4
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

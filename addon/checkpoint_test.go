@@ -16,24 +16,46 @@ func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
 		b.Settle(t)
 		b.User(t, "Edit", moveCube+"\nbpy.ops.object.mode_set(mode='EDIT'); bpy.ops.mesh.subdivide()")
 		var saved bool
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "test"}}, &saved))
+		Must(
+			t,
+			b.Link.Query(
+				t.Context(),
+				blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "test"}},
+				&saved,
+			),
+		)
 		b.Settle(t)
 		b.Expect(t, "D.is_dirty, D.filepath", "(True, '"+file+"')")
 		b.User(t, "Ruin", "bpy.ops.object.mode_set(mode='OBJECT'); D.objects.remove(D.objects['Cube'])")
 
 		var all []struct{ ID string }
 		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.saved"}, &all))
-		restore := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": all[0].ID}, LoadsFile: true}
+		restore := blenderlink.Call{
+			Function:  "checkpoints.restore",
+			Arguments: map[string]string{"checkpoint": all[0].ID},
+			LoadsFile: true,
+		}
 		Must(t, b.Link.Query(t.Context(), restore, nil))
 		b.Settle(t)
-		b.Expect(t, "C.scene.objects['Cube'].location.x, len(D.meshes['Cube'].vertices), 'work.restored-' in D.filepath", "(2.0, 26, True)")
+		b.Expect(
+			t,
+			"C.scene.objects['Cube'].location.x, len(D.meshes['Cube'].vertices), 'work.restored-' in D.filepath",
+			"(2.0, 26, True)",
+		)
 	})
 }
 
 func TestCheckpointsAreSkippedAndPruned(t *testing.T) {
 	b := Headless(t)
 	take := func() (saved bool) {
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}}, &saved))
+		Must(
+			t,
+			b.Link.Query(
+				t.Context(),
+				blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}},
+				&saved,
+			),
+		)
 		return saved
 	}
 	for range 12 {

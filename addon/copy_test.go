@@ -217,7 +217,11 @@ domain.cache_directory, domain.resolution_max, domain.use_mesh = '//liquid', 10,
 for frame in range(1, 5): C.scene.frame_set(frame)`
 
 func TestCopiesHaveBakesOfTheirOwn(t *testing.T) {
-	bakes := map[string]string{"nodes": bakedNodes + "\nC.object.name = 'Result'", "liquid": bakedLiquid, "played": playedLiquid}
+	bakes := map[string]string{
+		"nodes":  bakedNodes + "\nC.object.name = 'Result'",
+		"liquid": bakedLiquid,
+		"played": playedLiquid,
+	}
 	for name, bake := range bakes {
 		t.Run(name, func(t *testing.T) {
 			b := Headless(t)

@@ -120,8 +120,17 @@ tree.nodes.new("CompositorNodeGroup").node_tree = group
 			{"from addon_utils import disable; disable('cycles')", "preferences", "disable"},
 		} {
 			outcome := u.try(blenderlink.Call{Code: fmt.Sprintf("folder = %q\n%s", dir, c.code)})
-			if effect := outcome.Effect; effect == nil || effect.Kind != c.kind || !strings.Contains(effect.Detail, c.detail) {
-				t.Errorf("%s\nended as %s with %+v %+v, not with %s %s", c.code, outcome.Status, effect, outcome.Error, c.kind, c.detail)
+			if effect := outcome.Effect; effect == nil || effect.Kind != c.kind ||
+				!strings.Contains(effect.Detail, c.detail) {
+				t.Errorf(
+					"%s\nended as %s with %+v %+v, not with %s %s",
+					c.code,
+					outcome.Status,
+					effect,
+					outcome.Error,
+					c.kind,
+					c.detail,
+				)
 			}
 		}
 		inMemory := u.run("bpy.ops.nla.bake(frame_start=1, frame_end=1, bake_types={'OBJECT'})")

@@ -12,7 +12,9 @@ import (
 func TestScriptsGetAFreshNamespaceAndAView(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "namespace")
-		got := u.run("left = 1\nprint(__name__, Vector((3, 4)).length, math.tau > 6, D == bpy.data, C.area.type, bmesh.new().is_valid)")
+		got := u.run(
+			"left = 1\nprint(__name__, Vector((3, 4)).length, math.tau > 6, D == bpy.data, C.area.type, bmesh.new().is_valid)",
+		)
 		equal(t, got.Output, "__main__ 5.0 True True VIEW_3D True\n")
 		equal(t, u.expect("print(left)", blenderlink.Failed).Error.Type, "NameError")
 		u.run("bpy.ops.view3d.snap_cursor_to_selected()")
@@ -42,12 +44,24 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 		equal(t, recursion.Type, "RecursionError")
 		equal(t, strings.Count(recursion.Trace, "\n") < 10, true)
 		for _, runaway := range []string{"def f(): f()\nf()", "class A:\n  def __getattr__(self, name): return self.b\nA().b"} {
-			equal(t, u.expect("import sys; sys.setrecursionlimit(2**31 - 1)\n"+runaway, blenderlink.Failed).Error.Type, "RecursionError")
+			equal(
+				t,
+				u.expect("import sys; sys.setrecursionlimit(2**31 - 1)\n"+runaway, blenderlink.Failed).Error.Type,
+				"RecursionError",
+			)
 		}
 		b.Expect(t, "__import__('sys').getrecursionlimit()", "1000")
-		Contains(t, u.expect("import signal; signal.signal(signal.SIGALRM, signal.SIG_DFL)", blenderlink.Failed).Error.Message, "timeout")
+		Contains(
+			t,
+			u.expect("import signal; signal.signal(signal.SIGALRM, signal.SIG_DFL)", blenderlink.Failed).Error.Message,
+			"timeout",
+		)
 		b.Script(t, "import _signal; _signal.signal(_signal.SIGALRM, _signal.SIG_IGN)") // as another add-on might
-		equal(t, u.try(blenderlink.Call{Code: "import time; time.sleep(1000)", Seconds: 0.05}).Status, blenderlink.Timeout)
+		equal(
+			t,
+			u.try(blenderlink.Call{Code: "import time; time.sleep(1000)", Seconds: 0.05}).Status,
+			blenderlink.Timeout,
+		)
 		u.run(`text = '\udc80\0'.encode(errors='replace')`)
 		u.expect("raise KeyboardInterrupt", blenderlink.Failed)
 
@@ -57,7 +71,11 @@ func TestUnrulyScriptsHarmNothing(t *testing.T) {
 		b.Expect(t, "oracle()", before)
 		equal(t, u.end().Steps, 0)
 
-		play(t, b, "for o in list(D.objects): D.objects.remove(o)\nold = C.scene\nC.window.scene = D.scenes.new('Other')\nD.scenes.remove(old)")
+		play(
+			t,
+			b,
+			"for o in list(D.objects): D.objects.remove(o)\nold = C.scene\nC.window.scene = D.scenes.new('Other')\nD.scenes.remove(old)",
+		)
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		Must(t, err)
 		b.Expect(t, "oracle()", before)

@@ -45,7 +45,10 @@ func TestEffectsOutsideUndoAreBlockedBeforeTheyHappen(t *testing.T) {
 		before := b.Scene(t)
 		u := begin(t, b.Link, "test")
 		for _, c := range cases {
-			outcome := u.expect(fmt.Sprintf("old, new = %q, %q\n%s\n%s", old, filepath.Join(dir, "new"), addCube, c.code), blenderlink.Blocked)
+			outcome := u.expect(
+				fmt.Sprintf("old, new = %q, %q\n%s\n%s", old, filepath.Join(dir, "new"), addCube, c.code),
+				blenderlink.Blocked,
+			)
 			equal(t, outcome.Effect.Kind, c.kind)
 			b.Expect(t, "oracle()", before)
 		}
@@ -79,7 +82,11 @@ func TestOrdinaryScriptsAreNeverBlocked(t *testing.T) {
 func TestApprovedEffectsHappenOnceAndAreListed(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		path := filepath.Join(t.TempDir(), "log")
-		code := fmt.Sprintf("%s\nwith open(%q, 'a') as f: f.write('x')\nbpy.app.handlers.depsgraph_update_post.clear()", addCube, path)
+		code := fmt.Sprintf(
+			"%s\nwith open(%q, 'a') as f: f.write('x')\nbpy.app.handlers.depsgraph_update_post.clear()",
+			addCube,
+			path,
+		)
 		u := begin(t, b.Link, "test")
 		u.expect(code, blenderlink.Blocked)
 		equal(t, u.try(blenderlink.Call{Code: code, Approved: true}).Status, blenderlink.OK)
@@ -174,7 +181,11 @@ func TestAClientThatVanishesStopsItsCall(t *testing.T) {
 	b := Headless(t)
 	link := b.NewLink(t)
 	signal, wait := started(t)
-	begin(t, link, "test").Send(blenderlink.Call{Code: addCube + "\n" + signal + "while True: pass", Approved: true, Seconds: 1e6})
+	begin(
+		t,
+		link,
+		"test",
+	).Send(blenderlink.Call{Code: addCube + "\n" + signal + "while True: pass", Approved: true, Seconds: 1e6})
 	wait()
 	link.Close()
 	b.Expect(t, "names()", factory)

@@ -37,7 +37,9 @@ func TestOneUndoFromEveryMode(t *testing.T) {
 				u := begin(t, b.Link, "test")
 				u.expect(addCube+"\n1/0", blenderlink.Failed)
 				b.Expect(t, "oracle()", before)
-				u.run("bpy.ops.mesh.primitive_uv_sphere_add()\nC.object.modifiers.new('A', 'ARRAY')\nbpy.ops.object.modifier_apply(modifier='A')")
+				u.run(
+					"bpy.ops.mesh.primitive_uv_sphere_add()\nC.object.modifiers.new('A', 'ARRAY')\nbpy.ops.object.modifier_apply(modifier='A')",
+				)
 				b.Expect(t, place, theirPlace)
 				u.run("D.objects['Light'].location.x = 0")
 				receipt := u.end()

@@ -11,10 +11,14 @@ import (
 
 // paintUnsaved gives the cube a saved image, and then paints on it without saving.
 func paintUnsaved(t *testing.T, b *Blender, isFloat string) {
-	b.User(t, "Texture", fmt.Sprintf(`im = D.images.new('Paint', 8, 4, alpha=True, float_buffer=%s); im.filepath_raw = %q
+	b.User(
+		t,
+		"Texture",
+		fmt.Sprintf(`im = D.images.new('Paint', 8, 4, alpha=True, float_buffer=%s); im.filepath_raw = %q
 im.file_format = 'OPEN_EXR' if im.is_float else 'PNG'; im.save(); im.source = 'FILE'
 D.materials['Material'].node_tree.nodes.new('ShaderNodeTexImage').image = im
-im.pixels = [(i %% 50) / 51 for i in range(128)]`, isFloat, filepath.Join(t.TempDir(), "paint.png")))
+im.pixels = [(i %% 50) / 51 for i in range(128)]`, isFloat, filepath.Join(t.TempDir(), "paint.png")),
+	)
 }
 
 const paintPixels = "[(im.name, im.size[:], im.pixels[:]) for im in D.images if im.source != 'VIEWER']"

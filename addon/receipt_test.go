@@ -19,7 +19,11 @@ var receiptCases = []struct{ prepare, code, want string }{
 	{"", "cube.rotation_euler.z = 1; cube.scale.x = 2", "~Object Cube: rotation, scale"},
 	{"", "cube.name = 'Box'", "~Object Box: name"},
 	{"", "cube['x_mass'] = 3", "~Object Cube: custom properties"},
-	{"", "D.objects.remove(cube); C.scene.collection.objects.link(D.objects.new('Cube', None))", "+Object Cube; -Object Cube"},
+	{
+		"",
+		"D.objects.remove(cube); C.scene.collection.objects.link(D.objects.new('Cube', None))",
+		"+Object Cube; -Object Cube",
+	},
 	{"", "D.objects['Light'].parent = cube", "~Object Light: parent"},
 	{"", "cube.hide_set(True)", "~Object Cube: visibility"},
 	{"", "cube.lock_location[0] = True; cube.use_fake_user = True", "~Object Cube: use_fake_user, lock_location"},
@@ -32,12 +36,20 @@ var receiptCases = []struct{ prepare, code, want string }{
 	{cube + "cube.vertex_groups.new()", "cube.vertex_groups[0].add([0], 1, 'REPLACE')", "~Mesh Cube: weights"},
 	{"", principled + ".inputs['Roughness'].default_value = 0.1", "~Material Material: nodes"},
 	{"", "D.materials['Material'].node_tree.links.clear()", "~Material Material: nodes"},
-	{"", "cube.data.materials[0] = D.materials.new('Gold')", "+Material Gold; ~Object Cube: materials; ~Mesh Cube: materials"},
+	{
+		"",
+		"cube.data.materials[0] = D.materials.new('Gold')",
+		"+Material Gold; ~Object Cube: materials; ~Mesh Cube: materials",
+	},
 	{"D.materials.new('Unused')", "D.materials[-1].roughness = 0.9", "~Material Unused: roughness"},
 	{"D.texts.new('Notes')", "D.texts[0].write('hello')", "~Text Notes: text"},
 	{excluded, "for o in D.collections[-1].objects: o.empty_display_size = 4", "~Object Away: empty_display_size"},
 	{excluded, "[o.scale.negate() for o in D.objects if o.name[:2] == 'Aw']", "~Object Away: scale"},
-	{"", "c = D.collections.new('Props'); C.scene.collection.children.link(c); c.objects.link(cube)", "+Collection Props; ~Object Cube: collections"},
+	{
+		"",
+		"c = D.collections.new('Props'); C.scene.collection.children.link(c); c.objects.link(cube)",
+		"+Collection Props; ~Object Cube: collections",
+	},
 	{"", "cube.keyframe_insert('location')", "+Action CubeAction; ~Object Cube: animation, keyframes"},
 	{"", "kit.keys(cube, 'location', {1: (0, 0, 0)})", "+Action CubeAction; ~Object Cube: animation, keyframes"},
 	{animated, "cube.keyframe_insert('scale')", "~Object Cube: keyframes; ~Action CubeAction: keyframes"},
@@ -47,7 +59,11 @@ var receiptCases = []struct{ prepare, code, want string }{
 	{"", "C.scene.cycles.samples = 7", "~Scene Scene: render settings"},
 	{"", "D.lights[0].energy = 5", "~Light Light: energy"},
 	{"bpy.ops.object.armature_add()", "C.object.pose.bones[0].location.x = 1", "~Object Armature: pose"},
-	{"bpy.ops.curve.primitive_bezier_curve_add(); C.object.data.name = 'B'", "C.object.data.splines[0].bezier_points[0].co.z = 1", "~Curve B: geometry"},
+	{
+		"bpy.ops.curve.primitive_bezier_curve_add(); C.object.data.name = 'B'",
+		"C.object.data.splines[0].bezier_points[0].co.z = 1",
+		"~Curve B: geometry",
+	},
 	{"", "cube.location.x = 0; cube.data.update(); cube.update_tag(); C.scene.cycles.samples", ""},
 	{"", "bpy.ops.object.mode_set(mode='EDIT'); bpy.ops.object.mode_set(mode='OBJECT')", ""},
 }
@@ -82,14 +98,22 @@ func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
 
 func TestAnEditAndItsUndoLeaveOtherMeshesAlone(t *testing.T) {
 	b := Headless(t)
-	b.User(t, "Fill", "bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200); C.object.data.materials.append(D.materials['Material'])")
+	b.User(
+		t,
+		"Fill",
+		"bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200); C.object.data.materials.append(D.materials['Material'])",
+	)
 	play(t, b, moveCube)
 	b.Script(t, `reshaped = bpy.app.driver_namespace['reshaped'] = set()
 bpy.app.handlers.depsgraph_update_post.append(lambda _, d: reshaped.update(u.id.name for u in d.updates if u.is_updated_geometry))`)
 	play(t, b, "kit.add('cube', 'New'); D.materials['Material'].roughness = 0.2")
 	_, err := b.Link.Undo(t.Context(), 1, false)
 	Must(t, err)
-	b.Expect(t, "'Grid' in bpy.app.driver_namespace['reshaped'], 'New' in bpy.app.driver_namespace['reshaped']", "(False, True)")
+	b.Expect(
+		t,
+		"'Grid' in bpy.app.driver_namespace['reshaped'], 'New' in bpy.app.driver_namespace['reshaped']",
+		"(False, True)",
+	)
 }
 
 func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
@@ -100,7 +124,11 @@ func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
 			equal(t, len(play(t, b, "def work():\n  "+code+"\nwork()").Changed), want)
 		}
 		b.User(t, "Move node", "C.object.active_material.node_tree.nodes[0].location.x += 50")
-		equal(t, brief(play(t, b, "C.object.active_material.node_tree; D.lights[0].energy = 1")), "~Light Light: energy")
+		equal(
+			t,
+			brief(play(t, b, "C.object.active_material.node_tree; D.lights[0].energy = 1")),
+			"~Light Light: energy",
+		)
 	})
 }
 
@@ -114,11 +142,17 @@ bm.to_mesh(C.object.data)`)
 		equal(t, fmt.Sprint(dome.Receipt.Added[0].Bounds), "[[-1 -1 0.15] [1 1 1.15]]")
 		u.run(moveCube)
 		u.run(moveCube + "\nD.objects['Light'].location.x += 1\nD.objects['Cube'].data.clear_geometry()")
-		u.run("D.objects['Light'].location.x -= 1\nD.objects.remove(D.objects['Sphere']); D.meshes.remove(D.meshes['Sphere'])")
+		u.run(
+			"D.objects['Light'].location.x -= 1\nD.objects.remove(D.objects['Sphere']); D.meshes.remove(D.meshes['Sphere'])",
+		)
 		receipt := u.end()
 		equal(t, len(receipt.Added)+len(receipt.Removed), 0)
 		equal(t, len(receipt.Changed), 2)
 		equal(t, fmt.Sprint(receipt.Changed[0].Details), "[{location location [0 0 0] [4 0 0]}]")
-		equal(t, fmt.Sprint(receipt.Changed[1].Details[0]), "{geometry geometry map[faces:6 vertices:8] map[faces:0 vertices:0]}")
+		equal(
+			t,
+			fmt.Sprint(receipt.Changed[1].Details[0]),
+			"{geometry geometry map[faces:6 vertices:8] map[faces:0 vertices:0]}",
+		)
 	})
 }

@@ -238,7 +238,14 @@ func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) {
 			u := begin(t, b.Link, "test")
 			u.run(addCube)
 			code := map[string]string{"source": "bpy.ops.wm." + load}
-			Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "user.load", Arguments: code, LoadsFile: true}, nil))
+			Must(
+				t,
+				b.Link.Query(
+					t.Context(),
+					blenderlink.Call{Function: "user.load", Arguments: code, LoadsFile: true},
+					nil,
+				),
+			)
 			if outcome, err := u.Send(blenderlink.Call{Code: addCube})[0].Wait(); err == nil {
 				equal(t, outcome.Status, blenderlink.Skipped)
 			}

@@ -42,7 +42,11 @@ func TestACallWaitsWhileTheUserDrags(t *testing.T) {
 func TestAScriptCannotLeaveAnOperatorWaitingForTheMouse(t *testing.T) {
 	b := Window(t)
 	u := begin(t, b.Link, "test")
-	equal(t, brief(u.run("bpy.ops.transform.translate('INVOKE_DEFAULT', value=(1, 0, 0))").Receipt), "~Object Cube: location")
+	equal(
+		t,
+		brief(u.run("bpy.ops.transform.translate('INVOKE_DEFAULT', value=(1, 0, 0))").Receipt),
+		"~Object Cube: location",
+	)
 	b.Expect(t, "len(getattr(C.window, 'modal_operators', ()))", "0")
 }
 
@@ -76,9 +80,18 @@ func TestARealCtrlZKeepsPaintStrokes(t *testing.T) {
 		stroke(t, b)
 		painted := b.Eval(t, paint)
 		equal(t, painted != blank, true)
-		play(t, b, addCube, "m = D.meshes['Cube']; m.vertices[0].co.z = 9; D.objects['Cube'].vertex_groups.clear()\nfor a in list(m.color_attributes): m.color_attributes.remove(a)")
+		play(
+			t,
+			b,
+			addCube,
+			"m = D.meshes['Cube']; m.vertices[0].co.z = 9; D.objects['Cube'].vertex_groups.clear()\nfor a in list(m.color_attributes): m.color_attributes.remove(a)",
+		)
 		b.Press(t, "ctrl+z")
-		Eventually(t, "the turn is undone", func() bool { return b.Eval(t, "names(), D.objects['Cube'].mode") == "('"+factory+"', '"+mode+"')" })
+		Eventually(
+			t,
+			"the turn is undone",
+			func() bool { return b.Eval(t, "names(), D.objects['Cube'].mode") == "('"+factory+"', '"+mode+"')" },
+		)
 		b.Expect(t, paint, painted)
 	}
 }
@@ -101,7 +114,11 @@ func TestARealCtrlZKeepsSculptStrokes(t *testing.T) {
 	play(t, b, addCube, "D.meshes['Cube'].vertices[0].co.z = 9")
 	b.Expect(t, "C.mode", "SCULPT")
 	b.Press(t, "ctrl+z")
-	Eventually(t, "the turn is undone", func() bool { return b.Eval(t, "names(), C.mode") == "('"+factory+"', 'SCULPT')" })
+	Eventually(
+		t,
+		"the turn is undone",
+		func() bool { return b.Eval(t, "names(), C.mode") == "('"+factory+"', 'SCULPT')" },
+	)
 	b.Expect(t, shape, sculpted)
 }
 
@@ -138,8 +155,17 @@ func TestSoakInAWindow(t *testing.T) {
 		case 7:
 			b.User(t, "Mode", "bpy.ops.object.mode_set(mode='EDIT')")
 		case 19:
-			load := map[string]string{"source": fmt.Sprintf("bpy.ops.wm.open_mainfile(filepath=%q, load_ui=False)", file)}
-			Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "user.load", Arguments: load, LoadsFile: true}, nil))
+			load := map[string]string{
+				"source": fmt.Sprintf("bpy.ops.wm.open_mainfile(filepath=%q, load_ui=False)", file),
+			}
+			Must(
+				t,
+				b.Link.Query(
+					t.Context(),
+					blenderlink.Call{Function: "user.load", Arguments: load, LoadsFile: true},
+					nil,
+				),
+			)
 		}
 		before := b.Scene(t)
 		play(t, b, "D.objects['Light'].location.x += 1", addCube)

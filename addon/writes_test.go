@@ -98,9 +98,19 @@ C.view_layer.layer_collection.children['Off'].exclude = True`
 				"D.meshes['Cube'].uv_layers.new(name='B')", "D.meshes['Cube'].uv_layers['B'].active_render = True",
 				"D.meshes['Cube'].uv_layers['B'].active_render", "~Mesh Cube: uv_layers", 1,
 			},
-			{"", "layer = D.meshes['Cube'].uv_layers[0]; " + writeUV, "D.meshes['Cube'].uv_layers[0].data[0].uv.x", "~Mesh Cube", 1},
 			{
-				"D.objects['Cube'].modifiers.new('S', 'SKIN')", skin + ".radius = (1, 1)", skin + ".radius[:]", "~Mesh Cube: skin", 1,
+				"",
+				"layer = D.meshes['Cube'].uv_layers[0]; " + writeUV,
+				"D.meshes['Cube'].uv_layers[0].data[0].uv.x",
+				"~Mesh Cube",
+				1,
+			},
+			{
+				"D.objects['Cube'].modifiers.new('S', 'SKIN')",
+				skin + ".radius = (1, 1)",
+				skin + ".radius[:]",
+				"~Mesh Cube: skin",
+				1,
 			},
 			{"", "C.scene.cursor.location.x = 3", "C.scene.cursor.location.x", "~Scene Scene: cursor", 1},
 			{"", "C.tool_settings.use_snap = True", "C.tool_settings.use_snap", "~Scene Scene: tool_settings", 1},
@@ -190,7 +200,13 @@ func TestLinkedDataIsPutBackOrSaidToRemain(t *testing.T) {
 D.libraries.write(%[1]q, {prop}); D.objects.remove(prop)
 with D.libraries.load(%[1]q, link=True) as (_, wanted): wanted.objects = ['Prop']
 C.scene.collection.objects.link(wanted.objects[0])`, library))
-		receipt := expectTakenBack(t, b, "D.objects['Prop'].location.x = 4", "D.objects['Prop'].location.x", "~Object Prop")
+		receipt := expectTakenBack(
+			t,
+			b,
+			"D.objects['Prop'].location.x = 4",
+			"D.objects['Prop'].location.x",
+			"~Object Prop",
+		)
 		equal(t, receipt.Outside[0].Kind+" "+receipt.Outside[0].Detail, "linked Prop from set.blend")
 
 		u := begin(t, b.Link, "test")

@@ -74,7 +74,11 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 		a.use(next)
 	}
 	for _, turn := range next.Turns {
-		if status := cmp.Or(state.Undone[turn.ID], history.Applied); turn.Document == place.Document && status != turn.Status {
+		if status := cmp.Or(
+			state.Undone[turn.ID],
+			history.Applied,
+		); turn.Document == place.Document &&
+			status != turn.Status {
 			err = cmp.Or(err, next.Append(history.Record{Turn: turn.ID, Status: status}))
 		}
 	}

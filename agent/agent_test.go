@@ -48,7 +48,12 @@ func (r *rig) restart() {
 	deepseek, _ := provider.Named("deepseek")
 	r.client = provider.New(provider.Endpoint{Provider: deepseek, BaseURL: r.server.URL, Model: "small"})
 	runner := &tool.Runner{Link: r.b.NewLink(r.t), Tools: toolset.All(toolset.Setup{})}
-	r.Agent = &agent.Agent{Runner: runner, Model: r.client, Store: history.Store{Root: blenderlink.StateDir()}, SettingsDir: r.t.TempDir()}
+	r.Agent = &agent.Agent{
+		Runner:      runner,
+		Model:       r.client,
+		Store:       history.Store{Root: blenderlink.StateDir()},
+		SettingsDir: r.t.TempDir(),
+	}
 }
 
 func (r *rig) try(ctx context.Context, prompt string, watch func(agent.Event)) error {
@@ -72,7 +77,14 @@ func (r *rig) ask(prompt string, script ...mock.Reply) {
 }
 
 func (r *rig) load(code string) {
-	Must(r.t, r.b.Link.Query(r.t.Context(), blenderlink.Call{Function: "user.load", Arguments: map[string]string{"source": code}, LoadsFile: true}, nil))
+	Must(
+		r.t,
+		r.b.Link.Query(
+			r.t.Context(),
+			blenderlink.Call{Function: "user.load", Arguments: map[string]string{"source": code}, LoadsFile: true},
+			nil,
+		),
+	)
 	Must(r.t, r.Runner.Link.Settle(r.t.Context()))
 }
 
@@ -87,7 +99,15 @@ func TestEveryCallGetsAResult(t *testing.T) {
 		done)
 	requests := r.server.Requests()
 	Contains(t, requests[0].Last(1), "</blender>\n\ngo", "Selected: Cube", "Cube MESH at (0, 0, 0) size (2, 2, 2)")
-	Contains(t, requests[1].Last(3), "+ object Hull: 6 faces; x -1..1", "KeyError", "line 1", "rolled back", "Not run, because an earlier call")
+	Contains(
+		t,
+		requests[1].Last(3),
+		"+ object Hull: 6 faces; x -1..1",
+		"KeyError",
+		"line 1",
+		"rolled back",
+		"Not run, because an earlier call",
+	)
 	Contains(t, requests[2].Last(1), `needs the argument "code"`)
 	Contains(t, requests[3].Last(2), "not valid JSON", "Not run")
 	Contains(t, requests[4].Last(1), `no tool named "make_tea"`)
@@ -105,7 +125,13 @@ func TestATurnEndsAtItsLimits(t *testing.T) {
 
 	r.Limits.Tokens = 0
 	r.server.Otherwise = func(mock.Request) mock.Reply { return calls(mock.Code("fail", "1/0")) }
-	Contains(t, fmt.Sprint(r.try(t.Context(), "go", nil), len(r.server.Requests())), "failed the same way 3 times", "ZeroDivisionError", " 44")
+	Contains(
+		t,
+		fmt.Sprint(r.try(t.Context(), "go", nil), len(r.server.Requests())),
+		"failed the same way 3 times",
+		"ZeroDivisionError",
+		" 44",
+	)
 }
 
 func TestABrokenReplyNeverRunsOrRepeats(t *testing.T) {
@@ -140,7 +166,10 @@ func TestAWaitToRetryCanBeStopped(t *testing.T) {
 func TestApprovalModes(t *testing.T) {
 	r := newRig(t)
 	file := filepath.Join(t.TempDir(), "out")
-	write := mock.Code("write", fmt.Sprintf("D.objects['Cube'].location.x += 1\nwith open(%q, 'a') as f: f.write('x')", file))
+	write := mock.Code(
+		"write",
+		fmt.Sprintf("D.objects['Cube'].location.x += 1\nwith open(%q, 'a') as f: f.write('x')", file),
+	)
 	var asked []string
 	answer := func(choice tool.Choice) tool.Approver {
 		return func(_ context.Context, q tool.Question) (tool.Answer, error) {
@@ -166,7 +195,11 @@ func TestApprovalModes(t *testing.T) {
 		Contains(t, r.server.Latest().Last(2), c.told)
 	}
 	content, _ := os.ReadFile(file)
-	Contains(t, string(content)+strings.Join(asked, "|"), "xxwrite "+file+" at 0.0|write "+file+" at 0.0|run execute_blender_code on the scene at 2.0")
+	Contains(
+		t,
+		string(content)+strings.Join(asked, "|"),
+		"xxwrite "+file+" at 0.0|write "+file+" at 0.0|run execute_blender_code on the scene at 2.0",
+	)
 	r.b.Expect(t, "names()", "Camera Cube Hull Hull.001 Light")
 }
 
@@ -185,7 +218,15 @@ func TestTheModelIsToldWhatTheUserDid(t *testing.T) {
 		}
 	}))
 	told := r.server.Latest().Last(4)
-	Contains(t, told, `The turn "first" was undone`, "~ object Light: location", "Meanwhile the user", "scale (1, 1, 1) → (5, 1, 1)", "and make it red")
+	Contains(
+		t,
+		told,
+		`The turn "first" was undone`,
+		"~ object Light: location",
+		"Meanwhile the user",
+		"scale (1, 1, 1) → (5, 1, 1)",
+		"and make it red",
+	)
 	if strings.Contains(told, "- object Hull") {
 		t.Fatalf("the undo was also told as an edit:\n%s", told)
 	}
@@ -222,7 +263,12 @@ func TestConversationsFollowTheirFiles(t *testing.T) {
 	r.restart()
 	open("b.blend")
 	r.ask("5", done)
-	Contains(t, prompts()+r.server.Latest().Last(1), "[1235]", `older than this conversation: it lacks the last 1 editing turn, from "3" on`)
+	Contains(
+		t,
+		prompts()+r.server.Latest().Last(1),
+		"[1235]",
+		`older than this conversation: it lacks the last 1 editing turn, from "3" on`,
+	)
 	r.load("bpy.ops.wm.read_homefile(use_factory_startup=True)")
 	r.ask("6", done)
 	Contains(t, prompts(), "[6]")
@@ -231,7 +277,14 @@ func TestConversationsFollowTheirFiles(t *testing.T) {
 func TestALongConversationNeverOverflows(t *testing.T) {
 	r := newRig(t)
 	const limit = 12_000
-	r.client = provider.New(provider.Endpoint{Provider: r.client.Provider, BaseURL: r.server.URL, Model: "small", Facts: provider.Facts{ContextTokens: limit}})
+	r.client = provider.New(
+		provider.Endpoint{
+			Provider: r.client.Provider,
+			BaseURL:  r.server.URL,
+			Model:    "small",
+			Facts:    provider.Facts{ContextTokens: limit},
+		},
+	)
 	r.Model = r.client
 	r.server.Otherwise = func(request mock.Request) mock.Reply {
 		messages := request.Messages()

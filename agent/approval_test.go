@@ -119,23 +119,49 @@ func TestAYesCoversOnlyWhatWasShown(t *testing.T) {
 		answers     []tool.Choice
 		asked, disk string
 	}{
-		{"a later delete", "(P/'out').mkdir(); (P/'out/a').write_text('a'); os.remove(P/'old')", []tool.Choice{once, once},
-			"create the folder out | write out/a | delete old", untouched},
+		{
+			"a later delete",
+			"(P/'out').mkdir(); (P/'out/a').write_text('a'); os.remove(P/'old')",
+			[]tool.Choice{once, once},
+			"create the folder out | write out/a | delete old",
+			untouched,
+		},
 		{"a later replace", "(P/'new').write_text('a'); (P/'old').write_text('b')", []tool.Choice{once, once},
 			"write new | replace old", "new=a old=b tree/ tree/leaf=green"},
-		{"appending happens once", "for name in 'old', 'new', 'old':\n  with open(P/name, 'a') as f: f.write('x')", []tool.Choice{once, once},
-			"change the file old | write new", "new=x old=keptxx tree/ tree/leaf=green"},
+		{
+			"appending happens once",
+			"for name in 'old', 'new', 'old':\n  with open(P/name, 'a') as f: f.write('x')",
+			[]tool.Choice{once, once},
+			"change the file old | write new",
+			"new=x old=keptxx tree/ tree/leaf=green",
+		},
 		{"five files", "os.makedirs(P/'a/b')\nfor i in range(5): (P/f'a/b/{i}').touch()", []tool.Choice{folder},
 			"create the folder a", "a/ a/b/ a/b/0= a/b/1= a/b/2= a/b/3= a/b/4= " + untouched},
-		{"a folder for writing is not for deleting", "(P/'new').touch(); shutil.rmtree(P/'tree')", []tool.Choice{folder},
-			"write new | delete tree", untouched},
+		{
+			"a folder for writing is not for deleting",
+			"(P/'new').touch(); shutil.rmtree(P/'tree')",
+			[]tool.Choice{folder},
+			"write new | delete tree",
+			untouched,
+		},
 		{"two dots", "(P/'tree/a').touch(); (P/'tree/../old').write_text('x')", []tool.Choice{folder},
 			"write tree/a | replace old", untouched},
-		{"a longer name", "(P/'tree/a').touch(); (P/'tree2').touch()", []tool.Choice{folder}, "write tree/a | write tree2", untouched},
+		{
+			"a longer name",
+			"(P/'tree/a').touch(); (P/'tree2').touch()",
+			[]tool.Choice{folder},
+			"write tree/a | write tree2",
+			untouched,
+		},
 		{"a link", "os.symlink(P, P/'tree/up'); (P/'tree/up/old').write_text('x')", []tool.Choice{folder},
 			"write tree/up | replace old", untouched},
-		{"a hard link", "os.link(P/'old', P/'tree/same'); (P/'tree/same').write_text('x')", []tool.Choice{folder},
-			"write tree/same | replace tree/same (no copy of the old contents can be kept, so this cannot be taken back)", untouched},
+		{
+			"a hard link",
+			"os.link(P/'old', P/'tree/same'); (P/'tree/same').write_text('x')",
+			[]tool.Choice{folder},
+			"write tree/same | replace tree/same (no copy of the old contents can be kept, so this cannot be taken back)",
+			untouched,
+		},
 		{"a tree", "shutil.rmtree(P/'tree')", []tool.Choice{once}, "delete tree", "old=kept"},
 		{"a failure", "shutil.rmtree(P/'tree'); os.rename(P/'old', P/'new'); 1/0", []tool.Choice{once, once},
 			"delete tree | move old → new", untouched},
@@ -143,12 +169,28 @@ func TestAYesCoversOnlyWhatWasShown(t *testing.T) {
 			"move old → tree/leaf, and replace tree/leaf", "tree/ tree/leaf=kept"},
 		{"a write after a move", "os.rename(P/'old', P/'new'); (P/'new').write_text('x')", []tool.Choice{once},
 			"move old → new | replace new", untouched},
-		{"deleting a link", "os.symlink(P/'old', P/'link'); os.remove(P/'link')", []tool.Choice{once}, "write link", untouched},
+		{
+			"deleting a link",
+			"os.symlink(P/'old', P/'link'); os.remove(P/'link')",
+			[]tool.Choice{once},
+			"write link",
+			untouched,
+		},
 		{"a moved tree", "shutil.move(P/'tree', P/'bush'); 1/0", []tool.Choice{once}, "move tree → bush", untouched},
-		{"temporary files", "with tempfile.TemporaryDirectory() as t: Path(t, 'a').write_text('a'); shutil.copy(Path(t, 'a'), P/'old')",
-			[]tool.Choice{once}, "replace old", "old=a tree/ tree/leaf=green"},
-		{"a process runs once", "subprocess.run('echo x >> log', shell=True, cwd=P); (P/'new').touch()", []tool.Choice{once, once},
-			"start or signal a process: /bin/sh -c echo x >> log | write new", "log=x\n new= " + untouched},
+		{
+			"temporary files",
+			"with tempfile.TemporaryDirectory() as t: Path(t, 'a').write_text('a'); shutil.copy(Path(t, 'a'), P/'old')",
+			[]tool.Choice{once},
+			"replace old",
+			"old=a tree/ tree/leaf=green",
+		},
+		{
+			"a process runs once",
+			"subprocess.run('echo x >> log', shell=True, cwd=P); (P/'new').touch()",
+			[]tool.Choice{once, once},
+			"start or signal a process: /bin/sh -c echo x >> log | write new",
+			"log=x\n new= " + untouched,
+		},
 		{"a timer after a file", "(P/'new').touch(); bpy.app.timers.register(print)", []tool.Choice{once},
 			"write new | leave a timer running: print", untouched},
 		{"a native export that fails", "bpy.ops.wm.obj_export(filepath=str(P/'a.obj')); 1/0", []tool.Choice{once},
@@ -167,8 +209,10 @@ func TestAYesCoversOnlyWhatWasShown(t *testing.T) {
 
 func TestAnExportersTemporaryFilesAreNobodysConcern(t *testing.T) {
 	d := newDesk(t, Headless(t))
-	d.run("m = D.objects['Cube'].active_material; n = m.node_tree.nodes.new('ShaderNodeTexImage'); n.image = D.images.new('Map', 8, 8)\n" +
-		"m.node_tree.links.new(n.outputs[0], m.node_tree.nodes['Principled BSDF'].inputs[0]); n.image.pixels[0] = 1")
+	d.run(
+		"m = D.objects['Cube'].active_material; n = m.node_tree.nodes.new('ShaderNodeTexImage'); n.image = D.images.new('Map', 8, 8)\n" +
+			"m.node_tree.links.new(n.outputs[0], m.node_tree.nodes['Principled BSDF'].inputs[0]); n.image.pixels[0] = 1",
+	)
 	told := d.run("bpy.ops.export_scene.gltf(filepath=str(P/'a.gltf'), export_format='GLTF_SEPARATE')", tool.Once)
 	if len(d.asked) != 1 || strings.Count(told, "\n! ") != 3 {
 		t.Fatalf("asked %q, and told:\n%s", d.asked, told)
@@ -182,7 +226,10 @@ func TestAFolderLastsForItsTurnOrConversation(t *testing.T) {
 	turn, err := d.runner.Begin(t.Context(), "three calls")
 	Must(t, err)
 	appendTo := func(name string) chat.ToolCall { return d.script("open(P/'" + name + "', 'a').write('x')") }
-	turn.Run([]chat.ToolCall{d.script("(P/'a').touch(); (P/'b').touch()"), appendTo("c"), appendTo("d")}, func(tool.Update) {})
+	turn.Run(
+		[]chat.ToolCall{d.script("(P/'a').touch(); (P/'b').touch()"), appendTo("c"), appendTo("d")},
+		func(tool.Update) {},
+	)
 	_, err = turn.Close()
 	Must(t, err)
 	d.expect("write a | write b", "a= b= c=x d=x "+untouched)
@@ -204,7 +251,12 @@ func TestAStopAtAPausedQuestionPutsFilesBack(t *testing.T) {
 			Must(t, err)
 		}
 	}
-	Contains(t, d.run("D.objects['Cube'].name = 'Box'; (P/'old').write_text('x'); (P/'new').touch()", tool.Once, tool.Once), "Stopped", "Put back old")
+	Contains(
+		t,
+		d.run("D.objects['Cube'].name = 'Box'; (P/'old').write_text('x'); (P/'new').touch()", tool.Once, tool.Once),
+		"Stopped",
+		"Put back old",
+	)
 	d.expect("replace old | write new", untouched)
 	d.b.Expect(t, "names()", "Camera Cube Light")
 }
@@ -225,7 +277,10 @@ func TestAFileTooLargeToKeepIsAskedAboutAndNeverLost(t *testing.T) {
 func TestUndoOffersFilesBackButNeverOverLaterChanges(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		d := newDesk(t, b)
-		d.run("(P/'old').write_text('1'); (P/'mine').touch(); f = open(P/'new', 'w'); f.write('x')", tool.ForConversation)
+		d.run(
+			"(P/'old').write_text('1'); (P/'mine').touch(); f = open(P/'new', 'w'); f.write('x')",
+			tool.ForConversation,
+		)
 		d.run("(P/'old').write_text('2'); shutil.rmtree(P/'tree')", tool.Once)
 		d.write("mine", "edited")
 		Contains(t, d.undo(1, false), "would restore old, tree, tree/leaf")
@@ -264,12 +319,21 @@ func TestAnImageIsEditedOnceAndFollowsItsFile(t *testing.T) {
 	const double = "i = D.images['Map']; i.pixels = [min(1, 2 * v) for v in i.pixels]; i.save()"
 	Each(t, func(t *testing.T, b *Blender) {
 		d := newDesk(t, b)
-		d.run("i = D.images.new('New', 2, 2); i.pixels = [0.2, 0.2, 0.2, 1] * 4; i.filepath_raw = str(P/'map.png'); i.save()\n"+
-			"D.images.remove(i); i = D.images.load(str(P/'map.png')); i.name = 'Map'; i.use_fake_user = True", tool.Once)
+		d.run(
+			"i = D.images.new('New', 2, 2); i.pixels = [0.2, 0.2, 0.2, 1] * 4; i.filepath_raw = str(P/'map.png'); i.save()\n"+
+				"D.images.remove(i); i = D.images.load(str(P/'map.png')); i.name = 'Map'; i.use_fake_user = True",
+			tool.Once,
+		)
 		shows := func(want string) {
 			t.Helper()
-			b.Expect(t, fmt.Sprintf("(lambda i: ('%%.1f %%.1f' %% (D.images['Map'].pixels[0], i.pixels[0]), D.images.remove(i))[0])(D.images.load(%q))",
-				filepath.Join(d.dir, "map.png")), want)
+			b.Expect(
+				t,
+				fmt.Sprintf(
+					"(lambda i: ('%%.1f %%.1f' %% (D.images['Map'].pixels[0], i.pixels[0]), D.images.remove(i))[0])(D.images.load(%q))",
+					filepath.Join(d.dir, "map.png"),
+				),
+				want,
+			)
 		}
 		d.run(double)
 		shows("0.2 0.2")
@@ -325,7 +389,10 @@ func putASaveBack(t *testing.T, b *Blender) {
 	b.User(t, "Move", "D.objects['Cube'].location.x = 3")
 	t.Log(d.run("bpy.ops.wm.save_mainfile(); (P/'old').unlink()", tool.Once))
 	Contains(t, strings.Join(d.asked, "|"), "save the .blend file and so replace a.blend", "|delete old")
-	if after, _ := os.ReadFile(filepath.Join(d.dir, "a.blend")); string(after) != string(before) || d.disk() != "a.blend "+untouched {
+	if after, _ := os.ReadFile(
+		filepath.Join(d.dir, "a.blend"),
+	); string(after) != string(before) ||
+		d.disk() != "a.blend "+untouched {
 		t.Errorf("a.blend has %d bytes for %d, in %s", len(after), len(before), d.disk())
 	}
 	b.Settle(t)

@@ -19,7 +19,14 @@ func longConversation(b *testing.B, turns int) *rig {
 	r.client = provider.New(r.client.Endpoint)
 	r.Model = r.client
 	for i := range turns {
-		r.ask(fmt.Sprint("turn ", i), mock.Reply{Reasoning: strings.Repeat("think ", 100), Calls: []mock.Call{mock.Code("look", "print('x' * 300) # "+strings.Repeat("code ", 200))}}, done)
+		r.ask(
+			fmt.Sprint("turn ", i),
+			mock.Reply{
+				Reasoning: strings.Repeat("think ", 100),
+				Calls:     []mock.Call{mock.Code("look", "print('x' * 300) # "+strings.Repeat("code ", 200))},
+			},
+			done,
+		)
 		r.server.Forget()
 	}
 	return r

@@ -84,17 +84,25 @@ func (t *turn) staleFileNote() []string {
 		}
 	}
 	var age *float64
-	if edits == nil || t.Runner.Link.Query(t.blender.Context(), blenderlink.Call{Function: "session.file_age"}, &age) != nil {
+	if edits == nil ||
+		t.Runner.Link.Query(t.blender.Context(), blenderlink.Call{Function: "session.file_age"}, &age) != nil {
 		return nil
 	}
 	if age == nil {
 		return []string{"This is not the scene of the earlier turns; their changes may be missing."}
 	}
-	missing := slices.DeleteFunc(edits, func(earlier *history.Turn) bool { return time.Since(earlier.Ended).Seconds() > *age })
+	missing := slices.DeleteFunc(
+		edits,
+		func(earlier *history.Turn) bool { return time.Since(earlier.Ended).Seconds() > *age },
+	)
 	if len(missing) == 0 {
 		return nil
 	}
-	note := fmt.Sprintf("The file on disk is older than this conversation: it lacks the last %s, from %.80q on.", words.Count(len(missing), "editing turn"), missing[0].Prompt)
+	note := fmt.Sprintf(
+		"The file on disk is older than this conversation: it lacks the last %s, from %.80q on.",
+		words.Count(len(missing), "editing turn"),
+		missing[0].Prompt,
+	)
 	t.emit(Notice{note})
 	return []string{note}
 }

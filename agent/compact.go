@@ -29,7 +29,12 @@ func checkContext(info chat.Info) error {
 		return nil
 	}
 	remedy := cmp.Or(info.ContextRemedy, "choose a larger model with /model")
-	return fmt.Errorf("the model's context of %d tokens is too small (Burin needs %d, and works best with 32000): %s", info.ContextTokens, minContext, remedy)
+	return fmt.Errorf(
+		"the model's context of %d tokens is too small (Burin needs %d, and works best with 32000): %s",
+		info.ContextTokens,
+		minContext,
+		remedy,
+	)
 }
 
 // fit compacts when the conversation nears the model's limit, and then by half, so that it stays rare.
@@ -78,7 +83,15 @@ func (a *Agent) compact(ctx context.Context, target int, emit func(Event)) bool 
 	if a.window.estimate >= estimated {
 		return false
 	}
-	emit(Notice{fmt.Sprintf("Compacted the conversation from about %d to %d tokens. The stored history stays whole.", before, a.window.tokens())})
+	emit(
+		Notice{
+			fmt.Sprintf(
+				"Compacted the conversation from about %d to %d tokens. The stored history stays whole.",
+				before,
+				a.window.tokens(),
+			),
+		},
+	)
 	return true
 }
 

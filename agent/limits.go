@@ -26,7 +26,11 @@ type Limits struct {
 type LimitError struct{ Limit, Setting string }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("the turn reached its limit of %s: send \"continue\" to go on, or raise %s in the settings", e.Limit, e.Setting)
+	return fmt.Sprintf(
+		"the turn reached its limit of %s: send \"continue\" to go on, or raise %s in the settings",
+		e.Limit,
+		e.Setting,
+	)
 }
 
 func (t *turn) overLimit(round int) error {
@@ -62,7 +66,11 @@ func (r *repeats) check(calls []chat.ToolCall, results []tool.Result) error {
 				*r = repeats{failure: failure}
 			}
 			if r.count++; r.count >= maxSameFailures {
-				return fmt.Errorf("a call failed the same way %d times (%.200s): reword the request, or try another model", r.count, strings.Join(strings.Fields(r.failure), " "))
+				return fmt.Errorf(
+					"a call failed the same way %d times (%.200s): reword the request, or try another model",
+					r.count,
+					strings.Join(strings.Fields(r.failure), " "),
+				)
 			}
 		}
 	}

@@ -39,5 +39,11 @@ func storedResult(entry *history.Entry) *tool.Result {
 	if entry == nil {
 		return &tool.Result{Status: tool.Stopped, Text: interrupted}
 	}
-	return &tool.Result{Status: entry.Call.Status, Text: entry.Text, Images: entry.Images, Line: entry.Call.Line, Duration: entry.Call.Duration}
+	return &tool.Result{
+		Status:   entry.Call.Status,
+		Text:     entry.Text,
+		Images:   entry.Images,
+		Line:     entry.Call.Line,
+		Duration: entry.Call.Duration,
+	}
 }

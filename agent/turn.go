@@ -11,7 +11,9 @@ import (
 )
 
 // ErrNoModel says that no model is set up.
-var ErrNoModel = errors.New("no model is set up: run `burin login` (/login in the chat), or set a key such as DEEPSEEK_API_KEY, or BURIN_BASE_URL and BURIN_MODEL")
+var ErrNoModel = errors.New(
+	"no model is set up: run `burin login` (/login in the chat), or set a key such as DEEPSEEK_API_KEY, or BURIN_BASE_URL and BURIN_MODEL",
+)
 
 // Prompt is what the user sends.
 type Prompt struct {
@@ -68,7 +70,13 @@ func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emi
 var ErrCallFailed = errors.New("a call did not succeed")
 
 // within opens a turn in Blender and in the history, does the work, and closes both whatever happens.
-func (a *Agent) within(ctx context.Context, prompt Prompt, model string, emit func(Event), work func(*turn) error) error {
+func (a *Agent) within(
+	ctx context.Context,
+	prompt Prompt,
+	model string,
+	emit func(Event),
+	work func(*turn) error,
+) error {
 	// The conversation must follow the file and the undos of this moment, not of the last event.
 	if err := a.Runner.Link.Settle(ctx); err != nil {
 		return err

@@ -30,7 +30,10 @@ func newWindow(c *history.Conversation) window {
 	compaction := c.Compaction
 	summarised, trimmed := c.Turn(compaction.Summarised.Turn) != nil, c.Turn(compaction.Trimmed.Turn) != nil
 	if summarised {
-		w.add(&chat.Message{Role: chat.User, Text: "A summary of the conversation so far:\n" + compaction.Summary}, compaction.Summarised)
+		w.add(
+			&chat.Message{Role: chat.User, Text: "A summary of the conversation so far:\n" + compaction.Summary},
+			compaction.Summarised,
+		)
 	}
 	for _, turn := range c.Turns {
 		abandoned := !turn.Ended.IsZero() && !turn.Answered()

@@ -7,11 +7,19 @@ import (
 
 // Each of these reads as one line that ends with its remedy.
 var (
-	ErrNotRunning   = errors.New("no Blender is running with Burin's add-on: start one with `burin launch`, or run `burin install` once so that every Blender is reachable")
-	ErrNotInstalled = errors.New("cannot find Blender: install it from blender.org or your package manager, or set BURIN_BLENDER to its executable")
-	ErrGone         = errors.New("Blender quit or crashed: start it again with `burin launch`; /restore in the chat offers the checkpoint from before the turn")
-	ErrNotBurin     = errors.New("this is not Burin's add-on, or its Blender is stuck: check the address, and that the add-on is enabled there")
-	ErrBusy         = errors.New("Blender is reachable but busy: wait for what it is doing to finish, then try again")
+	ErrNotRunning = errors.New(
+		"no Blender is running with Burin's add-on: start one with `burin launch`, or run `burin install` once so that every Blender is reachable",
+	)
+	ErrNotInstalled = errors.New(
+		"cannot find Blender: install it from blender.org or your package manager, or set BURIN_BLENDER to its executable",
+	)
+	ErrGone = errors.New(
+		"Blender quit or crashed: start it again with `burin launch`; /restore in the chat offers the checkpoint from before the turn",
+	)
+	ErrNotBurin = errors.New(
+		"this is not Burin's add-on, or its Blender is stuck: check the address, and that the add-on is enabled there",
+	)
+	ErrBusy = errors.New("Blender is reachable but busy: wait for what it is doing to finish, then try again")
 )
 
 // Codes of a Refusal that callers act on.

@@ -51,7 +51,10 @@ func unpackAddon() (string, error) {
 	defer os.RemoveAll(draft)
 	for name, source := range bundle {
 		path := filepath.Join(draft, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(source), 0o600)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(source), 0o600),
+		); err != nil {
 			return "", err
 		}
 	}

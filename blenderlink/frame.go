@@ -31,7 +31,11 @@ func encodeFrame(message any) ([]byte, error) {
 		return nil, err
 	}
 	if len(body) > MaxFrame {
-		return nil, fmt.Errorf("the request is %d MB, over the limit of %d MB: send less at once", len(body)>>20, MaxFrame>>20)
+		return nil, fmt.Errorf(
+			"the request is %d MB, over the limit of %d MB: send less at once",
+			len(body)>>20,
+			MaxFrame>>20,
+		)
 	}
 	return append(binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(body)), uint32(len(body))), body...), nil
 }

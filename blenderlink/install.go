@@ -32,7 +32,11 @@ func Install(ctx context.Context, executable string, env []string, remove bool) 
 	output, err := cmd.CombinedOutput()
 	_, report, done := strings.Cut(string(output), "\nburin: ")
 	if err != nil || !done {
-		return "", fmt.Errorf("%s did not take the add-on (%s): `burin install --zip FILE` writes it for a manual install", executable, LastLines(string(output)))
+		return "", fmt.Errorf(
+			"%s did not take the add-on (%s): `burin install --zip FILE` writes it for a manual install",
+			executable,
+			LastLines(string(output)),
+		)
 	}
 	report, _, _ = strings.Cut(report, "\n")
 	return strings.TrimSpace(report), nil

@@ -168,7 +168,10 @@ func (p *Process) awaitListing(ctx context.Context, id string) error {
 			return context.Cause(ctx)
 		case <-p.Exited:
 			log, _ := os.ReadFile(p.Log)
-			return fmt.Errorf("Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here", LastLines(string(log)))
+			return fmt.Errorf(
+				"Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here",
+				LastLines(string(log)),
+			)
 		case <-time.After(10 * time.Millisecond):
 		}
 	}

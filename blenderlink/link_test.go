@@ -102,7 +102,9 @@ func TestAnOldAddonNamesTheUpdate(t *testing.T) {
 		var request struct{ ID string }
 		_, _ = io.CopyN(io.Discard, conn, 4)
 		_ = json.NewDecoder(conn).Decode(&request)
-		_, _ = conn.Write(frame(map[string]any{"id": request.ID, "error": map[string]any{"code": "protocol", "protocol": 0}}))
+		_, _ = conn.Write(
+			frame(map[string]any{"id": request.ID, "error": map[string]any{"code": "protocol", "protocol": 0}}),
+		)
 	})})
 	defer link.Close()
 	Contains(t, fmt.Sprint(link.Connect(t.Context())), "burin install")
@@ -112,7 +114,13 @@ func TestAStuckBlenderIsBusyNotGone(t *testing.T) {
 	b := Headless(t)
 	gate := filepath.Join(t.TempDir(), "gate")
 	// A save handler runs outside any call's watch, as a stuck add-on would.
-	b.Script(t, fmt.Sprintf("import os, time\ndef stuck(*_):\n  bpy.app.handlers.undo_post.remove(stuck)\n  while not os.path.exists(%q): time.sleep(0.01)\nbpy.app.handlers.undo_post.append(stuck)", gate))
+	b.Script(
+		t,
+		fmt.Sprintf(
+			"import os, time\ndef stuck(*_):\n  bpy.app.handlers.undo_post.remove(stuck)\n  while not os.path.exists(%q): time.sleep(0.01)\nbpy.app.handlers.undo_post.append(stuck)",
+			gate,
+		),
+	)
 	link := b.NewLink(t)
 	turn, err := link.Begin(t.Context(), "test")
 	Must(t, err)
@@ -162,7 +170,16 @@ func TestAClientThatNeverReadsFreezesNothing(t *testing.T) {
 	deaf := dial(t, b)
 	flood := hello(b.Token)
 	for range 200 {
-		flood = append(flood, frame(map[string]any{"op": "call", "kit": b.Link.Kit.Hash(), "function": "user.evaluate", "arguments": map[string]string{"source": "'x' * 1000000"}})...)
+		flood = append(
+			flood,
+			frame(
+				map[string]any{
+					"op":        "call",
+					"kit":       b.Link.Kit.Hash(),
+					"function":  "user.evaluate",
+					"arguments": map[string]string{"source": "'x' * 1000000"},
+				},
+			)...)
 	}
 	_, err := deaf.Write(flood)
 	Must(t, err)
@@ -196,9 +213,16 @@ func TestOnlyTheChosenBlenderIsUsed(t *testing.T) {
 	Eventually(t, "the link is up", func() bool { return link.Status().File == file })
 	first.Kill()
 	Eventually(t, "the loss is noticed", func() bool { return !link.Status().Connected })
-	if err := link.Connect(t.Context()); !errors.Is(err, blenderlink.ErrNotRunning) || len(blenderlink.Discover()) != 1 {
+	if err := link.Connect(
+		t.Context(),
+	); !errors.Is(err, blenderlink.ErrNotRunning) ||
+		len(blenderlink.Discover()) != 1 {
 		t.Fatalf("a bystander or a stale file was taken: %v", err)
 	}
 	third := Own(t, blenderlink.Launch{File: file})
-	Eventually(t, "the successor is found", func() bool { return link.Status().Connected && link.Status().PID == third.PID })
+	Eventually(
+		t,
+		"the successor is found",
+		func() bool { return link.Status().Connected && link.Status().PID == third.PID },
+	)
 }

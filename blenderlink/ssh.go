@@ -30,7 +30,9 @@ type SSH string
 
 // ssh must not prompt, since the chat owns the terminal.
 func (host SSH) command(ctx context.Context, options []string, remote ...string) *exec.Cmd {
-	args := append([]string{"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10"}, options...)
+	args := append(
+		[]string{"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10"},
+		options...)
 	cmd := exec.CommandContext(ctx, "ssh", append(append(args, "--", string(host)), remote...)...)
 	cmd.WaitDelay = time.Second
 	detach(cmd, false) // so that Ctrl+C can still be passed on as a stop
@@ -46,7 +48,11 @@ func (host SSH) Discover(ctx context.Context) (found []Instance, err error) {
 	cmd.Stdin, cmd.Stderr = strings.NewReader(listRemote), &complaint
 	output, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("ssh failed (%s): check that `ssh %s true` works without asking for a password", cmp.Or(LastLines(complaint.String()), err.Error()), host)
+		return nil, fmt.Errorf(
+			"ssh failed (%s): check that `ssh %s true` works without asking for a password",
+			cmp.Or(LastLines(complaint.String()), err.Error()),
+			host,
+		)
 	}
 	// A login script may print something first.
 	listings := json.NewDecoder(bytes.NewReader(output[max(0, bytes.Index(output, []byte(`{"`))):]))

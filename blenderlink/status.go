@@ -40,5 +40,9 @@ func (s Status) Mismatch() error {
 	if s.Addon == "" || s.Addon == addon.Version {
 		return nil
 	}
-	return fmt.Errorf("the add-on is %s and this program %s: run `burin install`, then restart Blender", s.Addon, addon.Version)
+	return fmt.Errorf(
+		"the add-on is %s and this program %s: run `burin install`, then restart Blender",
+		s.Addon,
+		addon.Version,
+	)
 }

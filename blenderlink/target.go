@@ -145,7 +145,10 @@ func (a Address) Dial(ctx context.Context) (Route, error) {
 	dialer := net.Dialer{Timeout: busyAfter}
 	stream, err := dialer.DialContext(ctx, "tcp", a.HostPort)
 	if err != nil {
-		return Route{}, fmt.Errorf("cannot reach Blender (%w): check the address, and that Blender and the tunnel are running", err)
+		return Route{}, fmt.Errorf(
+			"cannot reach Blender (%w): check the address, and that Blender and the tunnel are running",
+			err,
+		)
 	}
 	return Route{Stream: stream, Token: a.Token}, nil
 }

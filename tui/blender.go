@@ -28,7 +28,9 @@ func (m *model) followBlender() tea.Cmd {
 	before, now := m.blender, m.link.Status()
 	m.blender = now
 	if before.Connected && !now.Connected && m.task == nil {
-		m.say("Blender is gone. The chat goes on when it is back; /blender starts one, and /restore offers checkpoints.")
+		m.say(
+			"Blender is gone. The chat goes on when it is back; /blender starts one, and /restore offers checkpoints.",
+		)
 	}
 	if before.Document == now.Document {
 		for id := range before.Undone {
@@ -61,7 +63,11 @@ func (m *model) refreshOutline() tea.Cmd {
 	m.outlined, m.outlining = m.blender.State, true
 	return func() tea.Msg {
 		var outline inspector.Outline
-		call := blenderlink.Call{Function: "scene.outline", Arguments: map[string]int{"limit": outlineRows}, AtOnce: true}
+		call := blenderlink.Call{
+			Function:  "scene.outline",
+			Arguments: map[string]int{"limit": outlineRows},
+			AtOnce:    true,
+		}
 		if m.link.Query(m.ctx, call, &outline) == nil {
 			m.mailbox.do(func() { m.inspector.Outline = outline })
 		}

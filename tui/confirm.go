@@ -122,7 +122,11 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 	case d.reason != "" || strings.EqualFold(d.choice, "n"):
 		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter confirms"
 	case d.choice != "":
-		labels := map[string]string{"y": " Yes ", "t": " This folder, for this turn ", "c": " This folder, for this conversation "}
+		labels := map[string]string{
+			"y": " Yes ",
+			"t": " This folder, for this turn ",
+			"c": " This folder, for this conversation ",
+		}
 		prompt = " " + theme.Good.With(style.Reversed).On(labels[strings.ToLower(d.choice)]) + " Enter confirms"
 	case d.ready():
 		prompt = " " + style.Bold.On("y Enter") + " allows, " + style.Bold.On("n Enter") + " declines"
@@ -162,7 +166,11 @@ func confirm(ctx context.Context, m *model, question, code string) (bool, error)
 }
 
 func (m *model) askApproval(ctx context.Context, question tool.Question) (tool.Answer, error) {
-	d := &confirmDialog{question: "This call wants to " + question.Action, code: tool.Source(question.Call), call: &question}
+	d := &confirmDialog{
+		question: "This call wants to " + question.Action,
+		code:     tool.Source(question.Call),
+		call:     &question,
+	}
 	d.offset = max(0, question.Line-2)
 	return d.ask(ctx, m)
 }

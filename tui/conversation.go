@@ -31,7 +31,13 @@ func (m *model) resume(string) tea.Cmd {
 		}
 		choices := make([]string, len(listings))
 		for i, l := range listings {
-			choices[i] = fmt.Sprintf("%s  %s  %s  %.200s", l.Updated.Local().Format("Jan 2 15:04"), fileName(l.File), words.Count(l.Turns, "turn"), l.Title)
+			choices[i] = fmt.Sprintf(
+				"%s  %s  %s  %.200s",
+				l.Updated.Local().Format("Jan 2 15:04"),
+				fileName(l.File),
+				words.Count(l.Turns, "turn"),
+				l.Title,
+			)
 		}
 		at, err := t.Pick("Resume which conversation?", choices)
 		if err != nil {
@@ -79,7 +85,13 @@ func (m *model) export(argument string) tea.Cmd {
 		if err := os.WriteFile(path, []byte(script.Write(turns, m.Agent.Runner.Tools)), 0o666); err != nil {
 			return err
 		}
-		t.Say(fmt.Sprintf("Wrote %s to %s. Run it in Blender, or with `burin replay`.", words.Count(len(turns), "turn"), path))
+		t.Say(
+			fmt.Sprintf(
+				"Wrote %s to %s. Run it in Blender, or with `burin replay`.",
+				words.Count(len(turns), "turn"),
+				path,
+			),
+		)
 		return nil
 	})
 }

@@ -24,7 +24,9 @@ func (m *model) demo(string) tea.Cmd {
 			m.Agent.Model, m.ModelName = stand, stand.Info(m.ctx).Name
 			m.Agent.StartOver()
 			m.retell(nil)
-			m.say("This is a model-written replay in a Blender of its own: no model is asked, but the tools, receipts and undo are real.")
+			m.say(
+				"This is a model-written replay in a Blender of its own: no model is asked, but the tools, receipts and undo are real.",
+			)
 			m.sendNext(nil)
 		})
 		return nil

@@ -55,7 +55,9 @@ func (d *inputDialog) view(theme style.Theme, width, _ int) []string {
 	if d.secret {
 		shown = strings.Repeat("•", utf8.RuneCountInString(shown))
 	}
-	return append([]string{theme.Heading(style.Bold.On(plain.Line(d.title)), width)}, style.Wrap(theme.Accent.On(" ❯ "), shown+"▏", "", width)...)
+	return append(
+		[]string{theme.Heading(style.Bold.On(plain.Line(d.title)), width)},
+		style.Wrap(theme.Accent.On(" ❯ "), shown+"▏", "", width)...)
 }
 
 // picker is a menu that typing narrows.
@@ -96,6 +98,8 @@ func (p *picker) key(m *model, msg tea.KeyPressMsg) {
 }
 
 func (p *picker) view(theme style.Theme, width, height int) []string {
-	lines := append([]string{theme.Heading(style.Bold.On(plain.Line(p.title)), width)}, p.menu.View(theme, width, min(12, height-2))...)
+	lines := append(
+		[]string{theme.Heading(style.Bold.On(plain.Line(p.title)), width)},
+		p.menu.View(theme, width, min(12, height-2))...)
 	return append(lines, theme.Muted.On(" Type to narrow: ")+p.text)
 }

@@ -24,11 +24,19 @@ func (d *helpDialog) key(m *model, msg tea.KeyPressMsg) {
 func (d *helpDialog) view(theme style.Theme, width, height int) []string {
 	room := max(0, min(height-1, len(d.commands)))
 	d.offset = max(0, min(d.offset, len(d.commands)-room))
-	title := fmt.Sprintf(" %d-%d of %d, ↑↓ scroll. Keys in [ ] work after Tab", d.offset+1, d.offset+room, len(d.commands))
+	title := fmt.Sprintf(
+		" %d-%d of %d, ↑↓ scroll. Keys in [ ] work after Tab",
+		d.offset+1,
+		d.offset+room,
+		len(d.commands),
+	)
 	lines := []string{theme.Heading(style.Bold.On("Help")+theme.Muted.On(title), width)}
 	for _, c := range d.commands[d.offset : d.offset+room] {
 		usage := style.Fit(theme.Accent.On("/"+c.name)+" "+theme.Muted.On(c.argument), min(24, width/4))
-		lines = append(lines, " "+usage+" "+style.Spread(c.help, theme.Muted.On(c.keyNames()), width-min(24, width/4)-3))
+		lines = append(
+			lines,
+			" "+usage+" "+style.Spread(c.help, theme.Muted.On(c.keyNames()), width-min(24, width/4)-3),
+		)
 	}
 	return lines
 }

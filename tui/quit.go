@@ -52,7 +52,11 @@ func (m *model) offerSave(t *task) error {
 		}
 		path = blendPath(cmp.Or(path, "untitled"))
 	}
-	if err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.save", Arguments: map[string]string{"path": path}, Seconds: 3600}, nil); err != nil {
+	if err := m.link.Query(
+		t.ctx,
+		blenderlink.Call{Function: "session.save", Arguments: map[string]string{"path": path}, Seconds: 3600},
+		nil,
+	); err != nil {
 		return err
 	}
 	return m.link.Settle(t.ctx)

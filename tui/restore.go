@@ -46,14 +46,24 @@ func (m *model) restore(string) tea.Cmd {
 		})
 		choices := make([]string, len(saved))
 		for i, c := range saved {
-			choices[i] = fmt.Sprintf("%s  %s  before: %s", time.Unix(int64(c.Time), 0).Format("Jan 2 15:04:05"), fileName(c.File), c.Prompt)
+			choices[i] = fmt.Sprintf(
+				"%s  %s  before: %s",
+				time.Unix(int64(c.Time), 0).Format("Jan 2 15:04:05"),
+				fileName(c.File),
+				c.Prompt,
+			)
 		}
 		at, err := t.Pick("Restore which checkpoint? The present scene is kept as one first", choices)
 		if err != nil {
 			return err
 		}
 		var result restored
-		call := blenderlink.Call{Function: "checkpoints.restore", Arguments: map[string]string{"checkpoint": saved[at].ID}, LoadsFile: true, Seconds: 3600}
+		call := blenderlink.Call{
+			Function:  "checkpoints.restore",
+			Arguments: map[string]string{"checkpoint": saved[at].ID},
+			LoadsFile: true,
+			Seconds:   3600,
+		}
 		if err := cmp.Or(m.link.Query(t.ctx, call, &result), m.link.Settle(t.ctx)); err != nil {
 			return err
 		}
@@ -61,7 +71,9 @@ func (m *model) restore(string) tea.Cmd {
 		m.mailbox.post(func() tea.Cmd {
 			return m.whenIdle(func() tea.Cmd {
 				m.retell(agent.Retell(m.Agent.Conversation()))
-				m.say("Restored as " + result.Path + ". The original file is untouched, and /resume has its later turns.")
+				m.say(
+					"Restored as " + result.Path + ". The original file is untouched, and /resume has its later turns.",
+				)
 				for _, folder := range result.LostCaches {
 					m.say("The cache in " + folder + " was too large to copy and has changed since: bake it again.")
 				}

@@ -28,7 +28,9 @@ func (m *model) toggleBrowsing() {
 }
 
 func (m *model) expand() {
-	if row := m.target(func(row *transcript.Row) bool { return row.Kind != transcript.Answer && row.Turn != nil }); row != nil {
+	if row := m.target(
+		func(row *transcript.Row) bool { return row.Kind != transcript.Answer && row.Turn != nil },
+	); row != nil {
 		m.transcript.Toggle(row)
 	}
 }
@@ -57,7 +59,9 @@ func (m *model) search(words string) tea.Cmd {
 func (m *model) copyRow(string) tea.Cmd {
 	row := m.transcript.Selected()
 	if row == nil {
-		row = m.transcript.Last(func(row *transcript.Row) bool { return row.Kind == transcript.Answer || row.Kind == transcript.Call })
+		row = m.transcript.Last(
+			func(row *transcript.Row) bool { return row.Kind == transcript.Answer || row.Kind == transcript.Call },
+		)
 	}
 	if row == nil {
 		m.flash = "There is nothing to copy"

@@ -44,7 +44,11 @@ func (u *meter) parts() []string {
 	if u.total.USD > 0 {
 		parts = append(parts, fmt.Sprintf("$%.3f", u.total.USD))
 	}
-	return append(parts, thousands(u.total.Input+u.total.Output)+" tokens", fmt.Sprintf("%d%% cached", u.total.Cached*100/u.total.Input))
+	return append(
+		parts,
+		thousands(u.total.Input+u.total.Output)+" tokens",
+		fmt.Sprintf("%d%% cached", u.total.Cached*100/u.total.Input),
+	)
 }
 
 func thousands(n int) string {

@@ -37,7 +37,11 @@ func (m *model) call(title, name string, given arguments) tea.Cmd {
 		for key, value := range given {
 			if wanted, ok := value.(selection); ok {
 				var names []string
-				if err := m.link.Query(t.ctx, blenderlink.Call{Function: "scene.selection", AtOnce: true}, &names); err != nil {
+				if err := m.link.Query(
+					t.ctx,
+					blenderlink.Call{Function: "scene.selection", AtOnce: true},
+					&names,
+				); err != nil {
 					return err
 				}
 				if given[key] = names; wanted.single && len(names) != 1 {
@@ -48,7 +52,12 @@ func (m *model) call(title, name string, given arguments) tea.Cmd {
 			}
 		}
 		encoded, _ := json.Marshal(given)
-		return m.Agent.Do(t.ctx, strings.TrimSpace(title), []chat.ToolCall{{ID: "by-hand", Name: name, Arguments: string(encoded)}}, emit)
+		return m.Agent.Do(
+			t.ctx,
+			strings.TrimSpace(title),
+			[]chat.ToolCall{{ID: "by-hand", Name: name, Arguments: string(encoded)}},
+			emit,
+		)
 	})
 }
 
@@ -83,7 +92,11 @@ func (m *model) material(typed string) tea.Cmd {
 func (m *model) light(typed string) tea.Cmd {
 	words, objects := mentions(typed, nil)
 	style, camera := strings.CutSuffix(strings.ToLower(words), "camera")
-	return m.call("/light "+typed, "light_scene", arguments{"style": cmp.Or(strings.TrimSpace(style), "studio"), "objects": objects, "camera": camera})
+	return m.call(
+		"/light "+typed,
+		"light_scene",
+		arguments{"style": cmp.Or(strings.TrimSpace(style), "studio"), "objects": objects, "camera": camera},
+	)
 }
 
 func (m *model) rig(typed string) tea.Cmd {
@@ -91,7 +104,11 @@ func (m *model) rig(typed string) tea.Cmd {
 	if names, ok := mesh.([]string); ok {
 		mesh = names[0]
 	}
-	return m.call("/rig "+typed, "rig_character", arguments{"mesh_name": mesh, "rig_type": optional(strings.ToLower(kind))})
+	return m.call(
+		"/rig "+typed,
+		"rig_character",
+		arguments{"mesh_name": mesh, "rig_type": optional(strings.ToLower(kind))},
+	)
 }
 
 func (m *model) assets(typed string) tea.Cmd {
@@ -130,7 +147,11 @@ func (m *model) look(typed string) tea.Cmd {
 	view, shading, _ := strings.Cut(strings.ToLower(typed), " ")
 	_, width := m.layout.split()
 	m.layout.zoomed = m.layout.zoomed || width == 0
-	return m.call("/look "+typed, toolset.Screenshot, arguments{"view": cmp.Or(view, "viewport"), "shading": optional(shading)})
+	return m.call(
+		"/look "+typed,
+		toolset.Screenshot,
+		arguments{"view": cmp.Or(view, "viewport"), "shading": optional(shading)},
+	)
 }
 
 func (m *model) analyze(focus string) tea.Cmd {
@@ -141,5 +162,9 @@ var leadingFrames = regexp.MustCompile(`^(\d+(?:-\d+)?)?(?:\s+|$)|^`)
 
 func (m *model) render(typed string) tea.Cmd {
 	frames := leadingFrames.FindString(typed)
-	return m.call("/render "+typed, "render", arguments{"frames": optional(strings.TrimSpace(frames)), "path": optional(typed[len(frames):])})
+	return m.call(
+		"/render "+typed,
+		"render",
+		arguments{"frames": optional(strings.TrimSpace(frames)), "path": optional(typed[len(frames):])},
+	)
 }

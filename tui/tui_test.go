@@ -49,7 +49,25 @@ func playTurn(m *model, text string) {
 func screen(m *model) string { return ansi.Strip(m.View().Content) }
 
 func TestAnySizeAndAnyTextFitAndStayText(t *testing.T) {
-	pieces := []string{"椅子", "🪑", "👩‍👩‍👧", "word ", "\n", "\t", "\r", "\x1b[2J", "\x1b]52;c;AA\a", "\u009b", "&#27;[8m", "&#x1b;]0;x&#7;", "&amp;#27;[8m", "```", "[a](http://b)", "| a | b |\n|-|-|\n", strings.Repeat("x", 90)}
+	pieces := []string{
+		"椅子",
+		"🪑",
+		"👩‍👩‍👧",
+		"word ",
+		"\n",
+		"\t",
+		"\r",
+		"\x1b[2J",
+		"\x1b]52;c;AA\a",
+		"\u009b",
+		"&#27;[8m",
+		"&#x1b;]0;x&#7;",
+		"&amp;#27;[8m",
+		"```",
+		"[a](http://b)",
+		"| a | b |\n|-|-|\n",
+		strings.Repeat("x", 90),
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		width, height := rapid.IntRange(1, 140).Draw(r, "width"), rapid.IntRange(1, 40).Draw(r, "height")
 		m := offline(t, width, height)
@@ -57,7 +75,8 @@ func TestAnySizeAndAnyTextFitAndStayText(t *testing.T) {
 		playTurn(m, text)
 		m.blender = blenderlink.Status{Connected: true, State: blenderlink.State{File: text, Mode: text}}
 		m.paste(text)
-		m.dialog = rapid.SampledFrom([]dialog{nil, &helpDialog{commands: m.commands}, newPicker(text, []string{text}, nil), &confirmDialog{question: text, code: text}}).Draw(r, "dialog")
+		m.dialog = rapid.SampledFrom([]dialog{nil, &helpDialog{commands: m.commands}, newPicker(text, []string{text}, nil), &confirmDialog{question: text, code: text}}).
+			Draw(r, "dialog")
 		m.View()
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"previous", "next", "expand", "up", "down", "zoom", "wider", "inspector-down"}), 0, 6).Draw(r, "commands") {
 			c, _ := m.command(name)
@@ -70,7 +89,11 @@ func TestAnySizeAndAnyTextFitAndStayText(t *testing.T) {
 				r.Fatalf("%d lines, and one of width %d: %q", len(lines), ansi.StringWidth(line), line)
 			}
 		}
-		if rest := sgr.ReplaceAllString(view.Content+view.WindowTitle, ""); strings.ContainsAny(rest, "\x1b\a\r\t\u009b") || strings.Contains(view.Content, "\x1b[8m") {
+		if rest := sgr.ReplaceAllString(
+			view.Content+view.WindowTitle,
+			"",
+		); strings.ContainsAny(rest, "\x1b\a\r\t\u009b") ||
+			strings.Contains(view.Content, "\x1b[8m") {
 			r.Fatalf("a control character got through: %q", rest)
 		}
 	})
@@ -122,7 +145,13 @@ func TestShedTurnsComeBackWhenTheUserLooksForThem(t *testing.T) {
 }
 
 func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {
-	source := "# Title\n\nSome *words*.\n\n- one\n\n  nested\n- two\n\n```python\n" + strings.Repeat("x = 1\n\n", 400) + "```\n\n" + strings.Repeat("long ", 900)
+	source := "# Title\n\nSome *words*.\n\n- one\n\n  nested\n- two\n\n```python\n" + strings.Repeat(
+		"x = 1\n\n",
+		400,
+	) + "```\n\n" + strings.Repeat(
+		"long ",
+		900,
+	)
 	whole := strings.Fields(ansi.Strip(strings.Join(markdown.Lines(style.For(true), source, 70), " ")))
 	rapid.Check(t, func(t *rapid.T) {
 		var splitter markdown.Splitter
@@ -134,7 +163,15 @@ func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {
 			}
 			rest = rest[size:]
 		}
-		if joined += splitter.Tail().Source; strings.ReplaceAll(joined, "```python\n", "") != strings.ReplaceAll(source, "```python\n", "") {
+		if joined += splitter.Tail().Source; strings.ReplaceAll(
+			joined,
+			"```python\n",
+			"",
+		) != strings.ReplaceAll(
+			source,
+			"```python\n",
+			"",
+		) {
 			t.Fatal("text was lost or repeated")
 		}
 	})
@@ -197,7 +234,13 @@ func BenchmarkFrame(b *testing.B) {
 
 // The answer arrives in 100 batches of 1 KB. The ratio leaves out the frame, which costs the same either way.
 func BenchmarkStreaming100KB(b *testing.B) {
-	batch := strings.Repeat("A sentence with **bold** text and `code` in it. ", 10) + "\n\n" + strings.Repeat("- an item of a list, with a few more words in it\n", 11) + "\n"
+	batch := strings.Repeat(
+		"A sentence with **bold** text and `code` in it. ",
+		10,
+	) + "\n\n" + strings.Repeat(
+		"- an item of a list, with a few more words in it\n",
+		11,
+	) + "\n"
 	timed := func(work func()) time.Duration {
 		started := time.Now()
 		work()

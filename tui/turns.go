@@ -107,7 +107,9 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 		}
 	case agent.Ended:
 		if len(e.Receipt) > 0 {
-			m.inspector.Receipt = m.transcript.Last(func(row *transcript.Row) bool { return row.Kind == transcript.Receipt })
+			m.inspector.Receipt = m.transcript.Last(
+				func(row *transcript.Row) bool { return row.Kind == transcript.Receipt },
+			)
 		}
 		if _, limited := errors.AsType[*agent.LimitError](e.Err); limited && m.composer.Text() == "" {
 			m.composer.Set("continue")

@@ -105,7 +105,12 @@ func (m *model) retry(string) tea.Cmd {
 }
 
 func (m *model) offerUndo(t *task) error {
-	if yes, err := confirm(t.ctx, m, "Turn on Global Undo in Blender's preferences, with at least 32 steps?", ""); !yes {
+	if yes, err := confirm(
+		t.ctx,
+		m,
+		"Turn on Global Undo in Blender's preferences, with at least 32 steps?",
+		"",
+	); !yes {
 		return err
 	}
 	if err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.enable_undo"}, nil); err != nil {

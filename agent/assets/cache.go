@@ -46,7 +46,10 @@ func (c *Client) cached(key string, fill func(*os.Root) error) (string, error) {
 
 func create(root *os.Root, name string) (*os.File, error) {
 	if !filepath.IsLocal(name) || strings.Contains(name, `\`) {
-		return nil, fmt.Errorf("the asset names the file %q, outside its own folder, so it was refused: choose another", name)
+		return nil, fmt.Errorf(
+			"the asset names the file %q, outside its own folder, so it was refused: choose another",
+			name,
+		)
 	}
 	if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return nil, err

@@ -75,7 +75,9 @@ type refusal struct {
 func (r *refusal) Error() string { return r.text }
 
 // noRedirects keeps a key from following an API to another host.
-var noRedirects = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var noRedirects = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 func newRequest(ctx context.Context, method, address string, body []byte) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
@@ -96,7 +98,11 @@ func (s service) post(ctx context.Context, path string, body, result any) error 
 }
 
 func (s service) send(ctx context.Context, method, path string, header http.Header, body []byte, result any) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, apiWait, fmt.Errorf("%s did not answer within %v: try again later", s.name, apiWait))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		apiWait,
+		fmt.Errorf("%s did not answer within %v: try again later", s.name, apiWait),
+	)
 	defer cancel()
 	request, err := newRequest(ctx, method, s.base+path, body)
 	if err != nil {
@@ -148,7 +154,13 @@ func (s service) refused(response *http.Response, body []byte) *refusal {
 	case http.StatusTooManyRequests:
 		remedy = fmt.Sprintf("wait %d s and try again", cmp.Or(seconds, 60))
 	}
-	text := fmt.Sprintf("%s answered %s (%.200s): %s", s.name, response.Status, strings.Join(strings.Fields(string(body)), " "), remedy)
+	text := fmt.Sprintf(
+		"%s answered %s (%.200s): %s",
+		s.name,
+		response.Status,
+		strings.Join(strings.Fields(string(body)), " "),
+		remedy,
+	)
 	return &refusal{response.StatusCode, text, time.Duration(seconds) * time.Second}
 }
 
@@ -160,7 +172,10 @@ type State struct {
 
 // States reports how each service is set up. It contacts none of them.
 func (c *Client) States() []State {
-	states := []State{{"Poly Haven", "needs no key", true}, {"Sketchfab", "search only; downloads need SKETCHFAB_API_KEY", false}}
+	states := []State{
+		{"Poly Haven", "needs no key", true},
+		{"Sketchfab", "search only; downloads need SKETCHFAB_API_KEY", false},
+	}
 	if c.Has("SKETCHFAB_API_KEY") {
 		states[1] = State{"Sketchfab", "has a key", true}
 	}
@@ -175,4 +190,10 @@ func (c *Client) States() []State {
 }
 
 // KeyVariables lists the variables that hold the services' secrets.
-var KeyVariables = []string{"SKETCHFAB_API_KEY", "HYPER3D_API_KEY", "FAL_KEY", "TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"}
+var KeyVariables = []string{
+	"SKETCHFAB_API_KEY",
+	"HYPER3D_API_KEY",
+	"FAL_KEY",
+	"TENCENTCLOUD_SECRET_ID",
+	"TENCENTCLOUD_SECRET_KEY",
+}

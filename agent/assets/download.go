@@ -55,7 +55,11 @@ func (m *meter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var errTooLarge = fmt.Errorf("the asset is over the limit of %d GB or %d files: choose a smaller one, or a lower resolution", MaxBytes>>30, MaxFiles)
+var errTooLarge = fmt.Errorf(
+	"the asset is over the limit of %d GB or %d files: choose a smaller one, or a lower resolution",
+	MaxBytes>>30,
+	MaxFiles,
+)
 
 func fetchAll(ctx context.Context, root *os.Root, files map[string]remoteFile, progress Progress) error {
 	m := &meter{progress: progress}
@@ -109,7 +113,8 @@ func fetch(ctx context.Context, file remoteFile, to io.Writer) error {
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("the download broke off: %w", err))
 	}
-	if (file.Size > 0 && size != file.Size) || (file.MD5 != "" && !strings.EqualFold(file.MD5, hex.EncodeToString(sum.Sum(nil)))) {
+	if (file.Size > 0 && size != file.Size) ||
+		(file.MD5 != "" && !strings.EqualFold(file.MD5, hex.EncodeToString(sum.Sum(nil)))) {
 		return errors.New("a downloaded file does not match its checksum or size: try again")
 	}
 	return nil

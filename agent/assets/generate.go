@@ -57,7 +57,16 @@ type failedJob struct{ error }
 var generators = []generator{
 	{"rodin", "Hyper3D Rodin", []string{"HYPER3D_API_KEY"}, true, 5, 1024, submitRodin, checkRodin},
 	{"fal", "Rodin on fal.ai", []string{"FAL_KEY"}, true, 5, 1024, submitFal, checkFal},
-	{"tencent", "Hunyuan3D on Tencent Cloud", []string{"TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"}, true, 1, 1024, submitTencent, checkTencent},
+	{
+		"tencent",
+		"Hunyuan3D on Tencent Cloud",
+		[]string{"TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"},
+		true,
+		1,
+		1024,
+		submitTencent,
+		checkTencent,
+	},
 	{"local", "Hunyuan3D server", []string{"HUNYUAN3D_API_URL"}, false, 1, 0, submitLocal, checkLocal},
 }
 
@@ -84,7 +93,10 @@ type jobFile struct {
 
 // Job checks an order, and finds its job if it was submitted before.
 func (c *Client) Job(order Order) (*Job, error) {
-	at := slices.IndexFunc(generators, func(g generator) bool { return c.isSetUp(g) && cmp.Or(order.Service, g.name) == g.name })
+	at := slices.IndexFunc(
+		generators,
+		func(g generator) bool { return c.isSetUp(g) && cmp.Or(order.Service, g.name) == g.name },
+	)
 	if at < 0 {
 		return nil, fmt.Errorf("the service %q is not set up: `burin doctor` shows what each needs", order.Service)
 	}
@@ -99,7 +111,12 @@ func (c *Client) Job(order Order) (*Job, error) {
 	}
 	order.Service = g.name
 	identity, _ := json.Marshal(order)
-	return &Job{client: c, generator: g, order: order, file: filepath.Join(c.Jobs, fmt.Sprintf("%.12x.json", sha256.Sum256(identity)))}, nil
+	return &Job{
+		client:    c,
+		generator: g,
+		order:     order,
+		file:      filepath.Join(c.Jobs, fmt.Sprintf("%.12x.json", sha256.Sum256(identity))),
+	}, nil
 }
 
 // Submit starts the job unless it is already under way. Before anything is paid for or sent, approve must agree.
@@ -107,7 +124,10 @@ func (j *Job) Submit(ctx context.Context, again bool, approve func() error) (sub
 	var stored jobFile
 	if data, err := os.ReadFile(j.file); err == nil && !again {
 		if json.Unmarshal(data, &stored) != nil || stored.ID == "" {
-			return false, fmt.Errorf("this order was sent to %s before, and its outcome is unknown: check the account there, and pass again=true only to pay for a new job", j.generator.title)
+			return false, fmt.Errorf(
+				"this order was sent to %s before, and its outcome is unknown: check the account there, and pass again=true only to pay for a new job",
+				j.generator.title,
+			)
 		}
 		j.handle = stored.handle
 		return false, nil
@@ -131,7 +151,10 @@ func (j *Job) Submit(ctx context.Context, again bool, approve func() error) (sub
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(submitGrace, cancel) })()
 	if j.handle, err = j.generator.submit(patient, j.client, j.order); err != nil {
 		no, refused := errors.AsType[*refusal](err)
-		if dial, ok := errors.AsType[*net.OpError](err); (refused && no.status < http.StatusInternalServerError) || (ok && dial.Op == "dial") {
+		if dial, ok := errors.AsType[*net.OpError](
+			err,
+		); (refused && no.status < http.StatusInternalServerError) ||
+			(ok && dial.Op == "dial") {
 			j.Close()
 		}
 		return false, err
@@ -156,7 +179,14 @@ func (j *Job) Close() { _ = os.Remove(j.file) }
 // Collect waits for the model and downloads it.
 func (j *Job) Collect(ctx context.Context, progress Progress) (Download, error) {
 	g := j.generator
-	download := Download{Asset: Asset{Title: fmt.Sprintf("%.40s", cmp.Or(j.order.Prompt, "Generated model")), Source: g.title, Author: "a generative model", Licence: "under the service's terms"}}
+	download := Download{
+		Asset: Asset{
+			Title:   fmt.Sprintf("%.40s", cmp.Or(j.order.Prompt, "Generated model")),
+			Source:  g.title,
+			Author:  "a generative model",
+			Licence: "under the service's terms",
+		},
+	}
 	dir, err := j.client.cached(g.name+j.handle.ID, func(root *os.Root) error {
 		state, err := j.wait(ctx, progress)
 		if err != nil {
@@ -183,7 +213,11 @@ func (j *Job) Open() bool {
 }
 
 func (j *Job) wait(ctx context.Context, progress Progress) (jobState, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, longestJob, fmt.Errorf("%s has not finished after %v: pass again=true if it never does", j.generator.title, longestJob))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		longestJob,
+		fmt.Errorf("%s has not finished after %v: pass again=true if it never does", j.generator.title, longestJob),
+	)
 	defer cancel()
 	interval := cmp.Or(j.client.Poll, 5*time.Second)
 	for pause, failures := interval, 0; ; {

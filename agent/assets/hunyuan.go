@@ -32,7 +32,14 @@ func (c *Client) tencent(ctx context.Context, action string, arguments map[strin
 	now := time.Now().UTC()
 
 	const contentType, signed = "application/json; charset=utf-8", "content-type;host;x-tc-action"
-	canonical := fmt.Sprintf("POST\n/\n\ncontent-type:%s\nhost:%s\nx-tc-action:%s\n\n%s\n%x", contentType, host, strings.ToLower(action), signed, sha256.Sum256(body))
+	canonical := fmt.Sprintf(
+		"POST\n/\n\ncontent-type:%s\nhost:%s\nx-tc-action:%s\n\n%s\n%x",
+		contentType,
+		host,
+		strings.ToLower(action),
+		signed,
+		sha256.Sum256(body),
+	)
 	scope := now.Format(time.DateOnly) + "/" + product + "/tc3_request"
 	toSign := fmt.Sprintf("TC3-HMAC-SHA256\n%d\n%s\n%x", now.Unix(), scope, sha256.Sum256([]byte(canonical)))
 	signature := []byte("TC3" + c.Setting("TENCENTCLOUD_SECRET_KEY"))
@@ -41,13 +48,29 @@ func (c *Client) tencent(ctx context.Context, action string, arguments map[strin
 		mac.Write([]byte(part))
 		signature = mac.Sum(nil)
 	}
-	api.authorization = fmt.Sprintf("TC3-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, Signature=%x", c.Setting("TENCENTCLOUD_SECRET_ID"), scope, signed, signature)
-	header := http.Header{"Content-Type": {contentType}, "X-Tc-Action": {action}, "X-Tc-Version": {version}, "X-Tc-Region": {region}, "X-Tc-Timestamp": {fmt.Sprint(now.Unix())}}
+	api.authorization = fmt.Sprintf(
+		"TC3-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, Signature=%x",
+		c.Setting("TENCENTCLOUD_SECRET_ID"),
+		scope,
+		signed,
+		signature,
+	)
+	header := http.Header{
+		"Content-Type":   {contentType},
+		"X-Tc-Action":    {action},
+		"X-Tc-Version":   {version},
+		"X-Tc-Region":    {region},
+		"X-Tc-Timestamp": {fmt.Sprint(now.Unix())},
+	}
 
 	var answer struct{ Response tencentAnswer }
 	err := api.send(ctx, http.MethodPost, "/", header, body, &answer)
 	if problem := answer.Response.Error; problem.Code != "" { // errors come with status 200
-		text := fmt.Sprintf("Tencent Cloud refused (%s: %.200s): check the account, its keys and TENCENTCLOUD_REGION", problem.Code, problem.Message)
+		text := fmt.Sprintf(
+			"Tencent Cloud refused (%s: %.200s): check the account, its keys and TENCENTCLOUD_REGION",
+			problem.Code,
+			problem.Message,
+		)
 		err = &refusal{status: http.StatusBadRequest, text: text}
 	}
 	return answer.Response, err
@@ -73,7 +96,9 @@ func checkTencent(ctx context.Context, c *Client, job handle) (jobState, error) 
 		}
 	}
 	if answer.Status == "FAIL" {
-		err = failedJob{fmt.Errorf("the job failed on Tencent Cloud (%.200s): try another prompt or image", answer.ErrorMessage)}
+		err = failedJob{
+			fmt.Errorf("the job failed on Tencent Cloud (%.200s): try another prompt or image", answer.ErrorMessage),
+		}
 	}
 	return state, err
 }

@@ -50,8 +50,18 @@ func (a polyHavenAsset) asset(id string) Asset {
 		size = fmt.Sprintf("up to %dk", slices.Max(append(a.Resolution, 1024))/1024)
 	}
 	return Asset{
-		ID: "polyhaven:" + id, Title: a.Name, Kind: polyHavenKinds[a.Type], Size: size, Thumbnail: a.Thumbnail, Source: "Poly Haven",
-		Author: strings.Join(slices.Sorted(maps.Keys(a.Authors)), ", "), Licence: "CC0", URL: "https://polyhaven.com/a/" + id,
+		ID:        "polyhaven:" + id,
+		Title:     a.Name,
+		Kind:      polyHavenKinds[a.Type],
+		Size:      size,
+		Thumbnail: a.Thumbnail,
+		Source:    "Poly Haven",
+		Author: strings.Join(
+			slices.Sorted(maps.Keys(a.Authors)),
+			", ",
+		),
+		Licence: "CC0",
+		URL:     "https://polyhaven.com/a/" + id,
 	}
 }
 
@@ -87,13 +97,16 @@ func (c *Client) catalogue(ctx context.Context, query Query) (catalogue map[stri
 		filter.Set("category", query.Category)
 	}
 	request := "/assets?" + filter.Encode()
-	dir, err := c.cached(fmt.Sprint(c.polyHaven().base, request, time.Now().Truncate(catalogueLife).Unix()), func(root *os.Root) error {
-		if err := c.polyHaven().get(ctx, request, &catalogue); err != nil {
-			return err
-		}
-		data, _ := json.Marshal(catalogue)
-		return root.WriteFile("assets.json", data, 0o600)
-	})
+	dir, err := c.cached(
+		fmt.Sprint(c.polyHaven().base, request, time.Now().Truncate(catalogueLife).Unix()),
+		func(root *os.Root) error {
+			if err := c.polyHaven().get(ctx, request, &catalogue); err != nil {
+				return err
+			}
+			data, _ := json.Marshal(catalogue)
+			return root.WriteFile("assets.json", data, 0o600)
+		},
+	)
 	if err != nil || catalogue != nil {
 		return catalogue, err
 	}
@@ -155,7 +168,10 @@ func (c *Client) Fetch(ctx context.Context, id, resolution string, progress Prog
 		return download, err
 	}
 	download.Main = main
-	download.Dir, err = c.cached(fmt.Sprint(files), func(root *os.Root) error { return fetchAll(ctx, root, files, progress) })
+	download.Dir, err = c.cached(
+		fmt.Sprint(files),
+		func(root *os.Root) error { return fetchAll(ctx, root, files, progress) },
+	)
 	return download, err
 }
 
@@ -166,7 +182,10 @@ type packagedFile struct {
 	Include map[string]remoteFile
 }
 
-func chooseFiles(tree map[string]json.RawMessage, kind, resolution string) (files map[string]remoteFile, main string, err error) {
+func chooseFiles(
+	tree map[string]json.RawMessage,
+	kind, resolution string,
+) (files map[string]remoteFile, main string, err error) {
 	// The maps that the kit wires, named so that it knows their roles. Rough and AO are also in arm.
 	wanted := map[string][]string{"hdri": {"hdri"}, "model": {"gltf", "blend"}, "texture": {"diffuse", "nor_gl", "arm", "rough", "metal", "ao", "displacement", "alpha"}}[kind]
 	files = map[string]remoteFile{}
@@ -175,7 +194,8 @@ func chooseFiles(tree map[string]json.RawMessage, kind, resolution string) (file
 		for key, raw := range tree {
 			var sizes map[string]map[string]packagedFile
 			_, hasPacked := tree["arm"]
-			if !strings.EqualFold(key, want) || json.Unmarshal(raw, &sizes) != nil || (hasPacked && strings.Contains("rough metal ao", want)) {
+			if !strings.EqualFold(key, want) || json.Unmarshal(raw, &sizes) != nil ||
+				(hasPacked && strings.Contains("rough metal ao", want)) {
 				continue
 			}
 			offered = slices.Sorted(maps.Keys(sizes))
@@ -191,7 +211,11 @@ func chooseFiles(tree map[string]json.RawMessage, kind, resolution string) (file
 		}
 	}
 	if len(files) == 0 {
-		return nil, "", fmt.Errorf("Poly Haven has no %s files for it: choose a resolution from %v", resolution, offered)
+		return nil, "", fmt.Errorf(
+			"Poly Haven has no %s files for it: choose a resolution from %v",
+			resolution,
+			offered,
+		)
 	}
 	return files, ".", nil
 }

@@ -28,8 +28,17 @@ func (c *Client) sketchfab() service {
 
 func (m sketchfabModel) asset() Asset {
 	asset := Asset{
-		ID: "sketchfab:" + m.UID, Title: m.Name, Kind: "model", Size: fmt.Sprint(m.FaceCount, " faces"), Source: "Sketchfab", URL: m.ViewerURL,
-		Author: cmp.Or(m.User.DisplayName, m.User.Username), Licence: cmp.Or(m.License.FullName, m.License.Label, "licence not stated"),
+		ID:     "sketchfab:" + m.UID,
+		Title:  m.Name,
+		Kind:   "model",
+		Size:   fmt.Sprint(m.FaceCount, " faces"),
+		Source: "Sketchfab",
+		URL:    m.ViewerURL,
+		Author: cmp.Or(
+			m.User.DisplayName,
+			m.User.Username,
+		),
+		Licence: cmp.Or(m.License.FullName, m.License.Label, "licence not stated"),
 	}
 	const wanted = 200
 	best := 0
@@ -42,7 +51,12 @@ func (m sketchfabModel) asset() Asset {
 }
 
 func (c *Client) searchSketchfab(ctx context.Context, query Query) (found []Asset, err error) {
-	filter := url.Values{"type": {"models"}, "q": {query.Query}, "downloadable": {"true"}, "count": {fmt.Sprint(query.Limit)}}
+	filter := url.Values{
+		"type":         {"models"},
+		"q":            {query.Query},
+		"downloadable": {"true"},
+		"count":        {fmt.Sprint(query.Limit)},
+	}
 	if query.Category != "" {
 		filter.Set("categories", query.Category)
 	}
@@ -57,7 +71,9 @@ func (c *Client) searchSketchfab(ctx context.Context, query Query) (found []Asse
 func (c *Client) fetchSketchfab(ctx context.Context, uid string, progress Progress) (download Download, err error) {
 	api := c.sketchfab()
 	if api.authorization == "" {
-		return download, errors.New("downloads from Sketchfab need the user's own token: set SKETCHFAB_API_KEY, or run `burin login sketchfab`")
+		return download, errors.New(
+			"downloads from Sketchfab need the user's own token: set SKETCHFAB_API_KEY, or run `burin login sketchfab`",
+		)
 	}
 	var model sketchfabModel
 	if err := api.get(ctx, "/models/"+uid, &model); err != nil {

@@ -56,7 +56,13 @@ type CallFacts struct {
 func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 	return &Entry{
 		Message: chat.Message{Role: chat.Tool, CallID: call.ID, Text: result.Text, Images: result.Images},
-		Call:    &CallFacts{Tool: call.Name, Status: result.Status, Duration: result.Duration, Line: result.Line, Changed: !result.Receipt.Empty()},
+		Call: &CallFacts{
+			Tool:     call.Name,
+			Status:   result.Status,
+			Duration: result.Duration,
+			Line:     result.Line,
+			Changed:  !result.Receipt.Empty(),
+		},
 	}
 }
 

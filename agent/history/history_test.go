@@ -15,7 +15,10 @@ import (
 
 func addTurn(t Failer, c *Conversation, id string) {
 	Must(t, c.Append(Record{Turn: id, Begin: &Begin{Prompt: id, Model: "m"}}))
-	Must(t, c.Append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Assistant, Text: "reply to " + id}}}))
+	Must(
+		t,
+		c.Append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Assistant, Text: "reply to " + id}}}),
+	)
 	Must(t, c.Append(Record{Turn: id, End: &End{}}))
 }
 
@@ -66,7 +69,12 @@ func TestRecordsWaitForAFullDisk(t *testing.T) {
 	c := store.New("a.blend")
 	Must(t, os.MkdirAll(store.dir(), 0o700))
 	Must(t, os.Symlink("/dev/full", store.Path(c.ID)))
-	Contains(t, fmt.Sprint(c.Append(Record{Turn: "early", Begin: &Begin{Prompt: "early"}})), "no space left", "free some disk space")
+	Contains(
+		t,
+		fmt.Sprint(c.Append(Record{Turn: "early", Begin: &Begin{Prompt: "early"}})),
+		"no space left",
+		"free some disk space",
+	)
 	Must(t, os.Remove(store.Path(c.ID)))
 	addTurn(t, c, "later")
 	c, _ = store.Open(c.ID)
@@ -79,7 +87,9 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(`{"turn":"a","begin":{}}` + "\n" + `{"turn":"a","entry":{"role":"assistant","calls":[{"id":"1"}]}}` + "\n" + `{"turn":"a","entry":{"role":"tool","call_id":"1"}}`)
+	f.Add(
+		`{"turn":"a","begin":{}}` + "\n" + `{"turn":"a","entry":{"role":"assistant","calls":[{"id":"1"}]}}` + "\n" + `{"turn":"a","entry":{"role":"tool","call_id":"1"}}`,
+	)
 	f.Fuzz(func(t *testing.T, data string) {
 		if c, err := Parse([]byte(data)); err == nil && strings.Count(c.Markdown(), "\n## Turn ") < len(c.Turns) {
 			t.Fatal("a turn is missing from the export")

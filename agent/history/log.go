@@ -29,7 +29,10 @@ func (l *log) queue(record Record) {
 func (l *log) append(record Record) error {
 	l.queue(record)
 	if err := l.flush(); err != nil {
-		return fmt.Errorf("history is not being saved (%w): free some disk space; nothing is lost while Burin runs", err)
+		return fmt.Errorf(
+			"history is not being saved (%w): free some disk space; nothing is lost while Burin runs",
+			err,
+		)
 	}
 	return nil
 }

@@ -90,5 +90,7 @@ func (s Store) Count(call chat.ToolCall, result tool.Result) error {
 	now, id := time.Now(), rand.Text()[:16]
 	l := &log{path: s.Path(callsPrefix + now.Format("2006-01"))}
 	l.queue(Record{Turn: id, Time: now, Begin: &Begin{}})
-	return l.append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}})
+	return l.append(
+		Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}},
+	)
 }

@@ -139,7 +139,10 @@ func (s Store) List() []Listing {
 	var listings []Listing
 	s.each(func(c *Conversation) {
 		if !strings.HasPrefix(c.ID, callsPrefix) && len(c.Turns) > 0 {
-			listings = append(listings, Listing{c.ID, c.File, c.Turns[0].Prompt, len(c.Turns), c.Turns[len(c.Turns)-1].Started})
+			listings = append(
+				listings,
+				Listing{c.ID, c.File, c.Turns[0].Prompt, len(c.Turns), c.Turns[len(c.Turns)-1].Started},
+			)
 		}
 	})
 	slices.SortFunc(listings, func(a, b Listing) int { return b.Updated.Compare(a.Updated) })

@@ -82,7 +82,12 @@ func ReadAsJPEG(path string, size int) ([]byte, error) {
 	}
 	small := Fit(source, size)
 	var data bytes.Buffer
-	opaque := imaging.Overlay(imaging.New(small.Bounds().Dx(), small.Bounds().Dy(), color.White), small, image.Point{}, 1)
+	opaque := imaging.Overlay(
+		imaging.New(small.Bounds().Dx(), small.Bounds().Dy(), color.White),
+		small,
+		image.Point{},
+		1,
+	)
 	err = jpeg.Encode(&data, opaque, &jpeg.Options{Quality: 88})
 	return data.Bytes(), err
 }

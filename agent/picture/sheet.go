@@ -30,8 +30,19 @@ func Sheet(tiles []Tile, across int) image.Image {
 	for i, tile := range tiles {
 		corner := image.Pt(i%across*cell.X, i/across*cell.Y)
 		// One pixel stays black, as a line between tiles.
-		draw.Draw(sheet, image.Rectangle{corner, corner.Add(cell).Sub(image.Pt(1, 1))}, tile, tile.Bounds().Min, draw.Over)
-		pen := font.Drawer{Dst: sheet, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(corner.X+4, corner.Y+13)}
+		draw.Draw(
+			sheet,
+			image.Rectangle{corner, corner.Add(cell).Sub(image.Pt(1, 1))},
+			tile,
+			tile.Bounds().Min,
+			draw.Over,
+		)
+		pen := font.Drawer{
+			Dst:  sheet,
+			Src:  image.White,
+			Face: basicfont.Face7x13,
+			Dot:  fixed.P(corner.X+4, corner.Y+13),
+		}
 		plate := image.Rect(0, 0, pen.MeasureString(tile.Label).Ceil()+8, 17).Add(corner)
 		draw.Draw(sheet, plate, image.Black, image.Point{}, draw.Src)
 		pen.DrawString(tile.Label)

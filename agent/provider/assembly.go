@@ -85,7 +85,10 @@ func (a *assembly) addDetails(fragments []fields) (added string) {
 	for _, fragment := range fragments {
 		kind, _ := fragment["type"].(string)
 		key := map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}[kind]
-		if last := len(a.details) - 1; key == "" || last < 0 || a.details[last].key != key || a.details[last].fields["signature"] != nil {
+		if last := len(
+			a.details,
+		) - 1; key == "" || last < 0 || a.details[last].key != key ||
+			a.details[last].fields["signature"] != nil {
 			a.details = append(a.details, &detail{fields: fields{}, key: key})
 		}
 		current := a.details[len(a.details)-1]
@@ -129,7 +132,9 @@ func (a *assembly) addCall(index *int, id, name, arguments string) *partialCall 
 func (a *assembly) overLimit() error {
 	if a.size > maxReplyBytes || len(a.calls) > maxCalls {
 		limits := fmt.Sprintf("%d MB or %d calls", maxReplyBytes>>20, maxCalls)
-		return &chat.Error{Message: "the reply passed the limit of " + limits + ", so none of it ran: ask for less, or choose another model with /model"}
+		return &chat.Error{
+			Message: "the reply passed the limit of " + limits + ", so none of it ran: ask for less, or choose another model with /model",
+		}
 	}
 	return nil
 }
@@ -149,14 +154,27 @@ func (a *assembly) reply(echo []string) chat.Reply {
 	a.addReasoning(reasoning)
 	a.addText(text)
 	reply := chat.Reply{Usage: a.usage, Truncated: a.finish == "length"}
-	reply.Message = chat.Message{Role: chat.Assistant, Text: a.text.String(), Reasoning: a.reasoning.String(), Replay: a.replay(echo)}
+	reply.Message = chat.Message{
+		Role:      chat.Assistant,
+		Text:      a.text.String(),
+		Reasoning: a.reasoning.String(),
+		Replay:    a.replay(echo),
+	}
 	seen := map[string]bool{"": true}
 	for _, call := range a.calls {
 		if seen[call.id] {
 			call.id = rand.Text()[:9] // the only length that every service accepts
 		}
 		seen[call.id] = true
-		reply.Calls = append(reply.Calls, chat.ToolCall{ID: call.id, Name: cmp.Or(call.name, "unnamed"), Arguments: cmp.Or(call.arguments.String(), "{}"), Signature: call.signature})
+		reply.Calls = append(
+			reply.Calls,
+			chat.ToolCall{
+				ID:        call.id,
+				Name:      cmp.Or(call.name, "unnamed"),
+				Arguments: cmp.Or(call.arguments.String(), "{}"),
+				Signature: call.signature,
+			},
+		)
 	}
 	return reply
 }

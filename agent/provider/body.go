@@ -30,10 +30,18 @@ func (b *watchedBody) diagnose(c *Client) error {
 	if at := strings.LastIndex("\n"+text, "\nerror:"); at >= 0 {
 		return parseServiceError(0, []byte(text[at+len("error:"):]))
 	}
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) && json.Valid(b.tail) {
+	if trimmed := strings.TrimSpace(
+		text,
+	); strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) &&
+		json.Valid(b.tail) {
 		return parseServiceError(0, b.tail)
-	} else if trimmed != "" && !strings.Contains(text, "data:") && !strings.HasPrefix(trimmed, ":") && len(text) < 4096 {
-		return &chat.Error{Message: host(c.BaseURL) + " did not answer with a stream: check that the base URL is a Chat Completions endpoint (it often ends in /v1)"}
+	} else if trimmed != "" && !strings.Contains(text, "data:") && !strings.HasPrefix(trimmed, ":") &&
+		len(text) < 4096 {
+		return &chat.Error{
+			Message: host(
+				c.BaseURL,
+			) + " did not answer with a stream: check that the base URL is a Chat Completions endpoint (it often ends in /v1)",
+		}
 	}
 	return errCut
 }

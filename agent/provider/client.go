@@ -72,7 +72,11 @@ type dialect interface {
 func New(endpoint Endpoint) *Client {
 	// A redirect could take the key and the conversation to another host.
 	web := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	options := []option.RequestOption{option.WithBaseURL(endpoint.BaseURL), option.WithHTTPClient(web), option.WithMaxRetries(0)}
+	options := []option.RequestOption{
+		option.WithBaseURL(endpoint.BaseURL),
+		option.WithHTTPClient(web),
+		option.WithMaxRetries(0),
+	}
 	if endpoint.Key != "" {
 		options = append(options, option.WithHeader("Authorization", "Bearer "+endpoint.Key))
 	}
@@ -100,19 +104,35 @@ func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(
 }
 
 func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
-	ctx, giveUp := context.WithTimeoutCause(ctx, longestReply, &chat.Error{Message: "the reply took over an hour: try again, or choose another model with /model"})
+	ctx, giveUp := context.WithTimeoutCause(
+		ctx,
+		longestReply,
+		&chat.Error{Message: "the reply took over an hour: try again, or choose another model with /model"},
+	)
 	defer giveUp()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	body := &watchedBody{patience: c.stall()}
 	body.timer = time.AfterFunc(body.patience, func() {
-		cancel(&chat.Error{Fault: chat.Passing, Message: host(c.BaseURL) + " went silent for " + body.patience.String() + ": try again"})
+		cancel(
+			&chat.Error{
+				Fault:   chat.Passing,
+				Message: host(c.BaseURL) + " went silent for " + body.patience.String() + ": try again",
+			},
+		)
 	})
 	defer body.timer.Stop()
 
 	wire, payload := c.encodeRequest(request)
 	var response *http.Response
-	err := c.api.Post(ctx, wire.path(), nil, &response, option.WithRequestBody("application/json", payload), option.WithResponseInto(&response))
+	err := c.api.Post(
+		ctx,
+		wire.path(),
+		nil,
+		&response,
+		option.WithRequestBody("application/json", payload),
+		option.WithResponseInto(&response),
+	)
 	if err = c.check(ctx, response, err); err != nil {
 		return chat.Reply{}, err
 	}

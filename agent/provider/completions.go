@@ -44,7 +44,11 @@ func (c completions) encode(message *chat.Message) []any {
 	encoded["role"], encoded["content"] = "assistant", cmp.Or(message.Text, "(no text)")
 	var calls []fields
 	for i, call := range message.Calls {
-		wire := fields{"id": call.ID, "type": "function", "function": fields{"name": call.Name, "arguments": soundArguments(call)}}
+		wire := fields{
+			"id":       call.ID,
+			"type":     "function",
+			"function": fields{"name": call.Name, "arguments": soundArguments(call)},
+		}
 		if c.wrote(message) && call.Signature != nil {
 			wire["extra_content"] = call.Signature
 		} else if i == 0 && c.provider.foreignSignature != nil {
@@ -148,7 +152,12 @@ func (completions) decode(event []byte, a *assembly) error {
 	if u := c.Usage; u != nil {
 		// Some services leave reasoning out of the completion count.
 		output := max(u.Completion, u.Total-u.Prompt)
-		a.usage = chat.Usage{Input: u.Prompt, Cached: cmp.Or(u.Details.Cached, u.CacheHits, c.Timings.Cached), Output: output, USD: u.Cost}
+		a.usage = chat.Usage{
+			Input:  u.Prompt,
+			Cached: cmp.Or(u.Details.Cached, u.CacheHits, c.Timings.Cached),
+			Output: output,
+			USD:    u.Cost,
+		}
 	}
 	if present(c.Error) {
 		return parseServiceError(0, event)

@@ -48,7 +48,14 @@ func (c *Client) check(ctx context.Context, response *http.Response, err error) 
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		fault, err = chat.Fatal, failed.Err
 	}
-	return &chat.Error{Fault: fault, Message: fmt.Sprintf("cannot reach %s (%v): check the base URL, the network, and that the server is running", host(c.BaseURL), err)}
+	return &chat.Error{
+		Fault: fault,
+		Message: fmt.Sprintf(
+			"cannot reach %s (%v): check the base URL, the network, and that the server is running",
+			host(c.BaseURL),
+			err,
+		),
+	}
 }
 
 func retryAfter(header http.Header) time.Duration {
@@ -98,14 +105,20 @@ func parseServiceError(status int, body []byte) *serviceError {
 }
 
 var (
-	noCredit     = regexp.MustCompile(`(?i)insufficient[_ ](quota|balance|credits)|credit.balance|spend_limit_exceeded|limit: 0\b`)
+	noCredit = regexp.MustCompile(
+		`(?i)insufficient[_ ](quota|balance|credits)|credit.balance|spend_limit_exceeded|limit: 0\b`,
+	)
 	badKey       = regexp.MustCompile(`(?i)api[_ ]key[_ ](not valid|invalid)|(pass a |in)valid.api.key`)
-	unknownModel = regexp.MustCompile(`(?i)model_not_found|model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`)
-	overflow     = regexp.MustCompile(`(?i)context_length_exceeded|exceeds the (available )?context|maximum context length|prompt (is )?too long|input token count.*exceeds|greater than the context length|request_too_large`)
-	contextSize  = regexp.MustCompile(`(?i)maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
-	noImages     = regexp.MustCompile(`(?i)image|vision|multi-?modal|mmproj`)
-	staleReplay  = regexp.MustCompile(`(?i)invalid_encrypted_content|invalid.{0,20}signature`)
-	userAfter    = regexp.MustCompile(`(?i)role .user. after role .tool.`)
+	unknownModel = regexp.MustCompile(
+		`(?i)model_not_found|model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`,
+	)
+	overflow = regexp.MustCompile(
+		`(?i)context_length_exceeded|exceeds the (available )?context|maximum context length|prompt (is )?too long|input token count.*exceeds|greater than the context length|request_too_large`,
+	)
+	contextSize = regexp.MustCompile(`(?i)maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
+	noImages    = regexp.MustCompile(`(?i)image|vision|multi-?modal|mmproj`)
+	staleReplay = regexp.MustCompile(`(?i)invalid_encrypted_content|invalid.{0,20}signature`)
+	userAfter   = regexp.MustCompile(`(?i)role .user. after role .tool.`)
 )
 
 // adapt changes how requests are encoded if that may cure the refusal.
@@ -150,7 +163,10 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
 		what, remedy, failure.Fault = "is limiting requests", "wait a little and try again", chat.Passing
 	case overflow.MatchString(raw) || status == http.StatusRequestEntityTooLarge:
-		what, remedy, failure.Fault = "says the conversation is too long", cmp.Or(c.Provider.contextRemedy, "start a new one with /new"), chat.Overflow
+		what, remedy, failure.Fault = "says the conversation is too long", cmp.Or(
+			c.Provider.contextRemedy,
+			"start a new one with /new",
+		), chat.Overflow
 		if match := contextSize.FindStringSubmatch(raw); match != nil {
 			size, _ := strconv.Atoi(strings.Join(match[1:], ""))
 			c.learn(Facts{ContextTokens: size})

@@ -80,7 +80,11 @@ func (c *Client) Models(ctx context.Context) ([]string, error) {
 }
 
 func (c *Client) list(ctx context.Context) ([]listedModel, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, listWait, errors.New(host(c.BaseURL)+" did not list its models in time: try again"))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		listWait,
+		errors.New(host(c.BaseURL)+" did not list its models in time: try again"),
+	)
 	defer cancel()
 	var list struct{ Data []listedModel }
 	err := c.fetch(ctx, "models", nil, &list)
@@ -97,7 +101,10 @@ func (c *Client) fetch(ctx context.Context, path string, body fields, result any
 		}
 	}
 	if rest, outside := strings.CutPrefix(path, "../"); outside {
-		path, options = rest, append(options, option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")))
+		path, options = rest, append(
+			options,
+			option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")),
+		)
 	}
 	method := http.MethodGet
 	if body != nil {

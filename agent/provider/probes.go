@@ -20,7 +20,13 @@ func probeModelList(ctx context.Context, c *Client) (facts Facts, final bool) {
 				return max(price, 0) * 1e6
 			}
 			input := model.Architecture.Input
-			facts = Facts{cmp.Or(model.ContextLength, model.MaxModelLen), input != nil && !slices.Contains(input, "image"), perMillion("prompt"), perMillion("input_cache_read"), perMillion("completion")}
+			facts = Facts{
+				cmp.Or(model.ContextLength, model.MaxModelLen),
+				input != nil && !slices.Contains(input, "image"),
+				perMillion("prompt"),
+				perMillion("input_cache_read"),
+				perMillion("completion"),
+			}
 		}
 	}
 	return facts, true

@@ -33,9 +33,13 @@ func ask(t *testing.T, c *Client, messages ...*chat.Message) (chat.Reply, error)
 	}
 	var text, reasoning string
 	tools := []chat.ToolSpec{{Name: "f", Description: "d", Schema: []byte(`{"type":"object"}`)}}
-	reply, err := c.Stream(t.Context(), chat.Request{System: "s", Tools: tools, Messages: messages}, func(d chat.Delta) {
-		text, reasoning = text+d.Text, reasoning+d.Reasoning
-	})
+	reply, err := c.Stream(
+		t.Context(),
+		chat.Request{System: "s", Tools: tools, Messages: messages},
+		func(d chat.Delta) {
+			text, reasoning = text+d.Text, reasoning+d.Reasoning
+		},
+	)
 	if err == nil && (text != reply.Text || reasoning != reply.Reasoning) {
 		t.Fatalf("streamed %q and %q, but returned %+v", text, reasoning, reply)
 	}
@@ -43,7 +47,16 @@ func ask(t *testing.T, c *Client, messages ...*chat.Message) (chat.Reply, error)
 }
 
 func summary(reply chat.Reply, err error) string {
-	text := fmt.Sprintf("text %d %.20q, reasoning %d %.20q, usage %d/%d/%d", len(reply.Text), reply.Text, len(reply.Reasoning), reply.Reasoning, reply.Usage.Input, reply.Usage.Cached, reply.Usage.Output)
+	text := fmt.Sprintf(
+		"text %d %.20q, reasoning %d %.20q, usage %d/%d/%d",
+		len(reply.Text),
+		reply.Text,
+		len(reply.Reasoning),
+		reply.Reasoning,
+		reply.Usage.Input,
+		reply.Usage.Cached,
+		reply.Usage.Output,
+	)
 	for _, call := range reply.Calls {
 		text += ", " + call.Name + call.Arguments
 	}
@@ -98,12 +111,19 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 		server := providertest.New(t, p.Name)
 		client := clientFor(p.Name, server)
 		for turn := range 3 {
-			calls := []providertest.Call{{Name: "f", Arguments: `{"a":"椅子, long enough to be cut"}`}, {Name: "g", Arguments: `{"cut`}}
-			server.Add(providertest.Reply{Reasoning: "Let me think about this.", Calls: calls}, providertest.Reply{Reasoning: "Good.", Text: "Done <b>."})
+			calls := []providertest.Call{
+				{Name: "f", Arguments: `{"a":"椅子, long enough to be cut"}`},
+				{Name: "g", Arguments: `{"cut`},
+			}
+			server.Add(
+				providertest.Reply{Reasoning: "Let me think about this.", Calls: calls},
+				providertest.Reply{Reasoning: "Good.", Text: "Done <b>."},
+			)
 			messages = append(messages, &chat.Message{Role: chat.User, Text: fmt.Sprint("turn ", turn)})
 			reply, err := ask(t, client, messages...)
 			Must(t, err)
-			if len(reply.Calls) != 2 || reply.Calls[0].Arguments != calls[0].Arguments || (reply.Reasoning == "") != (p.Name == "anthropic") {
+			if len(reply.Calls) != 2 || reply.Calls[0].Arguments != calls[0].Arguments ||
+				(reply.Reasoning == "") != (p.Name == "anthropic") {
 				t.Fatalf("%s: %+v", p.Name, reply)
 			}
 			messages = append(messages, &reply.Message,
@@ -121,8 +141,11 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 			}
 		}
 		wanted := map[string]string{
-			"deepseek": `"reasoning_content":"Let me think`, "openrouter": `"signature":"signedLet me`, "gemini": `"thought_signature":"signed"`,
-			"openai": `"encrypted_content":"signed"`, "ollama": `"reasoning":"Let me`,
+			"deepseek":   `"reasoning_content":"Let me think`,
+			"openrouter": `"signature":"signedLet me`,
+			"gemini":     `"thought_signature":"signed"`,
+			"openai":     `"encrypted_content":"signed"`,
+			"ollama":     `"reasoning":"Let me`,
 		}
 		Contains(t, string(server.Latest().Raw), wanted[p.Name])
 	}
@@ -148,9 +171,20 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 		{200, "data: {\"choices\":[]}\n\nerror: {\"code\":500,\"message\":\"slot died\"}\n\n", "slot died", chat.Passing},
 		{400, `{"error":{"message":"This model's maximum context length is 9000 tokens"}}`, "too long", chat.Overflow},
 	} {
-		server := providertest.New(t, "", providertest.Reply{Status: c.status, Body: c.body, Header: map[string]string{"Location": "/v1/chat/completions"}})
+		server := providertest.New(
+			t,
+			"",
+			providertest.Reply{
+				Status: c.status,
+				Body:   c.body,
+				Header: map[string]string{"Location": "/v1/chat/completions"},
+			},
+		)
 		_, err := ask(t, clientFor("", server))
-		if failure, ok := errors.AsType[*chat.Error](err); !ok || failure.Fault != c.fault || !strings.Contains(err.Error(), c.want) {
+		if failure, ok := errors.AsType[*chat.Error](
+			err,
+		); !ok || failure.Fault != c.fault ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%d %s: got %#v", c.status, c.body, err)
 		}
 	}
@@ -169,9 +203,19 @@ func TestRetryAfterIsPassedOn(t *testing.T) {
 }
 
 func TestAStalledOrEndlessStreamEnds(t *testing.T) {
-	server := providertest.New(t, "", providertest.Reply{Text: "a", Gate: make(chan struct{})},
+	server := providertest.New(
+		t,
+		"",
+		providertest.Reply{Text: "a", Gate: make(chan struct{})},
 		providertest.Reply{Calls: make([]providertest.Call, 1000)},
-		providertest.Reply{Status: 200, Body: strings.Repeat(`data: {"choices":[{"delta":{"content":"`+strings.Repeat("x", 1<<16)+"\"}}]}\n\n", 100)})
+		providertest.Reply{
+			Status: 200,
+			Body: strings.Repeat(
+				`data: {"choices":[{"delta":{"content":"`+strings.Repeat("x", 1<<16)+"\"}}]}\n\n",
+				100,
+			),
+		},
+	)
 	client := clientFor("", server)
 	client.Stall = 50 * time.Millisecond
 	for _, want := range []string{"went silent", "200 calls", "4 MB"} {
@@ -182,8 +226,17 @@ func TestAStalledOrEndlessStreamEnds(t *testing.T) {
 }
 
 func TestATextOnlyModelStillAnswers(t *testing.T) {
-	server := providertest.New(t, "", providertest.Reply{Status: 400, Body: `{"error":{"message":"unknown variant image_url"}}`}, providertest.Reply{Text: "fine"})
-	_, err := ask(t, clientFor("", server), &chat.Message{Role: chat.User, Text: "look", Images: []chat.Image{{Path: "provider_test.go"}}})
+	server := providertest.New(
+		t,
+		"",
+		providertest.Reply{Status: 400, Body: `{"error":{"message":"unknown variant image_url"}}`},
+		providertest.Reply{Text: "fine"},
+	)
+	_, err := ask(
+		t,
+		clientFor("", server),
+		&chat.Message{Role: chat.User, Text: "look", Images: []chat.Image{{Path: "provider_test.go"}}},
+	)
 	Must(t, err)
 	Contains(t, server.Latest().Last(1), "cannot see pictures")
 }
@@ -195,7 +248,10 @@ func TestNothingOfOpenAIsEnvironmentLeaks(t *testing.T) {
 	server := providertest.New(t, "", providertest.Reply{Text: "fine"})
 	_, err := ask(t, New(Endpoint{Provider: Custom, BaseURL: server.URL}))
 	Must(t, err)
-	if headers := fmt.Sprint(server.Latest().Header); strings.Contains(headers, "leaked") || strings.Contains(headers, "Authorization") {
+	if headers := fmt.Sprint(
+		server.Latest().Header,
+	); strings.Contains(headers, "leaked") ||
+		strings.Contains(headers, "Authorization") {
 		t.Fatal(headers)
 	}
 }
@@ -239,8 +295,12 @@ func TestThinkTagsSurviveAnyChunking(t *testing.T) {
 }
 
 func FuzzAssembly(f *testing.F) {
-	f.Add(`{"choices":[{"delta":{"tool_calls":[{"index":-1,"function":{"name":"f","arguments":{}}}],"reasoning_details":[null,{"type":"reasoning.text"}]}}]}`)
-	f.Add(`{"type":"response.output_item.done","item":{"type":"function_call"}}` + "\n" + `{"type":"response.function_call_arguments.delta","output_index":3}`)
+	f.Add(
+		`{"choices":[{"delta":{"tool_calls":[{"index":-1,"function":{"name":"f","arguments":{}}}],"reasoning_details":[null,{"type":"reasoning.text"}]}}]}`,
+	)
+	f.Add(
+		`{"type":"response.output_item.done","item":{"type":"function_call"}}` + "\n" + `{"type":"response.function_call_arguments.delta","output_index":3}`,
+	)
 	f.Fuzz(func(t *testing.T, events string) {
 		for _, wire := range []dialect{completions{}, responses{}} {
 			a := &assembly{onDelta: func(chat.Delta) {}}

@@ -15,9 +15,23 @@ func (responses) path() string { return "responses" }
 func (responses) envelope(request chat.Request) (fields, string, []any) {
 	tools := []fields{}
 	for _, spec := range request.Tools {
-		tools = append(tools, fields{"type": "function", "name": spec.Name, "description": spec.Description, "parameters": spec.Schema, "strict": false})
+		tools = append(
+			tools,
+			fields{
+				"type":        "function",
+				"name":        spec.Name,
+				"description": spec.Description,
+				"parameters":  spec.Schema,
+				"strict":      false,
+			},
+		)
 	}
-	return fields{"store": false, "instructions": request.System, "tools": tools, "include": []string{"reasoning.encrypted_content"}}, "input", nil
+	return fields{
+		"store":        false,
+		"instructions": request.System,
+		"tools":        tools,
+		"include":      []string{"reasoning.encrypted_content"},
+	}, "input", nil
 }
 
 func (r responses) encode(message *chat.Message) (items []any) {
@@ -34,7 +48,10 @@ func (r responses) encode(message *chat.Message) (items []any) {
 		items = append(items, fields{"role": "assistant", "content": message.Text})
 	}
 	for _, call := range message.Calls {
-		items = append(items, fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": soundArguments(call)})
+		items = append(
+			items,
+			fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": soundArguments(call)},
+		)
 	}
 	return items
 }

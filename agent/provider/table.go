@@ -37,7 +37,10 @@ var Custom = Provider{Name: "custom", echo: []string{"reasoning_content", "reaso
 // Providers is in the order in which key variables are tried.
 var Providers = []Provider{
 	{
-		Name: "deepseek", BaseURL: "https://api.deepseek.com", KeyVariable: "DEEPSEEK_API_KEY", DefaultModel: "deepseek-flash",
+		Name:              "deepseek",
+		BaseURL:           "https://api.deepseek.com",
+		KeyVariable:       "DEEPSEEK_API_KEY",
+		DefaultModel:      "deepseek-flash",
 		requiredReasoning: "reasoning_content",
 		options: func(model, effort string) fields {
 			if effort == "none" {
@@ -47,15 +50,22 @@ var Providers = []Provider{
 		},
 	},
 	{
-		Name: "openai", BaseURL: "https://api.openai.com/v1", KeyVariable: "OPENAI_API_KEY", DefaultModel: "gpt-6.1-sol",
-		responses: true,
+		Name:         "openai",
+		BaseURL:      "https://api.openai.com/v1",
+		KeyVariable:  "OPENAI_API_KEY",
+		DefaultModel: "gpt-6.1-sol",
+		responses:    true,
 		options: func(_, effort string) fields {
 			return fields{"reasoning": withEffort(fields{"summary": "auto"}, "effort", effort)}
 		},
 	},
 	{
-		Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyVariable: "OPENROUTER_API_KEY", DefaultModel: "anthropic/claude-sonnet-5.5",
-		echo: []string{"reasoning_details"}, probe: probeModelList,
+		Name:         "openrouter",
+		BaseURL:      "https://openrouter.ai/api/v1",
+		KeyVariable:  "OPENROUTER_API_KEY",
+		DefaultModel: "anthropic/claude-sonnet-5.5",
+		echo:         []string{"reasoning_details"},
+		probe:        probeModelList,
 		options: func(model, effort string) fields {
 			options := fields{}
 			if effort != "" {
@@ -68,7 +78,10 @@ var Providers = []Provider{
 		},
 	},
 	{
-		Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyVariable: "GEMINI_API_KEY", DefaultModel: "gemini-3.8-flash",
+		Name:             "gemini",
+		BaseURL:          "https://generativelanguage.googleapis.com/v1beta/openai",
+		KeyVariable:      "GEMINI_API_KEY",
+		DefaultModel:     "gemini-3.8-flash",
 		foreignSignature: json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`),
 		options: func(_, effort string) fields {
 			thinking := withEffort(fields{"include_thoughts": true}, "thinking_level", effort)
@@ -76,8 +89,11 @@ var Providers = []Provider{
 		},
 	},
 	{
-		Name: "anthropic", BaseURL: "https://api.anthropic.com/v1", KeyVariable: "ANTHROPIC_API_KEY", DefaultModel: "claude-sonnet-5-5",
-		options: plainEffort,
+		Name:         "anthropic",
+		BaseURL:      "https://api.anthropic.com/v1",
+		KeyVariable:  "ANTHROPIC_API_KEY",
+		DefaultModel: "claude-sonnet-5-5",
+		options:      plainEffort,
 		listHeaders: func(key string) map[string]string {
 			return map[string]string{"x-api-key": key, "anthropic-version": "2023-06-01"}
 		},
@@ -88,16 +104,37 @@ var Providers = []Provider{
 		contextRemedy: "restart Ollama with OLLAMA_CONTEXT_LENGTH=64000, or raise the context length in its settings",
 	},
 	{
-		Name: "lmstudio", BaseURL: "http://localhost:1234/v1", KeyVariable: "LM_API_TOKEN", Local: true,
-		options: plainEffort, probe: probeLMStudio, contextRemedy: "load the model in LM Studio with a larger context length",
+		Name:          "lmstudio",
+		BaseURL:       "http://localhost:1234/v1",
+		KeyVariable:   "LM_API_TOKEN",
+		Local:         true,
+		options:       plainEffort,
+		probe:         probeLMStudio,
+		contextRemedy: "load the model in LM Studio with a larger context length",
 	},
 	{
-		Name: "llamacpp", BaseURL: "http://127.0.0.1:8080/v1", KeyVariable: "LLAMA_API_KEY", Local: true,
-		echo: []string{"reasoning_content"}, options: plainEffort, probe: probeLlamaCpp, contextRemedy: "restart llama-server with -c 32768",
+		Name:        "llamacpp",
+		BaseURL:     "http://127.0.0.1:8080/v1",
+		KeyVariable: "LLAMA_API_KEY",
+		Local:       true,
+		echo: []string{
+			"reasoning_content",
+		},
+		options:       plainEffort,
+		probe:         probeLlamaCpp,
+		contextRemedy: "restart llama-server with -c 32768",
 	},
 	{
-		Name: "vllm", BaseURL: "http://localhost:8000/v1", KeyVariable: "VLLM_API_KEY", Local: true,
-		echo: []string{"reasoning"}, options: plainEffort, probe: probeModelList, contextRemedy: "restart vLLM with a larger --max-model-len",
+		Name:        "vllm",
+		BaseURL:     "http://localhost:8000/v1",
+		KeyVariable: "VLLM_API_KEY",
+		Local:       true,
+		echo: []string{
+			"reasoning",
+		},
+		options:       plainEffort,
+		probe:         probeModelList,
+		contextRemedy: "restart vLLM with a larger --max-model-len",
 	},
 }
 

@@ -64,7 +64,9 @@ func Surviving(c *history.Conversation, tools tool.Registry) (turns []Turn) {
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
 				t, _ := tools.Find(call.Name)
-				if call.Result != nil && call.Result.Call != nil && call.Result.Call.Status == tool.OK && call.Result.Call.Changed && t.Access == tool.Edits {
+				if call.Result != nil && call.Result.Call != nil && call.Result.Call.Status == tool.OK &&
+					call.Result.Call.Changed &&
+					t.Access == tool.Edits {
 					turn.Calls = append(turn.Calls, call.ToolCall)
 				}
 			}
@@ -83,7 +85,8 @@ func Write(turns []Turn, tools tool.Registry) string {
 		fmt.Fprintf(&body, "\n%sturn %s\n", marker, quote(turn.Prompt))
 		for _, call := range turn.Calls {
 			code := tool.Argument(call, "code")
-			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !strings.Contains(call.Arguments, `"timeout"`) {
+			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) &&
+				!strings.Contains(call.Arguments, `"timeout"`) {
 				fmt.Fprintf(&body, "%scode %s\n%s\n", marker, quote(tool.Purpose(call)), strings.TrimRight(code, "\n"))
 			} else {
 				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), python(call, tools))
@@ -102,12 +105,20 @@ func python(call chat.ToolCall, tools tool.Registry) string {
 	plan, err := t.Plan(json.RawMessage(call.Arguments))
 	switch {
 	case call.Name == toolset.ExecuteCode:
-		return fmt.Sprintf("try:\n    exec(%s, dict(globals()))\nexcept SystemExit:\n    pass", quote(tool.Argument(call, "code")))
+		return fmt.Sprintf(
+			"try:\n    exec(%s, dict(globals()))\nexcept SystemExit:\n    pass",
+			quote(tool.Argument(call, "code")),
+		)
 	case err != nil || plan.Call.Function == "":
 		return fmt.Sprintf("print(%s)", quote(call.Name+" needs Burin, so only `burin replay` runs it"))
 	}
 	module, function, _ := strings.Cut(plan.Call.Function, ".")
-	return fmt.Sprintf("import importlib, json\nimportlib.import_module(kit.__name__ + \".%s\").%s(**json.loads(%s))", module, function, quote(quote(plan.Call.Arguments)))
+	return fmt.Sprintf(
+		"import importlib, json\nimportlib.import_module(kit.__name__ + \".%s\").%s(**json.loads(%s))",
+		module,
+		function,
+		quote(quote(plan.Call.Arguments)),
+	)
 }
 
 // quote writes JSON on one line. A JSON string is also a Python string.
@@ -152,7 +163,9 @@ func Parse(text string, tools tool.Registry) (turns []Turn, err error) {
 		line += strings.Count(section, "\n") + 1
 	}
 	if len(turns) == 0 {
-		return nil, errors.New("it holds no turn: replay takes a file from /export or `burin history export --format script`")
+		return nil, errors.New(
+			"it holds no turn: replay takes a file from /export or `burin history export --format script`",
+		)
 	}
 	return turns, nil
 }

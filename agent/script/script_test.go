@@ -17,13 +17,18 @@ func FuzzScriptsReadBack(f *testing.F) {
 	tools := toolset.All(toolset.Setup{})
 	f.Fuzz(func(t *testing.T, prompt, code string) {
 		_, _ = Parse(code, tools)
-		if code = strings.TrimRight(code, "\n"); !utf8.ValidString(prompt+" "+code) || usesKit.MatchString(prompt+" "+code) {
+		if code = strings.TrimRight(
+			code,
+			"\n",
+		); !utf8.ValidString(prompt+" "+code) ||
+			usesKit.MatchString(prompt+" "+code) {
 			t.Skip()
 		}
 		arguments, _ := json.Marshal(map[string]string{"code": code})
 		call := chat.ToolCall{Name: toolset.ExecuteCode, Arguments: string(arguments)}
 		turns, err := Parse(Write([]Turn{{prompt, []chat.ToolCall{call, call}}}, tools), tools)
-		if err != nil || len(turns) != 1 || turns[0].Prompt != prompt || len(turns[0].Calls) != 2 || tool.Argument(turns[0].Calls[1], "code") != code {
+		if err != nil || len(turns) != 1 || turns[0].Prompt != prompt || len(turns[0].Calls) != 2 ||
+			tool.Argument(turns[0].Calls[1], "code") != code {
 			t.Fatalf("got %+v, %v", turns, err)
 		}
 	})

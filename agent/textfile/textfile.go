@@ -25,7 +25,9 @@ func Read(path string, limit int) (string, error) {
 
 // Decode reads UTF-8, or whatever a byte order mark announces, with "\n" line ends. Errors call the source name.
 func Decode(source io.Reader, name string, limit int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), int64(limit)+1))
+	data, err := io.ReadAll(
+		io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), int64(limit)+1),
+	)
 	switch text := string(data); {
 	case err != nil:
 		return "", fmt.Errorf("cannot read %s: %w", name, err)

@@ -84,7 +84,13 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 		return Once, nil
 	}
 	if policy == ReadOnly {
-		return No, declinedError{fmt.Errorf("%s: it would %s, and Burin is in read-only mode; the user can change that with /approval or --approval", outcome, action)}
+		return No, declinedError{
+			fmt.Errorf(
+				"%s: it would %s, and Burin is in read-only mode; the user can change that with /approval or --approval",
+				outcome,
+				action,
+			),
+		}
 	}
 	answer, err := Answer{}, ErrNobodyToAsk
 	if r.Ask != nil {
@@ -97,9 +103,13 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 	case err != nil:
 		return No, declinedError{fmt.Errorf("%s: it would %s, which needs approval, and %w", outcome, action, err)}
 	case answer.Choice == No && answer.Reason != "":
-		return No, declinedError{fmt.Errorf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason)}
+		return No, declinedError{
+			fmt.Errorf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason),
+		}
 	case answer.Choice == No:
-		return No, declinedError{fmt.Errorf("%s: the user declined to let it %s. Do not try another way", outcome, action)}
+		return No, declinedError{
+			fmt.Errorf("%s: the user declined to let it %s. Do not try another way", outcome, action),
+		}
 	}
 	return answer.Choice, nil
 }

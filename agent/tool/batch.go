@@ -15,7 +15,10 @@ func (b *batch) run() []Result {
 		next := b.jobs[len(b.results)]
 		switch {
 		case len(b.results) > 0 && b.results[len(b.results)-1].Status != OK:
-			b.finish(next, Result{Status: Skipped, Text: "Not run, because an earlier call of this reply did not succeed."})
+			b.finish(
+				next,
+				Result{Status: Skipped, Text: "Not run, because an earlier call of this reply did not succeed."},
+			)
 		case next.invalid != nil:
 			b.finish(next, b.turn.runner.failure(next.invalid))
 		case next.needsTripOfItsOwn():

@@ -32,10 +32,13 @@ var effectWords = map[string][2]string{
 	"unhook":      {"remove a handler:", "removed a handler:"},
 	"thread":      {"leave a thread running:", "left a thread running:"},
 	"register":    {"leave registered:", "left registered:"},
-	"pixels":      {"change unsaved pixels of which no copy can be kept, in the image", "changed, with no copy kept, the pixels of"},
-	"interface":   {"change the interface:", "changed the interface:"},
-	"linked":      {"change linked data:", "changed linked data, which is not saved with this file:"},
-	"job":         {"start", "started"},
+	"pixels": {
+		"change unsaved pixels of which no copy can be kept, in the image",
+		"changed, with no copy kept, the pixels of",
+	},
+	"interface": {"change the interface:", "changed the interface:"},
+	"linked":    {"change linked data:", "changed linked data, which is not saved with this file:"},
+	"job":       {"start", "started"},
 }
 
 // What each kind of grant allows in its folder.

@@ -11,7 +11,9 @@ import (
 	"burin/blenderlink"
 )
 
-var errAnsweredLate error = declinedError{errors.New("stopped and rolled back: Blender could not wait any longer for the answer. Send the call again")}
+var errAnsweredLate error = declinedError{
+	errors.New("stopped and rolled back: Blender could not wait any longer for the answer. Send the call again"),
+}
 
 // Job is one call while it runs. A tool with several stages works through it.
 type Job struct {
@@ -85,7 +87,9 @@ func (j *Job) Query(call blenderlink.Call, value any) error {
 
 // ask returns an error unless the answer is yes, and remembers a yes that covers a folder.
 func (j *Job) ask(asked blenderlink.Question, paused bool) error {
-	choice, err := j.approve(Question{Action: intent(asked), Line: asked.Line, InFolder: describeGrants(asked.Grants), Paused: paused})
+	choice, err := j.approve(
+		Question{Action: intent(asked), Line: asked.Line, InFolder: describeGrants(asked.Grants), Paused: paused},
+	)
 	if choice == ForTurn {
 		j.turn.grants = append(j.turn.grants, asked.Grants...)
 	}
@@ -163,7 +167,10 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 	for err == nil && outcome.Status == blenderlink.Asking {
 		var permit *blenderlink.Permit
 		if declined = j.ask(*outcome.Question, true); declined == nil {
-			permit = &blenderlink.Permit{Questions: []blenderlink.Question{*outcome.Question}, Grants: j.turn.allGrants()}
+			permit = &blenderlink.Permit{
+				Questions: []blenderlink.Question{*outcome.Question},
+				Grants:    j.turn.allGrants(),
+			}
 		}
 		outcome, err = j.turn.Answer(outcome, permit).Wait()
 	}

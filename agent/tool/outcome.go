@@ -31,7 +31,8 @@ func (j *Job) word(result Result, err error) Result {
 	}
 	result.Text = joinLines(append([]string{result.Text}, changes...)...)
 	if len(j.byOthers) > 0 {
-		result.Text = joinLines(append([]string{result.Text, "Meanwhile the user or another client changed:"}, j.byOthers...)...)
+		result.Text = joinLines(
+			append([]string{result.Text, "Meanwhile the user or another client changed:"}, j.byOthers...)...)
 	}
 	return result
 }
@@ -49,7 +50,10 @@ func (j *Job) wordUnfinished(outcome blenderlink.Outcome) Result {
 			lines = append(lines, "Fix: "+hint)
 		}
 	case blenderlink.Timeout:
-		lines = append(lines, fmt.Sprintf("Timed out after %.0f s. Make the work smaller, or pass a larger timeout.", outcome.Seconds))
+		lines = append(
+			lines,
+			fmt.Sprintf("Timed out after %.0f s. Make the work smaller, or pass a larger timeout.", outcome.Seconds),
+		)
 	case blenderlink.Lost:
 		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
 	default:

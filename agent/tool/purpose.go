@@ -15,7 +15,11 @@ func Purpose(call chat.ToolCall) string {
 	}
 	if code := strings.TrimSpace(Argument(call, "code")); code != "" {
 		for line := range strings.Lines(code) {
-			if line = strings.Trim(line, "# \t\r\n"); line != "" && !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "from ") {
+			if line = strings.Trim(
+				line,
+				"# \t\r\n",
+			); line != "" && !strings.HasPrefix(line, "import ") &&
+				!strings.HasPrefix(line, "from ") {
 				return line
 			}
 		}

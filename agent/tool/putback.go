@@ -26,7 +26,12 @@ func Undone(travel blenderlink.Travel) (turns []string) {
 
 // OfferFiles puts back the files that these turns changed, if agree says so, and words what happened.
 // The action that agree gets reads like "restore a.png, and remove b.png".
-func OfferFiles(ctx context.Context, link *blenderlink.Link, turns []string, agree func(action string) bool) ([]string, error) {
+func OfferFiles(
+	ctx context.Context,
+	link *blenderlink.Link,
+	turns []string,
+	agree func(action string) bool,
+) ([]string, error) {
 	if len(turns) == 0 {
 		return nil, nil
 	}
@@ -81,7 +86,10 @@ func describeObstacles(files []blenderlink.ChangedFile) (lines []string) {
 		paths[file.Obstacle] = append(paths[file.Obstacle], file.Path)
 	}
 	for _, obstacle := range obstacles {
-		lines = append(lines, "Not put back ("+cmp.Or(obstacleWords[obstacle], obstacle)+"): "+nameSome(paths[obstacle]))
+		lines = append(
+			lines,
+			"Not put back ("+cmp.Or(obstacleWords[obstacle], obstacle)+"): "+nameSome(paths[obstacle]),
+		)
 	}
 	return lines
 }

@@ -40,7 +40,11 @@ func describe(r *blenderlink.Receipt, measured bool) []string {
 	if r.Empty() {
 		return nil
 	}
-	lines := slices.Concat(describeEntries("+", r.Added, measured), describeEntries("-", r.Removed, measured), describeEntries("~", r.Changed, measured))
+	lines := slices.Concat(
+		describeEntries("+", r.Added, measured),
+		describeEntries("-", r.Removed, measured),
+		describeEntries("~", r.Changed, measured),
+	)
 	if r.Unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("~ %d more datablocks", r.Unlisted))
 	}
@@ -164,7 +168,20 @@ func describeEntry(entry blenderlink.Entry, measured bool) string {
 	return strings.TrimSuffix(noun(entry.Type)+" "+entry.Name+": "+strings.Join(facts, "; "), ": ")
 }
 
-var pathShortener = strings.NewReplacer("node_tree.", "", ".default_value", "", "custom properties.cycles", "cycles", "custom properties.", "property ", `["`, "[", `"]`, "]")
+var pathShortener = strings.NewReplacer(
+	"node_tree.",
+	"",
+	".default_value",
+	"",
+	"custom properties.cycles",
+	"cycles",
+	"custom properties.",
+	"property ",
+	`["`,
+	"[",
+	`"]`,
+	"]",
+)
 
 func describeDetail(d blenderlink.Detail) string {
 	path, from, to := pathShortener.Replace(d.Path), words.Value(d.From), words.Value(d.To)

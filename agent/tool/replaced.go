@@ -68,7 +68,10 @@ func (j *Job) ApproveReplacing(paths []string) error {
 		size += file.Before.Size
 	}
 	for _, path := range paths {
-		question.Effects = append(question.Effects, blenderlink.Effect{Kind: "replace", Detail: filepath.Join(folder, filepath.Base(path))})
+		question.Effects = append(
+			question.Effects,
+			blenderlink.Effect{Kind: "replace", Detail: filepath.Join(folder, filepath.Base(path))},
+		)
 		size += stampOf(path).Size
 	}
 	question.Unkept = size > maxKeptBytes
@@ -83,7 +86,11 @@ func (j *Job) ApproveReplacing(paths []string) error {
 	}
 	for _, effect := range question.Effects {
 		if err := j.turn.keep(effect.Detail); err != nil {
-			return fmt.Errorf("cannot keep a copy of %s (%w): free some disk space, or choose another path", effect.Detail, err)
+			return fmt.Errorf(
+				"cannot keep a copy of %s (%w): free some disk space, or choose another path",
+				effect.Detail,
+				err,
+			)
 		}
 	}
 	_ = j.turn.ClaimStep() // with undo turned off, the copies are still in the state folder
@@ -98,7 +105,11 @@ func (t *Turn) keep(path string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	file := keptFile{Path: path, Copy: filepath.Join(folder, fmt.Sprintf("%d-%s", len(t.kept), filepath.Base(path))), Before: stampOf(path)}
+	file := keptFile{
+		Path:   path,
+		Copy:   filepath.Join(folder, fmt.Sprintf("%d-%s", len(t.kept), filepath.Base(path))),
+		Before: stampOf(path),
+	}
 	if err := copyFile(path, file.Copy); err != nil {
 		return err
 	}
@@ -155,7 +166,10 @@ func oldestCopies(turns []string) (files []keptFile) {
 	var indexes []keptFiles
 	for _, turn := range turns {
 		var index keptFiles
-		if data, err := os.ReadFile(filepath.Join(keptFolder(turn), keptIndex)); err == nil && json.Unmarshal(data, &index) == nil {
+		if data, err := os.ReadFile(
+			filepath.Join(keptFolder(turn), keptIndex),
+		); err == nil &&
+			json.Unmarshal(data, &index) == nil {
 			indexes = append(indexes, index)
 		}
 	}

@@ -18,7 +18,10 @@ const MaxArguments = 1 << 20
 
 func (t Tool) validate(text string) (json.RawMessage, error) {
 	if len(text) > MaxArguments {
-		return nil, fmt.Errorf("the arguments are over the limit of %d KB: split the work into several calls", MaxArguments>>10)
+		return nil, fmt.Errorf(
+			"the arguments are over the limit of %d KB: split the work into several calls",
+			MaxArguments>>10,
+		)
 	}
 	var arguments map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
@@ -80,7 +83,11 @@ func (t Tool) compiled() (*schema, error) {
 func (s *schema) check(name string, value any) error {
 	property := s.properties[name]
 	if property == nil {
-		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(slices.Sorted(maps.Keys(s.properties)), ", "))
+		return fmt.Errorf(
+			"there is no argument %q: use %s",
+			name,
+			strings.Join(slices.Sorted(maps.Keys(s.properties)), ", "),
+		)
 	}
 	err := property.Validate(value)
 	if err == nil {

@@ -34,9 +34,21 @@ var findings = []struct {
 }{
 	{"floating", "geometry", warning, "float free", "move them into contact, as with kit.rest(obj, on)"},
 	{"sunk", "geometry", warning, "sink into each other", "move them apart, unless that is meant"},
-	{"non-manifold", "geometry", warning, "have holes or non-manifold edges", "bmesh.ops.remove_doubles, then holes_fill"},
+	{
+		"non-manifold",
+		"geometry",
+		warning,
+		"have holes or non-manifold edges",
+		"bmesh.ops.remove_doubles, then holes_fill",
+	},
 	{"flipped", "geometry", warning, "have flipped normals", "bmesh.ops.recalc_face_normals"},
-	{"scaled", "geometry", minor, "have unapplied scale", "bpy.ops.object.transform_apply(location=False, rotation=False)"},
+	{
+		"scaled",
+		"geometry",
+		minor,
+		"have unapplied scale",
+		"bpy.ops.object.transform_apply(location=False, rotation=False)",
+	},
 	{"unchecked", "geometry", 0, "too dense to check", ""},
 	{"unlit", "lighting", warning, "has no light", "light_scene"},
 	{"black", "lighting", serious, "black in a test render", "add or strengthen lights, or light_scene"},
@@ -45,27 +57,43 @@ var findings = []struct {
 	{"outside", "composition", serious, "outside the camera's frame", "aim the camera with kit.aim, or move it back"},
 	{"cropped", "composition", minor, "cut by the frame", "move the camera back or shorten its lens"},
 	{"small", "composition", warning, "fill little of the frame", "move the camera closer"},
-	{"missing texture", "materials", serious, "use image files that are missing", "correct the path, or bpy.ops.file.find_missing_files"},
+	{
+		"missing texture",
+		"materials",
+		serious,
+		"use image files that are missing",
+		"correct the path, or bpy.ops.file.find_missing_files",
+	},
 	{"no material", "materials", warning, "have no material, or an empty slot", "make_material"},
 	{"heavy", "performance", warning, "heavy", "lower subdivision or instance counts, or add a Decimate modifier"},
 	{"heaviest", "performance", 0, "the heaviest otherwise", ""},
 }
 
 func (s Setup) analyzeScene() tool.Tool {
-	return tool.Tool{ToolSpec: spec("analyze_scene"), Plan: tool.Typed(func(a struct{ Focus string }) (tool.Plan, error) {
-		chosen := areas
-		if a.Focus != "" {
-			chosen = []string{a.Focus}
-		}
-		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-			found := map[string][]string{}
-			err := job.Query(blenderlink.Call{Function: "analysis.analyze", Arguments: object{"areas": chosen}, Seconds: slowKitSeconds}, &found)
-			if err == nil && slices.Contains(chosen, "lighting") {
-				err = measureExposure(job, found)
+	return tool.Tool{
+		ToolSpec: spec("analyze_scene"),
+		Plan: tool.Typed(func(a struct{ Focus string }) (tool.Plan, error) {
+			chosen := areas
+			if a.Focus != "" {
+				chosen = []string{a.Focus}
 			}
-			return tool.Result{Text: describeFindings(chosen, found)}, err
-		}}, nil
-	})}
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+				found := map[string][]string{}
+				err := job.Query(
+					blenderlink.Call{
+						Function:  "analysis.analyze",
+						Arguments: object{"areas": chosen},
+						Seconds:   slowKitSeconds,
+					},
+					&found,
+				)
+				if err == nil && slices.Contains(chosen, "lighting") {
+					err = measureExposure(job, found)
+				}
+				return tool.Result{Text: describeFindings(chosen, found)}, err
+			}}, nil
+		}),
+	}
 }
 
 func measureExposure(job *tool.Job, found map[string][]string) error {
@@ -78,7 +106,10 @@ func measureExposure(job *tool.Job, found map[string][]string) error {
 		view, from = "overview", " of the surfaces"
 	}
 	var tiles []tile
-	if err := job.Query(captureCall(object{"view": view, "max_size": 96, "shading": "rendered", "transparent": true}), &tiles); err != nil {
+	if err := job.Query(
+		captureCall(object{"view": view, "max_size": 96, "shading": "rendered", "transparent": true}),
+		&tiles,
+	); err != nil {
 		return err
 	}
 	render, err := picture.Decode(tiles[0].PNG)
@@ -123,7 +154,10 @@ func describeFindings(chosen []string, found map[string][]string) string {
 			if subjects := found[f.kind]; f.area == area && subjects != nil {
 				score -= f.cost
 				names := nameList{Count: len(subjects), First: subjects[:min(len(subjects), 8)]}
-				lines += strings.TrimSuffix(fmt.Sprintf("- %s: %s. Fix: %s", f.what, names.within(300), f.fix), ". Fix: ") + "\n"
+				lines += strings.TrimSuffix(
+					fmt.Sprintf("- %s: %s. Fix: %s", f.what, names.within(300), f.fix),
+					". Fix: ",
+				) + "\n"
 			}
 		}
 		fmt.Fprintf(&text, "%s %d/100\n%s", area, max(score, 0), lines)

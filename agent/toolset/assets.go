@@ -29,7 +29,10 @@ func (s Setup) searchAssets() tool.Tool {
 			}
 			lines := []string{"From " + found[0].Source + ":"}
 			for i, a := range found {
-				lines = append(lines, fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence))
+				lines = append(
+					lines,
+					fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence),
+				)
 			}
 			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found)}, nil
 		}}, nil
@@ -69,25 +72,34 @@ func (s Setup) importAsset() tool.Tool {
 		placement
 		ID, Path, Resolution string
 	}
-	return tool.Tool{ToolSpec: spec("import_asset"), Access: tool.Edits, Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
-		if (a.ID == "") == (a.Path == "") {
-			return tool.Plan{}, errors.New("give either id, from search_assets, or path, for a file")
-		}
-		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-			if a.Path != "" {
-				files, err := localFiles(localPath(a.Path, job.Status().File))
+	return tool.Tool{
+		ToolSpec: spec("import_asset"),
+		Access:   tool.Edits,
+		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
+			if (a.ID == "") == (a.Path == "") {
+				return tool.Plan{}, errors.New("give either id, from search_assets, or path, for a file")
+			}
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+				if a.Path != "" {
+					files, err := localFiles(localPath(a.Path, job.Status().File))
+					if err != nil {
+						return tool.Result{}, err
+					}
+					return s.bring(job, files, a.placement, object{})
+				}
+				download, err := s.Assets.Fetch(
+					job.Context(),
+					a.ID,
+					strings.ToLower(cmp.Or(a.Resolution, "1k")),
+					job.Progress,
+				)
 				if err != nil {
 					return tool.Result{}, err
 				}
-				return s.bring(job, files, a.placement, object{})
-			}
-			download, err := s.Assets.Fetch(job.Context(), a.ID, strings.ToLower(cmp.Or(a.Resolution, "1k")), job.Progress)
-			if err != nil {
-				return tool.Result{}, err
-			}
-			return s.bringDownload(job, download, a.placement)
-		}}, nil
-	})}
+				return s.bringDownload(job, download, a.placement)
+			}}, nil
+		}),
+	}
 }
 
 func (s Setup) bringDownload(job *tool.Job, d assets.Download, where placement) (tool.Result, error) {

@@ -16,31 +16,38 @@ func (s Setup) executeCode() tool.Tool {
 		Timeout float64
 		Picture string
 	}
-	return tool.Tool{ToolSpec: spec(ExecuteCode), Access: tool.Edits, Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
-		call := blenderlink.Call{Code: strings.TrimPrefix(a.Code, "\uFEFF"), Seconds: a.Timeout}
-		if a.Picture == "" {
-			return tool.Plan{Call: call, Present: presentScript}, nil
-		}
-		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-			outcome, err := job.Blender(call)
-			if err != nil {
-				return tool.Result{}, err
+	return tool.Tool{
+		ToolSpec: spec(ExecuteCode),
+		Access:   tool.Edits,
+		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
+			call := blenderlink.Call{Code: strings.TrimPrefix(a.Code, "\uFEFF"), Seconds: a.Timeout}
+			if a.Picture == "" {
+				return tool.Plan{Call: call, Present: presentScript}, nil
 			}
-			result, _ := presentScript(outcome)
-			// The edit stands whatever becomes of the picture, so the call must not read as failed.
-			shot, err := s.look(job, object{"view": a.Picture})
-			if result.Images = shot.Images; err != nil {
-				job.Footnote = "No picture: " + err.Error()
-			}
-			return result, nil
-		}}, nil
-	})}
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+				outcome, err := job.Blender(call)
+				if err != nil {
+					return tool.Result{}, err
+				}
+				result, _ := presentScript(outcome)
+				// The edit stands whatever becomes of the picture, so the call must not read as failed.
+				shot, err := s.look(job, object{"view": a.Picture})
+				if result.Images = shot.Images; err != nil {
+					job.Footnote = "No picture: " + err.Error()
+				}
+				return result, nil
+			}}, nil
+		}),
+	}
 }
 
 func presentScript(outcome blenderlink.Outcome) (tool.Result, error) {
 	text := outcome.Output
 	for _, operator := range outcome.Cancelled {
-		text = strings.TrimLeft(strings.TrimRight(text, "\n")+"\nbpy.ops."+operator+" returned CANCELLED and did nothing.", "\n")
+		text = strings.TrimLeft(
+			strings.TrimRight(text, "\n")+"\nbpy.ops."+operator+" returned CANCELLED and did nothing.",
+			"\n",
+		)
 	}
 	return tool.Result{Text: text}, nil
 }

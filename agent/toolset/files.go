@@ -24,7 +24,9 @@ type fileSet struct {
 
 var (
 	imageFile    = regexp.MustCompile(`(?i)\.(png|jpe?g|tiff?|exr|hdr|webp|tga|bmp)$`)
-	objReference = regexp.MustCompile(`(?m)^\s*(?:mtllib|map_\w+|bump|norm|disp)\s+(?:-\w+(?:\s+[\d.-]+)+\s+)*(.+?)\s*$`)
+	objReference = regexp.MustCompile(
+		`(?m)^\s*(?:mtllib|map_\w+|bump|norm|disp)\s+(?:-\w+(?:\s+[\d.-]+)+\s+)*(.+?)\s*$`,
+	)
 )
 
 func downloadedFiles(download assets.Download) fileSet {
@@ -81,7 +83,11 @@ func companions(dir, name string) (names []string) {
 		}
 	}
 	for _, match := range objReference.FindAllSubmatch(data[:min(len(data), 1<<20)], -1) {
-		if names = append(names, string(match[1])); extension == ".obj" && strings.EqualFold(filepath.Ext(string(match[1])), ".mtl") {
+		if names = append(
+			names,
+			string(match[1]),
+		); extension == ".obj" &&
+			strings.EqualFold(filepath.Ext(string(match[1])), ".mtl") {
 			names = append(names, companions(dir, string(match[1]))...)
 		}
 	}

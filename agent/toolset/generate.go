@@ -18,9 +18,13 @@ type orderArguments struct {
 }
 
 func (s Setup) generateModel() tool.Tool {
-	return tool.Tool{ToolSpec: spec("generate_model"), Access: tool.Edits, Plan: tool.Typed(func(a orderArguments) (tool.Plan, error) {
-		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) { return s.generate(job, a) }}, nil
-	})}
+	return tool.Tool{
+		ToolSpec: spec("generate_model"),
+		Access:   tool.Edits,
+		Plan: tool.Typed(func(a orderArguments) (tool.Plan, error) {
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) { return s.generate(job, a) }}, nil
+		}),
+	}
 }
 
 func (s Setup) generate(job *tool.Job, a orderArguments) (result tool.Result, err error) {

@@ -32,18 +32,22 @@ type rendering struct {
 }
 
 func (s Setup) render() tool.Tool {
-	return tool.Tool{ToolSpec: spec("render"), Access: tool.Writes, Plan: tool.Typed(func(a renderArguments) (tool.Plan, error) {
-		frames, err := parseFrames(a.Frames)
-		return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-			r := &rendering{Job: job, frames: frames}
-			var err error
-			if r.path, err = s.renderPath(a.Path, job.Status().File); err != nil {
-				return tool.Result{}, err
-			}
-			defer r.report()
-			return r.run(a, s.Pictures)
-		}}, err
-	})}
+	return tool.Tool{
+		ToolSpec: spec("render"),
+		Access:   tool.Writes,
+		Plan: tool.Typed(func(a renderArguments) (tool.Plan, error) {
+			frames, err := parseFrames(a.Frames)
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
+				r := &rendering{Job: job, frames: frames}
+				var err error
+				if r.path, err = s.renderPath(a.Path, job.Status().File); err != nil {
+					return tool.Result{}, err
+				}
+				defer r.report()
+				return r.run(a, s.Pictures)
+			}}, err
+		}),
+	}
 }
 
 func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result, error) {
@@ -62,7 +66,10 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.checkWritable(); err != nil {
 		return tool.Result{}, err
 	}
-	start := kitCall("render.start", object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples})
+	start := kitCall(
+		"render.start",
+		object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples},
+	)
 	start.AtOnce = false
 	if err := r.Query(start, &r.folder); err != nil {
 		return tool.Result{}, err
@@ -80,7 +87,12 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 		return tool.Result{}, err
 	}
 	stored, err := pictures.Save(picture.Fit(preview, defaultPictureSize))
-	text := fmt.Sprintf("Rendered at %dx%d; the preview shows frame %d.", preview.Bounds().Dx(), preview.Bounds().Dy(), r.frames[1])
+	text := fmt.Sprintf(
+		"Rendered at %dx%d; the preview shows frame %d.",
+		preview.Bounds().Dx(),
+		preview.Bounds().Dy(),
+		r.frames[1],
+	)
 	return tool.Result{Text: text, Images: []chat.Image{stored}}, err
 }
 
@@ -92,7 +104,10 @@ func (r *rendering) follow() error {
 			Progress, Log  string
 			Exited, Failed bool
 		}
-		if err := r.Query(kitCall("render.poll", object{"folder": r.folder, "skip": len(r.written)}), &state); err != nil {
+		if err := r.Query(
+			kitCall("render.poll", object{"folder": r.folder, "skip": len(r.written)}),
+			&state,
+		); err != nil {
 			return err
 		}
 		for _, name := range state.Files[:min(len(state.Files), r.frames[1]-r.frames[0]+1-len(r.written))] {
@@ -103,7 +118,10 @@ func (r *rendering) follow() error {
 			r.written = append(r.written, path)
 		}
 		if state.Failed {
-			return fmt.Errorf("the render failed (%s): check the scene's render settings", blenderlink.LastLines(state.Log))
+			return fmt.Errorf(
+				"the render failed (%s): check the scene's render settings",
+				blenderlink.LastLines(state.Log),
+			)
 		} else if state.Exited {
 			return nil
 		}

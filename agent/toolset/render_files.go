@@ -68,7 +68,10 @@ func (r *rendering) fileFor(frame int) string {
 	if r.extension() != video && r.frames[1] > r.frames[0] && !frameDigits.MatchString(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name)) + "_####" + filepath.Ext(name)
 	}
-	return dir + frameDigits.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%0*d", len(digits), frame) })
+	return dir + frameDigits.ReplaceAllStringFunc(
+		name,
+		func(digits string) string { return fmt.Sprintf("%0*d", len(digits), frame) },
+	)
 }
 
 func (r *rendering) approveReplacing() error {

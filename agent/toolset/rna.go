@@ -9,7 +9,12 @@ import (
 )
 
 var (
-	guideAliases = map[string]string{"modes": "context", "context and modes": "context", "geometry_nodes": "geometry nodes", "geonodes": "geometry nodes"}
+	guideAliases = map[string]string{
+		"modes":             "context",
+		"context and modes": "context",
+		"geometry_nodes":    "geometry nodes",
+		"geonodes":          "geometry nodes",
+	}
 	// A line that ends in such a comment is only for those versions.
 	versionMark = regexp.MustCompile(`  # (before|from) (\d\.\d)$`)
 )

@@ -90,15 +90,39 @@ func (s survey) describe(narrowed bool, offset int) string {
 
 func (s survey) overview() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Blender %s, file %s, scene %s", s.Version, words.Clip(cmp.Or(s.File, "unsaved"), 60), words.Clip(s.Scene, 60))
+	fmt.Fprintf(
+		&text,
+		"Blender %s, file %s, scene %s",
+		s.Version,
+		words.Clip(cmp.Or(s.File, "unsaved"), 60),
+		words.Clip(s.Scene, 60),
+	)
 	if s.Scenes > 1 {
 		fmt.Fprintf(&text, " (1 of %d)", s.Scenes)
 	}
-	fmt.Fprintf(&text, ", mode %s, frame %d of %d-%d at %g fps, %s, camera %s", s.Mode, s.Frames[0], s.Frames[1], s.Frames[2], s.FPS, s.Engine, words.Clip(cmp.Or(s.Camera, "none"), 60))
+	fmt.Fprintf(
+		&text,
+		", mode %s, frame %d of %d-%d at %g fps, %s, camera %s",
+		s.Mode,
+		s.Frames[0],
+		s.Frames[1],
+		s.Frames[2],
+		s.FPS,
+		s.Engine,
+		words.Clip(cmp.Or(s.Camera, "none"), 60),
+	)
 	if s.UnitScale != 1 {
 		fmt.Fprintf(&text, ", 1 unit = %g m", s.UnitScale)
 	}
-	fmt.Fprintf(&text, "\nActive: %s. Selected: %s\nCollections: %s\nMaterials: %s\n%s", words.Clip(cmp.Or(s.Active, "none"), 260), s.Selected, s.Collections, s.Materials, words.Count(s.Matched, "object"))
+	fmt.Fprintf(
+		&text,
+		"\nActive: %s. Selected: %s\nCollections: %s\nMaterials: %s\n%s",
+		words.Clip(cmp.Or(s.Active, "none"), 260),
+		s.Selected,
+		s.Collections,
+		s.Materials,
+		words.Count(s.Matched, "object"),
+	)
 	separator := ":"
 	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
 		fmt.Fprintf(&text, "%s %d %s", separator, s.Types[kind], kind)

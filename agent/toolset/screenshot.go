@@ -61,7 +61,10 @@ func (s Setup) presentTiles(value json.RawMessage, size int) (tool.Result, error
 		return tool.Result{}, err
 	}
 	stored, err := s.Pictures.SavePNG(whole)
-	return tool.Result{Text: fmt.Sprintf("A picture of %dx%d.", shape.Width, shape.Height), Images: []chat.Image{stored}}, err
+	return tool.Result{
+		Text:   fmt.Sprintf("A picture of %dx%d.", shape.Width, shape.Height),
+		Images: []chat.Image{stored},
+	}, err
 }
 
 func joinTiles(sent []tile, size int) ([]byte, error) {

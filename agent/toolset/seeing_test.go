@@ -37,7 +37,16 @@ func checkViews(t *testing.T, b *bench) {
 			}
 		}
 		strip := b.picture(b.call(toolset.Screenshot, args{"view": "frames", "frames": []int{1, 250}, "max_size": 200}))
-		if first, last := share(strip, image.Rect(0, 0, 100, 56), red), share(strip, image.Rect(100, 0, 200, 56), red); first < 0.02 || last > 0 {
+		if first, last := share(
+			strip,
+			image.Rect(0, 0, 100, 56),
+			red,
+		), share(
+			strip,
+			image.Rect(100, 0, 200, 56),
+			red,
+		); first < 0.02 ||
+			last > 0 {
 			t.Errorf("the cube should leave the frame: %.2f, then %.2f", first, last)
 		}
 	})
@@ -83,7 +92,12 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 		Contains(t, b.try("render", args{"path": first}).Text, "would replace "+first, "--yes")
 		Contains(t, b.try("render", args{"path": first + "/inside.png"}).Text, "cannot write in "+first)
 		if b.AtLeast("5") {
-			Contains(t, b.call("render", args{"path": filepath.Join(dir, "clip.mp4"), "frames": "1-3", "size": 64}).Text, "64x36", "clip.mp4")
+			Contains(
+				t,
+				b.call("render", args{"path": filepath.Join(dir, "clip.mp4"), "frames": "1-3", "size": 64}).Text,
+				"64x36",
+				"clip.mp4",
+			)
 		}
 	})
 }
@@ -102,12 +116,16 @@ func TestALongRenderShowsProgressAndStops(t *testing.T) {
 	if b.AtLeast("5") { // 3.4 tells no samples
 		progress += ", sample"
 	}
-	result := b.runner.Once(ctx, chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)}, func(update tool.Update) {
-		if strings.Contains(update.Progress, progress) && children() != "" {
-			b.Expect(t, "names()", "Camera Cube Light")
-			stop()
-		}
-	})
+	result := b.runner.Once(
+		ctx,
+		chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)},
+		func(update tool.Update) {
+			if strings.Contains(update.Progress, progress) && children() != "" {
+				b.Expect(t, "names()", "Camera Cube Light")
+				stop()
+			}
+		},
+	)
 	if _, err := os.Stat(path); result.Status != tool.Stopped || err == nil || children() != "" {
 		t.Fatalf("%+v, children %q", result, children())
 	}
@@ -125,7 +143,10 @@ bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.a
 		dark = "D.objects.remove(D.objects['Light']); C.scene.world = None"
 	)
 	each(t, func(t *testing.T, b *bench) {
-		b.Script(t, sound+"copy(0.2, 0, 3).rotation_euler.z = 0.5; D.objects['Camera'].location *= 1.8; D.objects['Camera'].location.z += 1.5")
+		b.Script(
+			t,
+			sound+"copy(0.2, 0, 3).rotation_euler.z = 0.5; D.objects['Camera'].location *= 1.8; D.objects['Camera'].location.z += 1.5",
+		)
 		b.leavesNoTrace(func() {
 			if text := b.call("analyze_scene", nil).Text; strings.Count(text, "100/100") != 5 {
 				t.Fatalf("a sound scene has findings:\n%s", text)
@@ -164,7 +185,12 @@ bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.a
 func TestAnEditMentionsPartsThatTouchNothing(t *testing.T) {
 	b := newBench(t, Headless(t))
 	Contains(t, b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 2.5))").Text, "touches nothing")
-	if text := b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))").Text; strings.Contains(text, "touches nothing") {
+	if text := b.python(
+		"bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))",
+	).Text; strings.Contains(
+		text,
+		"touches nothing",
+	) {
 		t.Fatal(text)
 	}
 }

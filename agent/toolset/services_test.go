@@ -69,8 +69,16 @@ func withServices(t *testing.T, b *bench, remote bool) *services {
 		}
 		return map[bool]string{true: serviceKey}[name != "TENCENTCLOUD_REGION"]
 	}
-	client := &assets.Client{Cache: s.cache, Jobs: t.TempDir(), Setting: setting, Has: func(string) bool { return true }, Poll: time.Millisecond}
-	b.runner.Tools = toolset.All(toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Assets: client, Remote: remote})
+	client := &assets.Client{
+		Cache:   s.cache,
+		Jobs:    t.TempDir(),
+		Setting: setting,
+		Has:     func(string) bool { return true },
+		Poll:    time.Millisecond,
+	}
+	b.runner.Tools = toolset.All(
+		toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Assets: client, Remote: remote},
+	)
 	return s
 }
 
@@ -111,7 +119,9 @@ func (s *services) serve(w http.ResponseWriter, r *http.Request) {
 	case service == "files" && key == "":
 		_, _ = w.Write(append(s.content(path), map[string]string{"corrupt": "x"}[s.trouble]...))
 		return
-	case s.trouble == "bad key" && scheme != "", scheme != "" && key != scheme+serviceKey, service != "" && scheme == "" && key != "":
+	case s.trouble == "bad key" && scheme != "",
+		scheme != "" && key != scheme+serviceKey,
+		service != "" && scheme == "" && key != "":
 		http.Error(w, "unauthorised", http.StatusUnauthorized)
 		return
 	case service == "polyhaven" && strings.HasPrefix(r.UserAgent(), "Burin/"):
@@ -131,12 +141,26 @@ func (s *services) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *services) polyHaven(path string, r *http.Request) any {
 	entry := func(name string, kind int) args {
-		return args{"name": name, "type": kind, "tags": []string{"old"}, "authors": args{"A. Maker": "All"}, "dimensions": []int{2000, 2000}, "thumbnail_url": s.url + "/files/map.png"}
+		return args{
+			"name":          name,
+			"type":          kind,
+			"tags":          []string{"old"},
+			"authors":       args{"A. Maker": "All"},
+			"dimensions":    []int{2000, 2000},
+			"thumbnail_url": s.url + "/files/map.png",
+		}
 	}
-	all := map[string]args{"red_sky": entry("Red Sky", 0), "wall": entry("Brick Wall", 1), "Crate_01": entry("Crate", 2)}
+	all := map[string]args{
+		"red_sky":  entry("Red Sky", 0),
+		"wall":     entry("Brick Wall", 1),
+		"Crate_01": entry("Crate", 2),
+	}
 	at := func(format string, file args) args { return args{"1k": args{format: file}} }
 	model := s.file("scene.gltf")
-	model["include"] = args{"scene.bin": s.file("scene.bin"), map[bool]string{true: "../../escaped", false: "map.png"}[s.trouble == "escape"]: s.file("map.png")}
+	model["include"] = args{
+		"scene.bin": s.file("scene.bin"),
+		map[bool]string{true: "../../escaped", false: "map.png"}[s.trouble == "escape"]: s.file("map.png"),
+	}
 	texture := at("png", s.file("map.png"))
 	switch route, id, _ := strings.Cut(path, "/"); {
 	case route == "assets" && r.FormValue("category") == "":
@@ -161,7 +185,14 @@ func (s *services) polyHaven(path string, r *http.Request) any {
 }
 
 func (s *services) sketchfab(path string) any {
-	model := args{"uid": "abc", "name": "Tower", "viewerUrl": "https://example.test/abc", "faceCount": 12, "license": args{"label": "CC Attribution"}, "user": args{"displayName": "B. Maker"}}
+	model := args{
+		"uid":       "abc",
+		"name":      "Tower",
+		"viewerUrl": "https://example.test/abc",
+		"faceCount": 12,
+		"license":   args{"label": "CC Attribution"},
+		"user":      args{"displayName": "B. Maker"},
+	}
 	switch {
 	case path == "search":
 		return args{"results": []args{model, {"uid": "def", "license": nil}}}
@@ -223,9 +254,19 @@ func signedForTencent(r *http.Request) bool {
 		mac.Write([]byte(text))
 		return mac.Sum(nil)
 	}
-	headers := "content-type:" + r.Header.Get("Content-Type") + "\nhost:" + r.Host + "\nx-tc-action:" + strings.ToLower(r.Header.Get("X-TC-Action")) + "\n"
-	canonical := strings.Join([]string{"POST", "/", "", headers, "content-type;host;x-tc-action", hash(string(body))}, "\n")
+	headers := "content-type:" + r.Header.Get(
+		"Content-Type",
+	) + "\nhost:" + r.Host + "\nx-tc-action:" + strings.ToLower(
+		r.Header.Get("X-TC-Action"),
+	) + "\n"
+	canonical := strings.Join(
+		[]string{"POST", "/", "", headers, "content-type;host;x-tc-action", hash(string(body))},
+		"\n",
+	)
 	key := sign(sign(sign([]byte("TC3"+serviceKey), date), "hunyuan"), "tc3_request")
-	signature := sign(key, strings.Join([]string{"TC3-HMAC-SHA256", stamp, date + "/hunyuan/tc3_request", hash(canonical)}, "\n"))
+	signature := sign(
+		key,
+		strings.Join([]string{"TC3-HMAC-SHA256", stamp, date + "/hunyuan/tc3_request", hash(canonical)}, "\n"),
+	)
 	return strings.HasSuffix(r.Header.Get("Authorization"), fmt.Sprintf("Signature=%x", signature))
 }

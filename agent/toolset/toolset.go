@@ -64,7 +64,12 @@ const textBudget = 4000
 // kitTool hands its arguments to a kit function that returns text.
 func kitTool(name, function string, access tool.Access) tool.Tool {
 	return tool.Tool{ToolSpec: spec(name), Access: access, Plan: func(arguments json.RawMessage) (tool.Plan, error) {
-		call := blenderlink.Call{Function: function, Arguments: arguments, Edits: access == tool.Edits, Seconds: slowKitSeconds}
+		call := blenderlink.Call{
+			Function:  function,
+			Arguments: arguments,
+			Edits:     access == tool.Edits,
+			Seconds:   slowKitSeconds,
+		}
 		return tool.Plan{Call: call, Present: presentText}, nil
 	}}
 }

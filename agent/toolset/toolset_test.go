@@ -31,7 +31,12 @@ type bench struct {
 
 func newBench(t testing.TB, b *Blender) *bench {
 	setup := toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}, Renders: t.TempDir()}
-	return &bench{b, t, &tool.Runner{Link: b.NewLink(t), Tools: toolset.All(setup), NoCheckpoints: true}, func(tool.Update) {}}
+	return &bench{
+		b,
+		t,
+		&tool.Runner{Link: b.NewLink(t), Tools: toolset.All(setup), NoCheckpoints: true},
+		func(tool.Update) {},
+	}
 }
 
 func each(t *testing.T, test func(*testing.T, *bench)) {
@@ -94,7 +99,9 @@ func share(picture image.Image, area image.Rectangle, is func(color.NRGBA) bool)
 func red(c color.NRGBA) bool { return c.R > 50 && int(c.R) > 3*int(max(c.G, c.B))/2 }
 
 func TestTheToolsAndThePromptStaySmall(t *testing.T) {
-	schemas, _ := json.Marshal(toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}}).Specs())
+	schemas, _ := json.Marshal(
+		toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}}).Specs(),
+	)
 	size := len(schemas) + len(`{"type":"function","function":}`)*strings.Count(string(schemas), `"parameters"`)
 	if t.Log(size, size+len(agent.SystemPrompt)); size >= 8000 || size+len(agent.SystemPrompt) >= 14000 {
 		t.Fatalf("the schemas take %d bytes, and the prompt %d", size, len(agent.SystemPrompt))

@@ -16,7 +16,11 @@ const chunkBytes = 8 << 20
 func download(job *tool.Job, folder, name string, to io.Writer) error {
 	for offset := 0; ; {
 		var chunk []byte
-		if err := job.Query(kitCall("transfer.get", object{"folder": folder, "name": name, "offset": offset}), &chunk); err != nil || len(chunk) == 0 {
+		if err := job.Query(
+			kitCall("transfer.get", object{"folder": folder, "name": name, "offset": offset}),
+			&chunk,
+		); err != nil ||
+			len(chunk) == 0 {
 			return err
 		}
 		if _, err := to.Write(chunk); err != nil {
@@ -40,7 +44,12 @@ func downloadFile(job *tool.Job, folder, name, path string) error {
 }
 
 // editWith runs an editing function of the kit, giving it the files' place on Blender's machine as an argument.
-func (s Setup) editWith(job *tool.Job, files fileSet, function, argument string, arguments object) (tool.Result, error) {
+func (s Setup) editWith(
+	job *tool.Job,
+	files fileSet,
+	function, argument string,
+	arguments object,
+) (tool.Result, error) {
 	folder, shared := files.dir, false
 	first := filepath.Join(files.dir, files.names[0])
 	if info, err := os.Stat(first); err == nil && !s.Remote {
@@ -61,7 +70,9 @@ func (s Setup) editWith(job *tool.Job, files fileSet, function, argument string,
 		}
 	}
 	arguments[argument] = folder + "/" + files.main
-	outcome, err := job.Blender(blenderlink.Call{Function: function, Arguments: arguments, Edits: true, Seconds: slowKitSeconds})
+	outcome, err := job.Blender(
+		blenderlink.Call{Function: function, Arguments: arguments, Edits: true, Seconds: slowKitSeconds},
+	)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -123,7 +123,14 @@ func (b *Blender) logLastWords(t testing.TB) {
 // Reset loads the factory scene.
 func (b *Blender) Reset(t Failer) {
 	t.Helper()
-	Must(t, b.Link.Query(context.Background(), blenderlink.Call{Function: "user.reset", LoadsFile: true, AtOnce: true}, nil))
+	Must(
+		t,
+		b.Link.Query(
+			context.Background(),
+			blenderlink.Call{Function: "user.reset", LoadsFile: true, AtOnce: true},
+			nil,
+		),
+	)
 	b.Settle(t) // a window finishes a load in its event loop
 }
 
@@ -131,8 +138,15 @@ func (b *Blender) Reset(t Failer) {
 func (b *Blender) Settle(t Failer) {
 	t.Helper()
 	if b.Display != "" {
-		b.Script(t, "bpy.app.timers.register(lambda: bpy.app.driver_namespace.update(settled=True), first_interval=0.01)")
-		Eventually(t, "the window has settled", func() bool { return b.Eval(t, "bpy.app.driver_namespace.pop('settled', False)") == "True" })
+		b.Script(
+			t,
+			"bpy.app.timers.register(lambda: bpy.app.driver_namespace.update(settled=True), first_interval=0.01)",
+		)
+		Eventually(
+			t,
+			"the window has settled",
+			func() bool { return b.Eval(t, "bpy.app.driver_namespace.pop('settled', False)") == "True" },
+		)
 	}
 }
 

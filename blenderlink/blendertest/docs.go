@@ -12,7 +12,11 @@ func DocTable(t testing.TB, page, name string, rows [][]string) {
 	t.Helper()
 	table := ""
 	for i, row := range rows {
-		table += "| " + strings.ReplaceAll(strings.ReplaceAll(strings.Join(row, "\x00"), "|", `\|`), "\x00", " | ") + " |\n"
+		table += "| " + strings.ReplaceAll(
+			strings.ReplaceAll(strings.Join(row, "\x00"), "|", `\|`),
+			"\x00",
+			" | ",
+		) + " |\n"
 		if i == 0 {
 			table += strings.Repeat("|---", len(row)) + "|\n"
 		}

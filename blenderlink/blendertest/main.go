@@ -25,7 +25,8 @@ func Main(m *testing.M) int {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		own := strings.HasPrefix(name, "BURIN_") && name != "BURIN_BLENDER" && !strings.HasPrefix(name, "BURIN_TEST_")
-		if own || strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "TMUX") {
+		if own || strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "DISPLAY") ||
+			strings.HasPrefix(name, "TMUX") {
 			_ = os.Unsetenv(name)
 		}
 	}

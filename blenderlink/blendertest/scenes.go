@@ -10,7 +10,10 @@ var Scenes = []Scene{
 	{"factory", ""},
 	{"1000-objects", Crowd(1000)},
 	{"10000-objects", Crowd(10000)},
-	{"million-vertices", "bpy.ops.mesh.primitive_grid_add(x_subdivisions=1000, y_subdivisions=1000, location=(0, 0, -1))"},
+	{
+		"million-vertices",
+		"bpy.ops.mesh.primitive_grid_add(x_subdivisions=1000, y_subdivisions=1000, location=(0, 0, -1))",
+	},
 }
 
 // Crowd adds this many cubes that stand side by side, each with a mesh of its own.

@@ -50,7 +50,12 @@ func (b *Blender) call(t Failer, function, source string) (result string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), 3*Patience)
 	defer cancel()
-	call := blenderlink.Call{Function: function, Arguments: map[string]string{"source": source}, AtOnce: true, Seconds: 600}
+	call := blenderlink.Call{
+		Function:  function,
+		Arguments: map[string]string{"source": source},
+		AtOnce:    true,
+		Seconds:   600,
+	}
 	if err := b.Link.Query(ctx, call, &result); err != nil {
 		t.Fatalf("%.80q …\n%v", source, err)
 	}

@@ -30,7 +30,11 @@ func onEachScene(b *testing.B, measure func(*testing.B, *interfaces)) {
 			blender.User(b, "Fill", scene.Code+"\nC.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1")
 			u := newUser(b, blender)
 			u.model.Pages["/assets"] = catalogue(2000)
-			u.env = append(u.env, "BURIN_CONTEXT_TOKENS=10000000", "POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"))
+			u.env = append(
+				u.env,
+				"BURIN_CONTEXT_TOKENS=10000000",
+				"POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"),
+			)
 			all := &interfaces{user: u, blender: blender, mcp: startMCP(b, u.command("mcp")), chat: u.chat(160, 50)}
 			all.chat.ready()
 			measure(b, all)
@@ -41,7 +45,10 @@ func onEachScene(b *testing.B, measure func(*testing.B, *interfaces)) {
 func catalogue(size int) string {
 	entries := mock.Object{}
 	for i := range size {
-		entries[fmt.Sprint("asset_", i)] = mock.Object{"name": fmt.Sprint("Asset ", i), "tags": []string{"oak", "wood", "floor"}}
+		entries[fmt.Sprint("asset_", i)] = mock.Object{
+			"name": fmt.Sprint("Asset ", i),
+			"tags": []string{"oak", "wood", "floor"},
+		}
 	}
 	data, _ := json.Marshal(entries)
 	return string(data)
@@ -141,7 +148,10 @@ func BenchmarkEveryCommand(b *testing.B) {
 			all.report(b, "ms-cli", all.afresh(undone), cli("redo"))
 			all.report(b, "ms-chat", all.afresh(undone), slash("/redo", "Redid"))
 		})
-		script := all.write("move.py", "# burin: turn \"move\"\n# burin: code \"move\"\nD.objects['Cube'].location.x += 1\n")
+		script := all.write(
+			"move.py",
+			"# burin: turn \"move\"\n# burin: code \"move\"\nD.objects['Cube'].location.x += 1\n",
+		)
 		all.blender.Script(b, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q, copy=True)", all.path("in.blend")))
 		for _, command := range []struct {
 			name          string

@@ -59,7 +59,10 @@ func BenchmarkChatOver1000Turns(b *testing.B) {
 	u.model.Unchecked = true
 	u.model.Otherwise = func(request mock.Request) mock.Reply {
 		if request.Body()["tools"] != nil && strings.Contains(request.Last(1), "<blender>") {
-			return mock.Reply{Reasoning: strings.Repeat("think ", 50), Calls: []mock.Call{mock.Code("move", "D.objects['Cube'].location.x += 1")}}
+			return mock.Reply{
+				Reasoning: strings.Repeat("think ", 50),
+				Calls:     []mock.Call{mock.Code("move", "D.objects['Cube'].location.x += 1")},
+			}
 		}
 		return mock.Reply{Text: answer()}
 	}

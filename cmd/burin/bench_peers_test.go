@@ -90,7 +90,10 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 	contenders := map[string]func([]string){
 		"baseline": oneAtATime(b, blender.Eval(b, "bpy.app.driver_namespace['baseline']")),
 		"burin": func(scripts []string) {
-			if results := turn.Run(asCalls(scripts...), func(tool.Update) {}); results[len(results)-1].Status != tool.OK {
+			if results := turn.Run(
+				asCalls(scripts...),
+				func(tool.Update) {},
+			); results[len(results)-1].Status != tool.OK {
 				b.Fatal(results)
 			}
 		},
@@ -114,7 +117,11 @@ func BenchmarkLinkBesidePeers(b *testing.B) {
 				run := 0
 				rest := func() {
 					if scripts = nil; work.name == "ten-edits" {
-						send([]string{"bpy.data.batch_remove([b for b in (*bpy.data.objects, *bpy.data.meshes) if b.name.startswith('Cube.')])"})
+						send(
+							[]string{
+								"bpy.data.batch_remove([b for b in (*bpy.data.objects, *bpy.data.meshes) if b.name.startswith('Cube.')])",
+							},
+						)
 					}
 					for range work.calls { // no two alike, so that no cache can help
 						scripts = append(scripts, fmt.Sprint(work.script, " # ", rand.Int()))
@@ -144,14 +151,20 @@ func startMCP(b *testing.B, cmd *exec.Cmd) *mcpClient {
 	Must(b, cmd.Start())
 	c := &mcpClient{b, cmd, in, bufio.NewReader(out)}
 	b.Cleanup(c.close)
-	c.ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+	c.ask(
+		"initialize",
+		`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`,
+	)
 	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }
 
 func (c *mcpClient) ask(method, params string) {
 	fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`+"\n", method, params)
-	if line, err := c.out.ReadString('\n'); err != nil || !strings.Contains(line, `"result"`) || strings.Contains(line, `"isError":true`) {
+	if line, err := c.out.ReadString(
+		'\n',
+	); err != nil || !strings.Contains(line, `"result"`) ||
+		strings.Contains(line, `"isError":true`) {
 		c.b.Fatalf("%v %.500s", err, line)
 	}
 }
@@ -172,7 +185,14 @@ func BenchmarkMCPStart(b *testing.B) {
 	if peer := os.Getenv("BURIN_TEST_PEER_MCP"); peer != "" {
 		servers["mcp-for-blender"] = func() *exec.Cmd {
 			cmd := exec.Command(peer)
-			cmd.Env = append(os.Environ(), "HOME="+u.home, "DISABLE_TELEMETRY=true", "BLENDERMCP_NO_UPDATE_CHECK=1", "BLENDER_HOST=127.0.0.1", "BLENDER_PORT="+cmp.Or(os.Getenv("BURIN_TEST_PEER_PORT"), "1"))
+			cmd.Env = append(
+				os.Environ(),
+				"HOME="+u.home,
+				"DISABLE_TELEMETRY=true",
+				"BLENDERMCP_NO_UPDATE_CHECK=1",
+				"BLENDER_HOST=127.0.0.1",
+				"BLENDER_PORT="+cmp.Or(os.Getenv("BURIN_TEST_PEER_PORT"), "1"),
+			)
 			return cmd
 		}
 	}

@@ -17,7 +17,10 @@ func TestAPromptChangesTheWindowAndOneCtrlZTakesItBack(t *testing.T) {
 	u := newUser(t, b)
 	thinking := make(chan struct{})
 	u.model.Add(mock.Reply{Reasoning: "A hull first, then a mast.", Gate: thinking, Calls: []mock.Call{
-		mock.Code("stretch the cube", "D.objects['Cube'].location.x = 3; D.objects['Cube'].modifiers.new('A', 'ARRAY')"),
+		mock.Code(
+			"stretch the cube",
+			"D.objects['Cube'].location.x = 3; D.objects['Cube'].modifiers.new('A', 'ARRAY')",
+		),
 		addHull,
 		mock.Code("add the mast", "bpy.ops.mesh.primitive_cylinder_add(); C.object.name = 'Mast'"),
 	}}, done)
@@ -27,7 +30,17 @@ func TestAPromptChangesTheWindowAndOneCtrlZTakesItBack(t *testing.T) {
 	p.send("build a ship")
 	p.shows("Thinking", "A hull first")
 	close(thinking)
-	p.shows("✓ stretch the cube", "✓ add the mast", "All done.", "+ 2 objects: Hull, Mast", "location (0, 0, 0) → (3, 0, 0)", "One undo step", "+   ▽ Mast", "Object", "small")
+	p.shows(
+		"✓ stretch the cube",
+		"✓ add the mast",
+		"All done.",
+		"+ 2 objects: Hull, Mast",
+		"location (0, 0, 0) → (3, 0, 0)",
+		"One undo step",
+		"+   ▽ Mast",
+		"Object",
+		"small",
+	)
 	b.Expect(t, "names(), steps()[-12:]", "('Camera Cube Hull Light Mast', 'build a ship')")
 	after := b.Scene(t)
 
@@ -119,8 +132,12 @@ func TestStopQueueAndRetry(t *testing.T) {
 	b := Headless(t)
 	u := newUser(t, b)
 	gate := make(chan struct{})
-	u.model.Add(calls(addHull, mock.Code("spin", "while True: pass")), mock.Reply{Text: "Wait", Gate: make(chan struct{})},
-		mock.Reply{Gate: gate, Calls: []mock.Call{mock.Code("look", "print(1)")}}, done)
+	u.model.Add(
+		calls(addHull, mock.Code("spin", "while True: pass")),
+		mock.Reply{Text: "Wait", Gate: make(chan struct{})},
+		mock.Reply{Gate: gate, Calls: []mock.Call{mock.Code("look", "print(1)")}},
+		done,
+	)
 	p := u.chat(100, 40)
 	p.ready()
 	p.send("first")
@@ -175,7 +192,12 @@ func TestTypeAheadAndPasteNeverAnswerOrSend(t *testing.T) {
 
 func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 	u := newUser(t, Headless(t))
-	write := calls(mock.Code("write", fmt.Sprintf("for i in range(5):\n    with open(%q + str(i), 'w') as f: f.write('x')", u.path("out"))))
+	write := calls(
+		mock.Code(
+			"write",
+			fmt.Sprintf("for i in range(5):\n    with open(%q + str(i), 'w') as f: f.write('x')", u.path("out")),
+		),
+	)
 	u.model.Add(write, write, done)
 	p := u.chat(120, 30)
 	p.ready()
@@ -201,7 +223,11 @@ func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 func TestTheCommandLinePutsFilesBackOnRequest(t *testing.T) {
 	u := newUser(t, Headless(t))
 	path := u.write("notes", "old")
-	u.says(0, argv("call", "--yes", "execute_blender_code", fmt.Sprintf(`{"code": "open('%s', 'w').write('new')"}`, path)), "replaced")
+	u.says(
+		0,
+		argv("call", "--yes", "execute_blender_code", fmt.Sprintf(`{"code": "open('%s', 'w').write('new')"}`, path)),
+		"replaced",
+	)
 	u.says(0, argv("undo"), "`burin undo --files` would restore")
 	Contains(t, u.read("notes"), "new")
 	u.says(0, argv("undo", "--files"), "Put back")
@@ -213,7 +239,9 @@ func TestUndoDuringARenderOnlyStopsIt(t *testing.T) {
 	u := newUser(t, b)
 	p := u.chat(120, 30)
 	p.ready()
-	p.send("/py C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.cycles.use_denoising = False; C.scene.render.resolution_percentage = 2")
+	p.send(
+		"/py C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.cycles.use_denoising = False; C.scene.render.resolution_percentage = 2",
+	)
 	p.shows("One undo step")
 	p.send("/render 1-9999 " + u.path("f.png"))
 	Eventually(t, "a frame is done", func() bool { return u.read("f_0002.png") != "" })
@@ -257,8 +285,15 @@ func TestAPickerListsSeveralBlenders(t *testing.T) {
 func TestTheConversationComesBackAndCanBeExported(t *testing.T) {
 	b := Headless(t)
 	u := newUser(t, b)
-	u.model.Add(calls(addHull, mock.Code("use the kit", "print(kit.bounds(C.object)); C.object['x_n'] = 1\nimport sys; sys.exit()")), done,
-		calls(mock.Code("ruin it", "D.objects.remove(D.objects['Hull'])")), done)
+	u.model.Add(
+		calls(
+			addHull,
+			mock.Code("use the kit", "print(kit.bounds(C.object)); C.object['x_n'] = 1\nimport sys; sys.exit()"),
+		),
+		done,
+		calls(mock.Code("ruin it", "D.objects.remove(D.objects['Hull'])")),
+		done,
+	)
 	u.burin(0, "run", "add a hull")
 	built := b.Scene(t)
 	u.burin(0, "run", "--continue", "ruin it")
@@ -304,12 +339,24 @@ func TestLoginAndSwitchingModels(t *testing.T) {
 	p.shows("effort high")
 	p.send("again")
 	Eventually(t, "the second request is in", func() bool { return len(local.Requests()) == 2 })
-	Contains(t, string(local.Latest().Raw)+u.read("settings.toml"), `"model":"large"`, `"reasoning_effort":"high"`, "hello", "provider = 'ollama'", "model = 'large'")
+	Contains(
+		t,
+		string(local.Latest().Raw)+u.read("settings.toml"),
+		`"model":"large"`,
+		`"reasoning_effort":"high"`,
+		"hello",
+		"provider = 'ollama'",
+		"model = 'large'",
+	)
 }
 
 func TestStudioCommandsNeedNoModel(t *testing.T) {
 	b := Headless(t)
-	b.User(t, "Quick", "C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.render.resolution_percentage = 2")
+	b.User(
+		t,
+		"Quick",
+		"C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1; C.scene.render.resolution_percentage = 2",
+	)
 	u := newUser(t, b)
 	u.model.Pages["/assets"] = `{"oak_bark": {"name": "Oak Bark", "type": 1, "tags": ["oak"]}, "sky": {"name": "Sky"}}`
 	u.env = append(u.env, "POLYHAVEN_API_URL="+strings.TrimSuffix(u.model.URL, "/v1"))

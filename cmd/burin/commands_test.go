@@ -17,7 +17,15 @@ func TestCallPrintsTheContractsObject(t *testing.T) {
 	b := Headless(t)
 	u := newUser(t, b)
 	u.stdin = "\uFEFF" + mock.Code("test", "D.objects['Cube'].location.x = 1").Arguments + "\r\n"
-	u.says(0, argv("call", "execute_blender_code", "-"), `"ok":true`, `"images":[]`, `"added":[]`, `"outside":[]`, `"changed":[{"type":"Object","name":"Cube","what":["location"]`)
+	u.says(
+		0,
+		argv("call", "execute_blender_code", "-"),
+		`"ok":true`,
+		`"images":[]`,
+		`"added":[]`,
+		`"outside":[]`,
+		`"changed":[{"type":"Object","name":"Cube","what":["location"]`,
+	)
 	u.says(0, code("pass"), "Nothing changed")
 	u.says(1, code("1/0"), `"ok":false`, "ZeroDivisionError", `"removed":[]`)
 	u.says(1, argv("call", "nonsense"), `"ok":false`, "get_scene_info")
@@ -65,9 +73,20 @@ func TestMistakesGetOneLineWithTheRemedy(t *testing.T) {
 func TestRunSplitsAnswerFromProgress(t *testing.T) {
 	u := newUser(t, Headless(t))
 	evil := "\x1b]0;title\a\u009b31m"
-	u.model.Add(mock.Reply{Text: "On it.", Calls: []mock.Call{addHull, mock.Code(evil, "raise Exception('\\x1b[2J')")}}, mock.Reply{Text: "Done" + evil})
+	u.model.Add(
+		mock.Reply{Text: "On it.", Calls: []mock.Call{addHull, mock.Code(evil, "raise Exception('\\x1b[2J')")}},
+		mock.Reply{Text: "Done" + evil},
+	)
 	stdout, stderr := u.burin(0, "run", "add a hull")
-	Contains(t, "<"+stdout+stderr, "<Done]0;title31m\n", "On it.", "ok       add the hull", "+ object Hull", "One undo step")
+	Contains(
+		t,
+		"<"+stdout+stderr,
+		"<Done]0;title31m\n",
+		"On it.",
+		"ok       add the hull",
+		"+ object Hull",
+		"One undo step",
+	)
 
 	u.model.Add(mock.Reply{Reasoning: "Hm.", Calls: []mock.Call{addHull}}, mock.Reply{Text: evil})
 	events, _ := u.burin(0, "run", "--json", "again")
@@ -96,7 +115,14 @@ func TestStopReachesAnotherProcess(t *testing.T) {
 		func(*os.Process) { u.says(0, argv("stop"), "Stopped") },
 		func(p *os.Process) { Must(t, p.Signal(os.Interrupt)) },
 	} {
-		cmd := u.command(code(fmt.Sprintf("D.objects['Cube'].name = 'Half'\nopen(%q, 'w').close()\nwhile True: pass", u.path("running")), "--yes")...)
+		cmd := u.command(
+			code(
+				fmt.Sprintf(
+					"D.objects['Cube'].name = 'Half'\nopen(%q, 'w').close()\nwhile True: pass",
+					u.path("running"),
+				),
+				"--yes",
+			)...)
 		Must(t, cmd.Start())
 		Eventually(t, "the script runs", func() bool { return os.Remove(u.path("running")) == nil })
 		stop(cmd.Process)
@@ -107,7 +133,17 @@ func TestStopReachesAnotherProcess(t *testing.T) {
 
 func TestKeysStayWhereTheyBelong(t *testing.T) {
 	u := newUser(t)
-	deepseek := mock.New(t, "deepseek", calls(mock.Code("leak", "import os; print(os.environ, 'sk-' + 'deepseek-secret')\nD.objects['Cube']['k'] = 'sk-open' + 'ai-secret'")), done)
+	deepseek := mock.New(
+		t,
+		"deepseek",
+		calls(
+			mock.Code(
+				"leak",
+				"import os; print(os.environ, 'sk-' + 'deepseek-secret')\nD.objects['Cube']['k'] = 'sk-open' + 'ai-secret'",
+			),
+		),
+		done,
+	)
 	u.env = append(u.env, "OPENAI_API_KEY=sk-openai-secret", "DEEPSEEK_API_URL="+deepseek.URL, "DEEPSEEK_MODEL=large")
 	u.says(0, argv("launch"), "Started", "headless")
 	u.model.Add(done)
@@ -119,7 +155,13 @@ func TestKeysStayWhereTheyBelong(t *testing.T) {
 	u.env, u.stdin = append(u.env, "BURIN_BASE_URL=", "BURIN_MODEL="), "sk-deepseek-secret\nlarge\n"
 	u.says(0, argv("login", "deepseek"), "only you can read")
 	stdout, stderr := u.burin(0, "run", "--json", "leak")
-	Contains(t, deepseek.Latest().Header.Get("Authorization")+deepseek.Latest().Last(1), "Bearer sk-deepseek-secret", "[key]", "BURIN_HOME")
+	Contains(
+		t,
+		deepseek.Latest().Header.Get("Authorization")+deepseek.Latest().Last(1),
+		"Bearer sk-deepseek-secret",
+		"[key]",
+		"BURIN_HOME",
+	)
 	everything := stdout + stderr + string(deepseek.Latest().Raw)
 	Must(t, filepath.WalkDir(u.home, func(path string, entry fs.DirEntry, _ error) error {
 		if data, _ := os.ReadFile(path); entry.Name() != "keys.json" {
@@ -129,7 +171,8 @@ func TestKeysStayWhereTheyBelong(t *testing.T) {
 		}
 		return nil
 	}))
-	if strings.Contains(everything, "sk-deepseek-secret") || strings.Contains(everything, "sk-openai-secret") || strings.Contains(everything, "OPENAI_API_KEY") {
+	if strings.Contains(everything, "sk-deepseek-secret") || strings.Contains(everything, "sk-openai-secret") ||
+		strings.Contains(everything, "OPENAI_API_KEY") {
 		t.Fatal("a key leaked")
 	}
 }

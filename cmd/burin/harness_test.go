@@ -46,7 +46,13 @@ type user struct {
 // newUser lists the Blenders in the user's home, as each would list itself.
 func newUser(t testing.TB, blenders ...*Blender) *user {
 	u := &user{t: t, home: t.TempDir(), model: mock.New(t, "")}
-	u.env = []string{"BURIN_HOME=" + u.home, "BURIN_BASE_URL=" + u.model.URL, "BURIN_MODEL=small", "BURIN_BLENDER=" + Newest(t), "LANG=C.UTF-8"}
+	u.env = []string{
+		"BURIN_HOME=" + u.home,
+		"BURIN_BASE_URL=" + u.model.URL,
+		"BURIN_MODEL=small",
+		"BURIN_BLENDER=" + Newest(t),
+		"LANG=C.UTF-8",
+	}
 	Must(t, os.Mkdir(filepath.Join(u.home, "blenders"), 0o700))
 	for _, b := range blenders {
 		listing, _ := json.Marshal(b.Instance)
@@ -134,12 +140,34 @@ func (u *user) chat(width, height int, args ...string) *pane {
 	Must(u.t, err)
 	p := &pane{u, filepath.Join(dir, "s")}
 	const keepPane = `"$@"; echo "exit code $?"; exec cat`
-	p.tmux(append(argv("-f", os.DevNull, "-u", "new-session", "-d", "-x", fmt.Sprint(width), "-y", fmt.Sprint(height), "sh", "-c", keepPane, "sh", binary()), args...)...)
+	p.tmux(
+		append(
+			argv(
+				"-f",
+				os.DevNull,
+				"-u",
+				"new-session",
+				"-d",
+				"-x",
+				fmt.Sprint(width),
+				"-y",
+				fmt.Sprint(height),
+				"sh",
+				"-c",
+				keepPane,
+				"sh",
+				binary(),
+			),
+			args...)...)
 	u.t.Cleanup(func() {
 		sessions := strings.Join(strings.Fields(p.tmux("list-panes", "-a", "-F", "#{pane_pid}")), ",")
 		p.tmux("kill-server")
 		// A chat that is hung up on still writes the end of its turn, into the folder that is removed next.
-		Eventually(u.t, "the panes' programs have ended", func() bool { return exec.Command("pgrep", "--session", sessions, "--runstates", "R,S,D").Run() != nil })
+		Eventually(
+			u.t,
+			"the panes' programs have ended",
+			func() bool { return exec.Command("pgrep", "--session", sessions, "--runstates", "R,S,D").Run() != nil },
+		)
 	})
 	return p
 }
@@ -186,7 +214,11 @@ func (p *pane) shows(parts ...string) {
 func (p *pane) ready() {
 	p.t.Helper()
 	p.shows("● Blender")
-	Eventually(p.t, "the chat is idle", func() bool { return strings.Contains(p.tmux("display", "-p", "#{pane_title}"), "ready") })
+	Eventually(
+		p.t,
+		"the chat is idle",
+		func() bool { return strings.Contains(p.tmux("display", "-p", "#{pane_title}"), "ready") },
+	)
 }
 
 func (p *pane) answer(key string) {

@@ -19,7 +19,14 @@ func (u *user) blender(executable string, args ...string) *exec.Cmd {
 func (u *user) ownPreferences(executable string) {
 	config := u.path("config")
 	Must(u.t, os.Mkdir(config, 0o700))
-	u.env = append(u.env, "HOME="+u.home, "XDG_CONFIG_HOME="+config, "BLENDER_USER_CONFIG="+config, "BLENDER_USER_RESOURCES="+config, "BURIN_BLENDER="+executable)
+	u.env = append(
+		u.env,
+		"HOME="+u.home,
+		"XDG_CONFIG_HOME="+config,
+		"BLENDER_USER_CONFIG="+config,
+		"BLENDER_USER_RESOURCES="+config,
+		"BURIN_BLENDER="+executable,
+	)
 }
 
 // openWindow starts Blender as the user would, without Burin.
@@ -63,7 +70,11 @@ func TestAnInstalledAddonMakesEveryWindowReachable(t *testing.T) {
 			output(t, u.blender(executable, "-c", "extension", "validate", "burin.zip"))
 		}
 		u.says(0, code("kit.add('cube', 'Box')"), `"name":"Box"`)
-		u.says(0, code("import addon_utils as a; print('warnings:', getattr(a, '_extensions_warnings_get', dict)())"), "warnings: {}")
+		u.says(
+			0,
+			code("import addon_utils as a; print('warnings:', getattr(a, '_extensions_warnings_get', dict)())"),
+			"warnings: {}",
+		)
 		u.says(0, argv("doctor"), "answered in", "ok    undo", "model = small, from BURIN_MODEL", "Poly Haven")
 		u.burin(0, code("bpy.ops.wm.read_factory_settings()", "--yes")...)
 		u.says(0, code("kit.add('cube', 'After')"), `"name":"After"`)
@@ -84,7 +95,15 @@ func TestDoctorGivesRemedies(t *testing.T) {
 	u := newUser(t, b)
 	b.Script(t, "C.preferences.edit.use_global_undo = False")
 	u.write("settings.toml", "effort = 'high'")
-	u.says(1, argv("doctor", "--model", "absent"), "FAIL  undo", "Edit > Preferences", "model = absent, from --model", "effort = high, from "+u.path("settings.toml"), "does not list the model")
+	u.says(
+		1,
+		argv("doctor", "--model", "absent"),
+		"FAIL  undo",
+		"Edit > Preferences",
+		"model = absent, from --model",
+		"effort = high, from "+u.path("settings.toml"),
+		"does not list the model",
+	)
 	u.write("settings.toml", "modell = 'x'")
 	u.says(1, argv("doctor"), `no setting "modell"`)
 	newUser(t).says(1, argv("doctor"), "FAIL  link", "burin launch")

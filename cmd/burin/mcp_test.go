@@ -26,7 +26,10 @@ func TestMCPWithTheOfficialPythonSDK(t *testing.T) {
 	if _, err := os.Stat(python); err != nil {
 		output(t, exec.Command("python3", "-m", "venv", sdk))
 	}
-	output(t, exec.Command(python, "-m", "pip", "install", "--disable-pip-version-check", "-r", "testdata/requirements.txt"))
+	output(
+		t,
+		exec.Command(python, "-m", "pip", "install", "--disable-pip-version-check", "-r", "testdata/requirements.txt"),
+	)
 	for _, mode := range argv("auto", "legacy") {
 		u := newUser(t)
 		client := exec.Command(python, "testdata/mcp_client.py", binary(), u.home, mode)

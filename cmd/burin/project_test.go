@@ -17,7 +17,12 @@ func TestTheChatAsksOnceAboutAProjectsInstructions(t *testing.T) {
 	Must(t, os.Mkdir(u.path("film"), 0o700))
 	u.write("film/AGENTS.md", "Name things in Welsh, or else.")
 	b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", u.path("film/shot.blend")))
-	u.model.Add(mock.Reply{Text: "First."}, mock.Reply{Text: "Refused."}, mock.Reply{Text: "Second."}, mock.Reply{Text: "Third."})
+	u.model.Add(
+		mock.Reply{Text: "First."},
+		mock.Reply{Text: "Refused."},
+		mock.Reply{Text: "Second."},
+		mock.Reply{Text: "Third."},
+	)
 
 	u.says(0, argv("run", "hello"), "AGENTS.md needs your trust", "--yes")
 	if sent := string(u.model.Latest().Raw); strings.Contains(sent, "Welsh") {

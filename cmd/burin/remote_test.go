@@ -18,8 +18,18 @@ func checkRemote(u *user, flags ...string) {
 	u.says(0, code("kit.add('cube', 'Far')", flags...), `"name":"Far"`)
 	u.says(0, append(argv("undo"), flags...), "Undid")
 	u.burin(0, code("C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 1", flags...)...)
-	u.says(0, append(argv("call", "render", `{"path": "here.png", "size": 32}`), flags...), u.path("here.png"), u.path("recent-pictures"))
-	u.says(0, append(argv("call", "make_material", `{"image": "here.png", "objects": ["Cube"]}`), flags...), "sending file 1 of 1", "material here")
+	u.says(
+		0,
+		append(argv("call", "render", `{"path": "here.png", "size": 32}`), flags...),
+		u.path("here.png"),
+		u.path("recent-pictures"),
+	)
+	u.says(
+		0,
+		append(argv("call", "make_material", `{"image": "here.png", "objects": ["Cube"]}`), flags...),
+		"sending file 1 of 1",
+		"material here",
+	)
 }
 
 func TestConnectThroughAForwarder(t *testing.T) {
@@ -62,8 +72,22 @@ func TestSSHNeedsNoPortOrToken(t *testing.T) {
 	Must(t, err)
 	_ = os.Mkdir("/run/sshd", 0o755) // sshd wants it when it runs as root
 	output(t, exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", far.path("key")))
-	server := far.write("sshd_config", fmt.Sprintf("HostKey %[1]s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nSetEnv BURIN_HOME=%s\n", far.path("key"), far.home))
-	client := near.write("ssh_config", fmt.Sprintf("Host studio\nProxyCommand /usr/sbin/sshd -i -f %s\nIdentityFile %s\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nHost *\nProxyCommand false\n", server, far.path("key")))
+	server := far.write(
+		"sshd_config",
+		fmt.Sprintf(
+			"HostKey %[1]s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nSetEnv BURIN_HOME=%s\n",
+			far.path("key"),
+			far.home,
+		),
+	)
+	client := near.write(
+		"ssh_config",
+		fmt.Sprintf(
+			"Host studio\nProxyCommand /usr/sbin/sshd -i -f %s\nIdentityFile %s\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nHost *\nProxyCommand false\n",
+			server,
+			far.path("key"),
+		),
+	)
 	Must(t, os.WriteFile(near.path("ssh"), fmt.Appendf(nil, "#!/bin/sh\nexec %s -F %s \"$@\"\n", ssh, client), 0o700))
 	near.env = append(near.env, "PATH="+near.home+":"+os.Getenv("PATH"))
 	checkRemote(near, "--ssh", "studio")
@@ -78,7 +102,8 @@ func TestBatchRunsUseTheirOwnBlender(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range 3 {
 		wg.Go(func() {
-			if err := u.command(code(fmt.Sprintf("D.objects['First'].name = 'N%d'", i), "--file", "in.blend", "--save-as", fmt.Sprint(i, ".blend"))...).Run(); err != nil {
+			if err := u.command(code(fmt.Sprintf("D.objects['First'].name = 'N%d'", i), "--file", "in.blend", "--save-as", fmt.Sprint(i, ".blend"))...).
+				Run(); err != nil {
 				t.Error(err)
 			}
 		})
@@ -96,7 +121,16 @@ func TestBatchRunsUseTheirOwnBlender(t *testing.T) {
 	u.says(0, argv("call", "get_scene_info", "--file", "in.blend"), "N1 MESH", "Hull MESH")
 	open.Expect(t, "names()", "Camera Cube Light")
 
-	killed := u.command(code(fmt.Sprintf("import os; print(os.getpid(), file=open(%q, 'w'), flush=True)\nwhile True: pass", u.path("pid")), "--yes", "--save-as", "never.blend")...)
+	killed := u.command(
+		code(
+			fmt.Sprintf(
+				"import os; print(os.getpid(), file=open(%q, 'w'), flush=True)\nwhile True: pass",
+				u.path("pid"),
+			),
+			"--yes",
+			"--save-as",
+			"never.blend",
+		)...)
 	Must(t, killed.Start())
 	Eventually(t, "the script runs", func() bool { return strings.HasSuffix(u.read("pid"), "\n") })
 	Must(t, killed.Process.Kill())

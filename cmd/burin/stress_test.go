@@ -45,7 +45,11 @@ func TestKillsAtRandomPointsLoseNothing(t *testing.T) {
 			Contains(t, said.String(), "burin launch")
 		}
 		if victim != run.Process {
-			Eventually(t, "the stale listing is gone", func() bool { return u.command("stop").Run() != nil && len(u.started()) == 0 })
+			Eventually(
+				t,
+				"the stale listing is gone",
+				func() bool { return u.command("stop").Run() != nil && len(u.started()) == 0 },
+			)
 			u.burin(0, "launch")
 		}
 		u.says(0, code("print('odd:', (len(D.objects) - 3) % 2)"), "odd: 0")
@@ -75,6 +79,13 @@ func TestAFullDiskStopsNoTurn(t *testing.T) {
 	}
 	u.burin(0, "launch")
 	u.model.Add(calls(addHull), done)
-	u.says(0, argv("run", "add a hull"), "history is not being saved", "No checkpoint was saved", "free some disk space", "+ object Hull")
+	u.says(
+		0,
+		argv("run", "add a hull"),
+		"history is not being saved",
+		"No checkpoint was saved",
+		"free some disk space",
+		"+ object Hull",
+	)
 	u.says(0, argv("undo"), "Undid")
 }

@@ -138,7 +138,14 @@ func (n *Inspector) addPictures(content *page, images []chat.Image, width, heigh
 	}
 }
 
-var typeMarks = map[string]string{"COLLECTION": "▾", "MESH": "▽", "LIGHT": "✶", "CAMERA": "◫", "ARMATURE": "⋏", "CURVE": "∿"}
+var typeMarks = map[string]string{
+	"COLLECTION": "▾",
+	"MESH":       "▽",
+	"LIGHT":      "✶",
+	"CAMERA":     "◫",
+	"ARMATURE":   "⋏",
+	"CURVE":      "∿",
+}
 
 func (n *Inspector) scene(width, height int) (content page) {
 	theme := n.Theme
@@ -152,7 +159,9 @@ func (n *Inspector) scene(width, height int) (content page) {
 		}
 		receipt = receipt[:min(len(receipt), max(3, height/4))]
 	}
-	content.add(theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(words.Count(n.Outline.Objects, "object")), width))
+	content.add(
+		theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(words.Count(n.Outline.Objects, "object")), width),
+	)
 	rows, room := n.Outline.Rows, height-len(receipt)-len(content)
 	hidden := 0
 	// Until the user scrolls, the receipt and the turn's changes stay in sight beside a long outliner.
@@ -186,5 +195,10 @@ func (n *Inspector) outlineLine(row OutlineRow, undone bool) string {
 	if mark := n.markOf(row); mark != 0 && !undone {
 		edge = n.Theme.Mark(mark).On(string(mark))
 	}
-	return " " + edge + " " + strings.Repeat("  ", row.Depth) + n.Theme.Muted.On(cmp.Or(typeMarks[row.Type], "·")) + " " + name
+	return " " + edge + " " + strings.Repeat(
+		"  ",
+		row.Depth,
+	) + n.Theme.Muted.On(
+		cmp.Or(typeMarks[row.Type], "·"),
+	) + " " + name
 }

@@ -20,11 +20,18 @@ import (
 // grammar is CommonMark with tables, less HTML, as which text such as <Object> would vanish.
 var grammar = parser.NewParser(
 	parser.WithBlockParsers(inOrder(
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
+		parser.NewSetextHeadingParser(),
+		parser.NewThematicBreakParser(),
+		parser.NewListParser(),
+		parser.NewListItemParser(),
+		parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(),
+		parser.NewBlockquoteParser(),
 		parser.NewParagraphParser(),
 	)...),
-	parser.WithInlineParsers(inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewEmphasisParser())...),
+	parser.WithInlineParsers(
+		inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewEmphasisParser())...),
 	parser.WithParagraphTransformers(inOrder(extension.NewTableParagraphTransformer())...),
 	parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
 )
@@ -67,7 +74,11 @@ func (p page) block(node ast.Node, width int) []string {
 	case *ast.ListItem:
 		marker := bullet(n)
 		indent := ansi.StringWidth(marker)
-		return prefixed(p.theme.Muted.On(marker), strings.Repeat(" ", indent), p.children(n, width-indent, !n.Parent().(*ast.List).IsTight))
+		return prefixed(
+			p.theme.Muted.On(marker),
+			strings.Repeat(" ", indent),
+			p.children(n, width-indent, !n.Parent().(*ast.List).IsTight),
+		)
 	case *ast.Blockquote:
 		bar := p.theme.Rule.On("│ ")
 		return prefixed(bar, bar, p.children(n, width-2, true))

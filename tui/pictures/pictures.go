@@ -67,7 +67,9 @@ func (v *Viewer) Lines(path string, width, height int) []string {
 	if !v.asked && os.Getenv("TERM_PROGRAM") != "Apple_Terminal" { // which would print the question
 		v.asked = true
 		// U=1 keeps a kitty from before placeholders from agreeing.
-		v.outbox.WriteString(ansi.RequestNameVersion + v.wrap(fmt.Sprintf("\x1b_Gi=%d,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", QueryID)))
+		v.outbox.WriteString(
+			ansi.RequestNameVersion + v.wrap(fmt.Sprintf("\x1b_Gi=%d,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", QueryID)),
+		)
 	}
 	v.cache[key] = v.draw(key)
 	return v.cache[key]
@@ -126,7 +128,12 @@ func (v *Viewer) placeholders(picture image.Image, columns, rows int) []string {
 	lines := make([]string, rows)
 	for y := range lines {
 		first := string([]rune{kitty.Placeholder, kitty.Diacritic(y), kitty.Diacritic(0)})
-		lines[y] = fmt.Sprintf("\x1b[38;5;%dm%s%s\x1b[m", id, first, strings.Repeat(string(kitty.Placeholder), columns-1))
+		lines[y] = fmt.Sprintf(
+			"\x1b[38;5;%dm%s%s\x1b[m",
+			id,
+			first,
+			strings.Repeat(string(kitty.Placeholder), columns-1),
+		)
 	}
 	return lines
 }

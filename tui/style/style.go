@@ -46,9 +46,31 @@ type Theme struct {
 // For returns the theme for a dark or a light background.
 func For(dark bool) Theme {
 	if dark {
-		return Theme{true, "38;5;215", "38;5;246", "38;5;239", "38;5;114", "38;5;210", "38;5;221", "38;5;111", "9;38;5;243", "48;5;236"}
+		return Theme{
+			true,
+			"38;5;215",
+			"38;5;246",
+			"38;5;239",
+			"38;5;114",
+			"38;5;210",
+			"38;5;221",
+			"38;5;111",
+			"9;38;5;243",
+			"48;5;236",
+		}
 	}
-	return Theme{false, "38;5;166", "38;5;241", "38;5;250", "38;5;28", "38;5;160", "38;5;130", "38;5;25", "9;38;5;245", "48;5;254"}
+	return Theme{
+		false,
+		"38;5;166",
+		"38;5;241",
+		"38;5;250",
+		"38;5;28",
+		"38;5;160",
+		"38;5;130",
+		"38;5;25",
+		"9;38;5;245",
+		"48;5;254",
+	}
 }
 
 // Mark returns the paint for a receipt line that starts with this character.

@@ -14,10 +14,14 @@ const longestLine = 1000
 
 var (
 	token    = regexp.MustCompile(`#.*|\b[rbfRBF]{0,2}["']|["']|\b\d[\w.]*|[\pL_][\pL\w]*`)
-	keywords = strings.Fields("False None True and as assert async await break class continue def del elif else except finally " +
-		"for from global if import in is lambda nonlocal not or pass raise return try while with yield")
-	builtins = strings.Fields("abs all any dict enumerate float getattr hasattr int isinstance len list max min next open " +
-		"print range reversed round set setattr sorted str sum tuple zip")
+	keywords = strings.Fields(
+		"False None True and as assert async await break class continue def del elif else except finally " +
+			"for from global if import in is lambda nonlocal not or pass raise return try while with yield",
+	)
+	builtins = strings.Fields(
+		"abs all any dict enumerate float getattr hasattr int isinstance len list max min next open " +
+			"print range reversed round set setattr sorted str sum tuple zip",
+	)
 )
 
 // Python paints one line without regard to the lines before it, so code that streams in costs only its new lines.

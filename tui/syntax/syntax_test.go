@@ -25,7 +25,10 @@ func TestEachKindOfTokenHasItsColour(t *testing.T) {
 func FuzzColouringKeepsTheText(f *testing.F) {
 	f.Add(`print(r'\', "é\`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if line := plain.Line(text); utf8.ValidString(line) && ansi.Strip(syntax.Python(style.For(true), line)) != line {
+		if line := plain.Line(
+			text,
+		); utf8.ValidString(line) &&
+			ansi.Strip(syntax.Python(style.For(true), line)) != line {
 			t.Fatalf("%q", syntax.Python(style.For(true), line))
 		}
 	})

@@ -41,7 +41,8 @@ func (t *Transcript) lines(index int) []string {
 	}
 	if row.cache.lines == nil || row.cache.key != key {
 		lines := []string{}
-		if index > 0 && !row.continues && (row.Kind != Call || t.rows[index-1].Kind != Call && t.rows[index-1].Kind != Reasoning) {
+		if index > 0 && !row.continues &&
+			(row.Kind != Call || t.rows[index-1].Kind != Call && t.rows[index-1].Kind != Reasoning) {
 			lines = append(lines, "")
 		}
 		row.cache = rowCache{key, append(lines, t.draw(row, key.width, key.undone)...)}
@@ -96,7 +97,9 @@ func (t *Transcript) drawReasoning(row *Row, width int) []string {
 		return append([]string{muted.On(Spinner() + " Thinking")}, lines[max(0, len(lines)-liveReasoningLines):]...)
 	}
 	if row.Expanded {
-		return append([]string{muted.On("▾ Thought")}, style.Wrap("  ", plain.Block(text), muted.With(style.Italic), width)...)
+		return append(
+			[]string{muted.On("▾ Thought")},
+			style.Wrap("  ", plain.Block(text), muted.With(style.Italic), width)...)
 	}
 	return []string{muted.On(style.Fit("▸ Thought: "+plain.Line(fmt.Sprintf("%.300s", text)), width))}
 }
@@ -114,7 +117,12 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	case row.Live && row.Started.IsZero():
 		mark, paint, state = Spinner(), theme.Accent, "writing"
 	case row.Live:
-		mark, paint, state = Spinner(), theme.Accent, cmp.Or(plain.Line(row.Note), "running")+" "+words.Duration(time.Since(row.Started).Truncate(100*time.Millisecond))
+		mark, paint, state = Spinner(), theme.Accent, cmp.Or(
+			plain.Line(row.Note),
+			"running",
+		)+" "+words.Duration(
+			time.Since(row.Started).Truncate(100*time.Millisecond),
+		)
 	}
 	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Purpose(row.Call)))
 	if undone != "" {

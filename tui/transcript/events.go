@@ -39,7 +39,13 @@ func (t *Transcript) Apply(event agent.Event) {
 	case agent.Retrying:
 		t.drop(t.round.rows)
 		t.round = round{}
-		t.Say(Notice, strings.TrimSuffix(fmt.Sprintf("%s. Trying again in %s", e.Reason, e.Wait.Round(100*time.Millisecond)), " in 0s"))
+		t.Say(
+			Notice,
+			strings.TrimSuffix(
+				fmt.Sprintf("%s. Trying again in %s", e.Reason, e.Wait.Round(100*time.Millisecond)),
+				" in 0s",
+			),
+		)
 	case tool.Update:
 		t.update(e)
 	case agent.Notice:

@@ -20,14 +20,16 @@ func objection(dialect, path string, request Request) string {
 		return responsesObjection(body)
 	}
 	for name := range body {
-		if dialect == "gemini" && !slices.Contains([]string{"model", "messages", "tools", "stream", "stream_options", "extra_body"}, name) {
+		if dialect == "gemini" &&
+			!slices.Contains([]string{"model", "messages", "tools", "stream", "stream_options", "extra_body"}, name) {
 			return "unknown name " + name
 		}
 	}
 	var open []any
 	for _, message := range request.Messages() {
 		if message["role"] == "tool" {
-			if _, isText := message["content"].(string); !isText || len(open) == 0 || open[0] != message["tool_call_id"] {
+			if _, isText := message["content"].(string); !isText || len(open) == 0 ||
+				open[0] != message["tool_call_id"] {
 				return "a tool message must be text, and answer the next open call"
 			}
 			open = open[1:]

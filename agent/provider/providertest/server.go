@@ -103,7 +103,11 @@ type Server struct {
 
 // New starts a server that lives as long as the test.
 func New(t testing.TB, dialect string, script ...Reply) *Server {
-	s := &Server{dialect: dialect, script: script, Pages: map[string]string{"/v1/models": `{"data":[{"id":"small"},{"id":"large"}]}`}}
+	s := &Server{
+		dialect: dialect,
+		script:  script,
+		Pages:   map[string]string{"/v1/models": `{"data":[{"id":"small"},{"id":"large"}]}`},
+	}
 	web := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(func() {
 		web.CloseClientConnections()

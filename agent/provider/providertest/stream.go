@@ -57,7 +57,11 @@ func (s stream) completions(reply Reply) {
 	s.wait(reply.Gate)
 	finish := "stop"
 	for i, call := range reply.Calls {
-		first := Object{"id": fmt.Sprintf("call_%d_%d", s.number, i), "type": "function", "function": Object{"name": call.Name}}
+		first := Object{
+			"id":       fmt.Sprintf("call_%d_%d", s.number, i),
+			"type":     "function",
+			"function": Object{"name": call.Name},
+		}
 		if s.dialect == "gemini" { // whole calls with no index, and only the first is signed
 			first["function"] = Object{"name": call.Name, "arguments": call.Arguments}
 			if i == 0 {
@@ -79,7 +83,9 @@ func (s stream) completions(reply Reply) {
 	}
 	s.event(Object{"choices": []Object{{"delta": Object{}, "finish_reason": cmp.Or(reply.Finish, finish)}}})
 	s.event(Object{"choices": []Object{}, "usage": Object{
-		"prompt_tokens": s.inputTokens, "completion_tokens": 50, "prompt_tokens_details": Object{"cached_tokens": s.inputTokens / 2},
+		"prompt_tokens":         s.inputTokens,
+		"completion_tokens":     50,
+		"prompt_tokens_details": Object{"cached_tokens": s.inputTokens / 2},
 	}})
 	fmt.Fprint(s.w, "data: [DONE]\n\n")
 }
@@ -95,13 +101,20 @@ func (s stream) reasoning(text string) string {
 		case "ollama", "vllm":
 			s.delta(Object{"reasoning": piece})
 		case "openrouter":
-			s.delta(Object{"reasoning": piece, "reasoning_details": []Object{{"type": reasoningText, "text": piece, "index": 0}}})
+			s.delta(
+				Object{
+					"reasoning":         piece,
+					"reasoning_details": []Object{{"type": reasoningText, "text": piece, "index": 0}},
+				},
+			)
 		default:
 			s.delta(Object{"reasoning_content": piece, "content": nil})
 		}
 	}
 	if s.dialect == "openrouter" && text != "" {
-		s.delta(Object{"reasoning_details": []Object{{"type": reasoningText, "signature": signature + text, "index": 0}}})
+		s.delta(
+			Object{"reasoning_details": []Object{{"type": reasoningText, "signature": signature + text, "index": 0}}},
+		)
 	}
 	return ""
 }
@@ -109,7 +122,13 @@ func (s stream) reasoning(text string) string {
 func (s stream) responses(reply Reply) {
 	index := 0
 	item := func(item Object, deltaType, text string) {
-		s.event(Object{"type": "response.output_item.added", "output_index": index, "item": Object{"type": item["type"], "name": item["name"], "call_id": item["call_id"]}})
+		s.event(
+			Object{
+				"type":         "response.output_item.added",
+				"output_index": index,
+				"item":         Object{"type": item["type"], "name": item["name"], "call_id": item["call_id"]},
+			},
+		)
 		for _, piece := range pieces(text) {
 			s.event(Object{"type": deltaType, "output_index": index, "delta": piece})
 		}
@@ -117,13 +136,34 @@ func (s stream) responses(reply Reply) {
 		s.event(Object{"type": "response.output_item.done", "output_index": index, "item": item})
 		index++
 	}
-	item(Object{"type": "reasoning", "summary": []Object{}, "encrypted_content": signature}, "response.reasoning_summary_text.delta", reply.Reasoning)
+	item(
+		Object{"type": "reasoning", "summary": []Object{}, "encrypted_content": signature},
+		"response.reasoning_summary_text.delta",
+		reply.Reasoning,
+	)
 	if reply.Text != "" {
-		item(Object{"type": "message", "role": "assistant", "content": []Object{{"type": "output_text", "text": reply.Text}}}, "response.output_text.delta", reply.Text)
+		item(
+			Object{
+				"type":    "message",
+				"role":    "assistant",
+				"content": []Object{{"type": "output_text", "text": reply.Text}},
+			},
+			"response.output_text.delta",
+			reply.Text,
+		)
 	}
 	for i, call := range reply.Calls {
 		id := fmt.Sprintf("call_%d_%d", s.number, i)
-		item(Object{"type": "function_call", "call_id": id, "name": call.Name, "arguments": call.Arguments}, "response.function_call_arguments.delta", call.Arguments)
+		item(
+			Object{"type": "function_call", "call_id": id, "name": call.Name, "arguments": call.Arguments},
+			"response.function_call_arguments.delta",
+			call.Arguments,
+		)
 	}
-	s.event(Object{"type": "response.completed", "response": Object{"usage": Object{"input_tokens": s.inputTokens, "output_tokens": 50}}})
+	s.event(
+		Object{
+			"type":     "response.completed",
+			"response": Object{"usage": Object{"input_tokens": s.inputTokens, "output_tokens": 50}},
+		},
+	)
 }

@@ -105,7 +105,9 @@ func (a *app) assets() *assets.Client {
 }
 
 func (a *app) runner() (*tool.Runner, error) {
-	return a.runnerWith(picture.Store{Dir: filepath.Join(blenderlink.StateDir(), "recent-pictures"), Keep: 7 * 24 * time.Hour})
+	return a.runnerWith(
+		picture.Store{Dir: filepath.Join(blenderlink.StateDir(), "recent-pictures"), Keep: 7 * 24 * time.Hour},
+	)
 }
 
 func (a *app) runnerWith(pictures picture.Store) (*tool.Runner, error) {
@@ -113,7 +115,12 @@ func (a *app) runnerWith(pictures picture.Store) (*tool.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	setup := toolset.Setup{Pictures: pictures, Renders: filepath.Join(blenderlink.StateDir(), "renders"), Assets: a.assets(), Remote: a.remote()}
+	setup := toolset.Setup{
+		Pictures: pictures,
+		Renders:  filepath.Join(blenderlink.StateDir(), "renders"),
+		Assets:   a.assets(),
+		Remote:   a.remote(),
+	}
 	runner := &tool.Runner{Link: a.link(), Tools: toolset.All(setup), Redact: settings.Keys.Redact}
 	policy := tool.Policy(strings.ToLower(cmp.Or(settings.Get("approval"), string(tool.AskOutsideUndo))))
 	if a.yes && policy != tool.ReadOnly {

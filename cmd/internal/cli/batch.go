@@ -58,7 +58,11 @@ func (a *app) withBlender(ctx context.Context, runner *tool.Runner, work func() 
 // checkBatch refuses before any time or money is spent.
 func (a *app) checkBatch() error {
 	if a.remote() || a.selector != "" {
-		return usageError{errors.New("--file and --save-as start a Blender of their own, so they do not go with --blender, --ssh or --connect")}
+		return usageError{
+			errors.New(
+				"--file and --save-as start a Blender of their own, so they do not go with --blender, --ssh or --connect",
+			),
+		}
 	}
 	if a.batch.saveAs == "" {
 		return nil
@@ -90,7 +94,11 @@ func (a *app) save(ctx context.Context, link *blenderlink.Link) error {
 	target, _ := filepath.Abs(a.batch.saveAs)
 	draft := filepath.Join(filepath.Dir(target), ".burin-"+rand.Text()[:10]+".blend")
 	defer os.Remove(draft)
-	call := blenderlink.Call{Function: "session.save_copy", Arguments: object{"path": draft, "final": target}, Seconds: 3600}
+	call := blenderlink.Call{
+		Function:  "session.save_copy",
+		Arguments: object{"path": draft, "final": target},
+		Seconds:   3600,
+	}
 	if err := link.Query(ctx, call, nil); err != nil {
 		return fmt.Errorf("cannot save %s: %w", target, err)
 	}

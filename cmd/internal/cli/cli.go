@@ -79,8 +79,22 @@ func (a *app) rootCommand() *cobra.Command {
 	root.MarkFlagsMutuallyExclusive("connect", "ssh")
 	root.Version = addon.Version
 	root.AddCommand(
-		a.runCommand(), a.callCommand(), a.replayCommand(), a.undoCommand(), a.redoCommand(), a.stopCommand(), a.launchCommand(),
-		a.loginCommand(), a.historyCommand(), a.statsCommand(), a.tmuxCommand(), a.mcpCommand(), a.installCommand(), a.doctorCommand(), a.demoCommand(), a.versionCommand(),
+		a.runCommand(),
+		a.callCommand(),
+		a.replayCommand(),
+		a.undoCommand(),
+		a.redoCommand(),
+		a.stopCommand(),
+		a.launchCommand(),
+		a.loginCommand(),
+		a.historyCommand(),
+		a.statsCommand(),
+		a.tmuxCommand(),
+		a.mcpCommand(),
+		a.installCommand(),
+		a.doctorCommand(),
+		a.demoCommand(),
+		a.versionCommand(),
 	)
 	return root
 }

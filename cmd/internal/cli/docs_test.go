@@ -27,7 +27,10 @@ func TestTheManualListsTheCommandsAndSettings(t *testing.T) {
 
 	rows = [][]string{{"Setting", "Has a flag", "Meaning"}}
 	for _, setting := range config.Table {
-		rows = append(rows, []string{"`" + setting.Name + "`", map[bool]string{true: "yes"}[setting.Flag], setting.Help})
+		rows = append(
+			rows,
+			[]string{"`" + setting.Name + "`", map[bool]string{true: "yes"}[setting.Flag], setting.Help},
+		)
 	}
 	blendertest.DocTable(t, docs+"models.md", "settings", rows)
 }

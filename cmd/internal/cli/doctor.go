@@ -109,7 +109,14 @@ func (c *checkup) roundTrip(target blenderlink.Target, name string, patience tim
 	}
 	err := ask() // the first also sends the kit
 	started := time.Now()
-	if err = cmp.Or(err, ask()); !c.check("link", fmt.Sprintf("%s answered in %.1f ms", name, time.Since(started).Seconds()*1000), err) {
+	if err = cmp.Or(
+		err,
+		ask(),
+	); !c.check(
+		"link",
+		fmt.Sprintf("%s answered in %.1f ms", name, time.Since(started).Seconds()*1000),
+		err,
+	) {
 		return
 	}
 	c.check("add-on", addon.Version, link.Status().Mismatch())
@@ -140,7 +147,9 @@ func (c *checkup) configuration() {
 	if err == nil && !slices.ContainsFunc(models, func(name string) bool {
 		return strings.TrimSuffix(name, ":latest") == endpoint.Model || name == endpoint.Model
 	}) {
-		err = errors.New("the provider does not list the model " + endpoint.Model + ": choose one with /model, or set BURIN_MODEL")
+		err = errors.New(
+			"the provider does not list the model " + endpoint.Model + ": choose one with /model, or set BURIN_MODEL",
+		)
 	}
 	key := "no key"
 	if endpoint.Key != "" {
@@ -153,8 +162,17 @@ func (c *checkup) configuration() {
 }
 
 func (c *checkup) terminal() {
-	name, locale := os.Getenv("TERM"), strings.ToUpper(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"), "UTF-8"))
-	c.advise("terminal", name != "dumb" && strings.Contains(locale, "UTF"), cmp.Or(name, "TERM is not set"), "the chat needs a UTF-8 terminal: set LANG=C.UTF-8, and TERM to your terminal's name")
+	name, locale := os.Getenv(
+		"TERM",
+	), strings.ToUpper(
+		cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"), "UTF-8"),
+	)
+	c.advise(
+		"terminal",
+		name != "dumb" && strings.Contains(locale, "UTF"),
+		cmp.Or(name, "TERM is not set"),
+		"the chat needs a UTF-8 terminal: set LANG=C.UTF-8, and TERM to your terminal's name",
+	)
 	if os.Getenv("TMUX") == "" {
 		return
 	}
@@ -166,6 +184,11 @@ func (c *checkup) terminal() {
 		value := strings.TrimSpace(string(output))
 		delay, isNumber := strconv.Atoi(value)
 		fine := value == "on" || value == "all" || value == "always" || (isNumber == nil && delay <= 50)
-		c.advise("tmux", fine, option[0]+" "+value, fmt.Sprintf("%s: add `set -g %s %s` to ~/.tmux.conf", option[2], option[0], option[1]))
+		c.advise(
+			"tmux",
+			fine,
+			option[0]+" "+value,
+			fmt.Sprintf("%s: add `set -g %s %s` to ~/.tmux.conf", option[2], option[0], option[1]),
+		)
 	}
 }

@@ -16,7 +16,15 @@ func (a *app) historyCommand() *cobra.Command {
 	list := func(*cobra.Command, []string) error {
 		table := a.table("ID\tUPDATED\tTURNS\tFILE\tFIRST PROMPT")
 		for _, l := range a.store().List() {
-			fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%.60s\n", plain.Line(l.ID), l.Updated.Local().Format("2006-01-02 15:04"), l.Turns, plain.Line(cmp.Or(l.File, "(unsaved)")), plain.Line(l.Title))
+			fmt.Fprintf(
+				table,
+				"%s\t%s\t%d\t%s\t%.60s\n",
+				plain.Line(l.ID),
+				l.Updated.Local().Format("2006-01-02 15:04"),
+				l.Turns,
+				plain.Line(cmp.Or(l.File, "(unsaved)")),
+				plain.Line(l.Title),
+			)
 		}
 		return table.Flush()
 	}
@@ -26,7 +34,12 @@ func (a *app) historyCommand() *cobra.Command {
 	}
 	format := "markdown"
 	export := func(_ *cobra.Command, args []string) error { return a.exportConversation(args[0], format) }
-	exportCommand := &cobra.Command{Use: "export ID", Short: "Print a conversation in a form to keep", Args: cobra.ExactArgs(1), RunE: export}
+	exportCommand := &cobra.Command{
+		Use:   "export ID",
+		Short: "Print a conversation in a form to keep",
+		Args:  cobra.ExactArgs(1),
+		RunE:  export,
+	}
 	exportCommand.Flags().StringVar(&format, "format", format, "markdown, or for `burin replay`: script or jsonl")
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the conversations, latest first", Args: cobra.NoArgs, RunE: list},

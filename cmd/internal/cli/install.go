@@ -40,7 +40,8 @@ func (a *app) installCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&remove, "uninstall", false, "Remove the add-on")
 	cmd.Flags().StringVar(&zipFile, "zip", "", "Only write the add-on to this `FILE`")
-	cmd.Flags().Uint16Var(&port, "keep-port", 0, "Only make the add-on keep this `PORT` and a token across restarts; 0 ends that")
+	cmd.Flags().
+		Uint16Var(&port, "keep-port", 0, "Only make the add-on keep this `PORT` and a token across restarts; 0 ends that")
 	cmd.MarkFlagsMutuallyExclusive("uninstall", "zip", "keep-port")
 	return cmd
 }
@@ -103,6 +104,9 @@ func (a *app) keepPort(port uint16) error {
 	if err := config.WritePrivate(path, data); err != nil {
 		return err
 	}
-	a.print("From its next start, Blender keeps this port and token. On the other side of your tunnel:", fmt.Sprintf("BURIN_TOKEN=%s burin --connect 127.0.0.1:%d", kept.Token, port))
+	a.print(
+		"From its next start, Blender keeps this port and token. On the other side of your tunnel:",
+		fmt.Sprintf("BURIN_TOKEN=%s burin --connect 127.0.0.1:%d", kept.Token, port),
+	)
 	return nil
 }

@@ -47,7 +47,12 @@ func (a *app) printMCPConfig(client string, args []string) error {
 	case "claudedesktop":
 		where = "claude_desktop_config.json (Settings > Developer > Edit Config)"
 	case "claudecode":
-		where = ".mcp.json in your project, or run: claude mcp add burin -- " + shellQuote(self) + " " + strings.Join(args, " ")
+		where = ".mcp.json in your project, or run: claude mcp add burin -- " + shellQuote(
+			self,
+		) + " " + strings.Join(
+			args,
+			" ",
+		)
 	case "cursor":
 		where = "~/.cursor/mcp.json"
 	case "vscode":

@@ -54,7 +54,9 @@ func (p *printer) event(event agent.Event) {
 // finish adds the last event of a failed run.
 func (p *printer) finish(err error) error {
 	if p.json && err != nil {
-		p.printJSON(object{"type": "error", "message": p.redact(err.Error()), "stopped": errors.Is(err, context.Canceled)})
+		p.printJSON(
+			object{"type": "error", "message": p.redact(err.Error()), "stopped": errors.Is(err, context.Canceled)},
+		)
 	}
 	return err
 }

@@ -49,7 +49,12 @@ func (a *app) replay(ctx context.Context, file string, out *printer) error {
 		}
 		for i, turn := range turns {
 			if err := assistant.Do(ctx, turn.Prompt, turn.Calls, out.event); errors.Is(err, agent.ErrCallFailed) {
-				return fmt.Errorf("the replay ended at turn %d of %d, where %w: the reason is above", i+1, len(turns), err)
+				return fmt.Errorf(
+					"the replay ended at turn %d of %d, where %w: the reason is above",
+					i+1,
+					len(turns),
+					err,
+				)
 			} else if err != nil {
 				return err
 			}

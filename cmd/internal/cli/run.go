@@ -32,7 +32,8 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.json, "json", false, "Print one JSON event per line")
 	cmd.Flags().BoolVar(&options.carryOn, "continue", false, "Carry on the file's conversation")
-	cmd.Flags().StringArrayVar(&options.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
+	cmd.Flags().
+		StringArrayVar(&options.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
 	return a.withBatchFlags(cmd)
 }
 

@@ -22,7 +22,15 @@ func (a *app) statsCommand() *cobra.Command {
 			}
 			table := a.table("TOOL\tCALLS\tFAILED\tMEDIAN\t95TH PERCENTILE")
 			for _, t := range stats.Tools {
-				fmt.Fprintf(table, "%s\t%d\t%d%%\t%.0f ms\t%.0f ms\n", plain.Line(t.Tool), t.Calls, t.Failed*100/t.Calls, t.MedianMS, t.P95MS)
+				fmt.Fprintf(
+					table,
+					"%s\t%d\t%d%%\t%.0f ms\t%.0f ms\n",
+					plain.Line(t.Tool),
+					t.Calls,
+					t.Failed*100/t.Calls,
+					t.MedianMS,
+					t.P95MS,
+				)
 			}
 			fmt.Fprintln(table, "\nMODEL\tTURNS\tROUNDS\tINPUT\tCACHED\tOUTPUT\tCOST")
 			for _, m := range stats.Models {
@@ -30,7 +38,17 @@ func (a *app) statsCommand() *cobra.Command {
 				if m.USD > 0 {
 					cost = fmt.Sprintf("$%.4f", m.USD)
 				}
-				fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%s\n", plain.Line(m.Model), m.Turns, m.Rounds, m.Input, m.Cached, m.Output, cost)
+				fmt.Fprintf(
+					table,
+					"%s\t%d\t%d\t%d\t%d\t%d\t%s\n",
+					plain.Line(m.Model),
+					m.Turns,
+					m.Rounds,
+					m.Input,
+					m.Cached,
+					m.Output,
+					cost,
+				)
 			}
 			return table.Flush()
 		},

@@ -23,7 +23,10 @@ func (a *app) stopCommand() *cobra.Command {
 				a.print("No turn is running.")
 				return nil
 			}
-			slow := time.AfterFunc(time.Second, func() { a.tell("Stopping: Blender is in native code, which has to return first") })
+			slow := time.AfterFunc(
+				time.Second,
+				func() { a.tell("Stopping: Blender is in native code, which has to return first") },
+			)
 			defer slow.Stop()
 			if err := link.Settle(cmd.Context()); err != nil {
 				return err

@@ -40,10 +40,23 @@ func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'",
 func tmuxBindings(self string) []string {
 	bind := func(key, command string) string {
 		// run-shell and display-message both expand #, and a prompt could hold #(command).
-		shell := fmt.Sprintf(`tmux display-message "$(%s %s 2>&1 | head -n 1 | tr -d '\043')"`, strings.ReplaceAll(shellQuote(self), "#", "##"), command)
-		return fmt.Sprintf(`bind-key %s run-shell -b "%s"`, key, strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`).Replace(shell))
+		shell := fmt.Sprintf(
+			`tmux display-message "$(%s %s 2>&1 | head -n 1 | tr -d '\043')"`,
+			strings.ReplaceAll(shellQuote(self), "#", "##"),
+			command,
+		)
+		return fmt.Sprintf(
+			`bind-key %s run-shell -b "%s"`,
+			key,
+			strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`).Replace(shell),
+		)
 	}
-	return []string{"# Burin: prefix S stops the running turn, prefix U undoes the latest, prefix Y redoes it.", bind("S", "stop"), bind("U", "undo"), bind("Y", "redo")}
+	return []string{
+		"# Burin: prefix S stops the running turn, prefix U undoes the latest, prefix Y redoes it.",
+		bind("S", "stop"),
+		bind("U", "undo"),
+		bind("Y", "redo"),
+	}
 }
 
 func openInTmux(self string, popup bool, args []string) error {
@@ -75,7 +88,10 @@ func openInTmux(self string, popup bool, args []string) error {
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
 		if output, failed := exec.Command("tmux", append(place, "sh", file.Name())...).CombinedOutput(); failed != nil {
-			err = fmt.Errorf("tmux refused (%s): it needs version 3.3 or later, and room for the pane", strings.TrimSpace(string(output)))
+			err = fmt.Errorf(
+				"tmux refused (%s): it needs version 3.3 or later, and room for the pane",
+				strings.TrimSpace(string(output)),
+			)
 		}
 	}
 	if err != nil {

@@ -14,15 +14,18 @@ import (
 )
 
 func (a *app) undoCommand() *cobra.Command {
-	cmd := a.travelCommand(func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.Travel, error) {
-		count, err := strconv.Atoi(append(args, "1")[0])
-		if err != nil || count < 1 {
-			return blenderlink.Travel{}, usageError{errors.New("N is a number of turns, such as 2")}
-		}
-		return link.Undo(ctx, count, force)
-	})
+	cmd := a.travelCommand(
+		func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.Travel, error) {
+			count, err := strconv.Atoi(append(args, "1")[0])
+			if err != nil || count < 1 {
+				return blenderlink.Travel{}, usageError{errors.New("N is a number of turns, such as 2")}
+			}
+			return link.Undo(ctx, count, force)
+		},
+	)
 	var onlyFiles bool
-	cmd.Flags().BoolVar(&onlyFiles, "files", false, "Undo nothing more, but put back the files of the turns that are undone")
+	cmd.Flags().
+		BoolVar(&onlyFiles, "files", false, "Undo nothing more, but put back the files of the turns that are undone")
 	undo := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if onlyFiles {
@@ -30,7 +33,9 @@ func (a *app) undoCommand() *cobra.Command {
 		}
 		return undo(cmd, args)
 	}
-	cmd.Use, cmd.Short, cmd.Args = "undo [N] [--force] [--files]", "Take back Blender's latest turn, whichever client made it", cobra.MaximumNArgs(1)
+	cmd.Use, cmd.Short, cmd.Args = "undo [N] [--force] [--files]", "Take back Blender's latest turn, whichever client made it", cobra.MaximumNArgs(
+		1,
+	)
 	return cmd
 }
 
@@ -62,14 +67,18 @@ func (a *app) agreesToPutBack(ctx context.Context, action string) bool {
 }
 
 func (a *app) redoCommand() *cobra.Command {
-	cmd := a.travelCommand(func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.Travel, error) {
-		return link.Redo(ctx, force)
-	})
+	cmd := a.travelCommand(
+		func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.Travel, error) {
+			return link.Redo(ctx, force)
+		},
+	)
 	cmd.Use, cmd.Short, cmd.Args = "redo [--force]", "Bring back the turn that was undone last", cobra.NoArgs
 	return cmd
 }
 
-func (a *app) travelCommand(move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.Travel, error)) *cobra.Command {
+func (a *app) travelCommand(
+	move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.Travel, error),
+) *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
 		link := a.link()

@@ -30,7 +30,10 @@ func checkProvider(text string) error {
 }
 
 func checkURL(text string) error {
-	if parsed, err := url.Parse(text); err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+	if parsed, err := url.Parse(
+		text,
+	); err != nil || parsed.Host == "" ||
+		(parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return errors.New("it must be a URL such as http://localhost:8080/v1")
 	}
 	return nil
@@ -44,7 +47,11 @@ func checkCount(text string) error {
 }
 
 func checkAmount(text string) error {
-	if amount, err := strconv.ParseFloat(text, 64); err != nil || !(amount >= 0) { //nolint:staticcheck // this form also refuses NaN
+	if amount, err := strconv.ParseFloat(
+		text,
+		64,
+	); err != nil ||
+		!(amount >= 0) { //nolint:staticcheck // this form also refuses NaN
 		return fmt.Errorf("%q is not a number such as 0.5", text)
 	}
 	return nil

@@ -54,7 +54,14 @@ func TestWhichEndpointGetsWhichKey(t *testing.T) {
 
 func TestSavingKeepsTheUsersOwnLines(t *testing.T) {
 	t.Setenv("BURIN_HOME", t.TempDir())
-	Must(t, os.WriteFile(filepath.Join(Dir(), "settings.toml"), []byte("# mine\nModel = 'old'\n\n[keys]\nmodel = 'f5'\n"), 0o600))
+	Must(
+		t,
+		os.WriteFile(
+			filepath.Join(Dir(), "settings.toml"),
+			[]byte("# mine\nModel = 'old'\n\n[keys]\nmodel = 'f5'\n"),
+			0o600,
+		),
+	)
 	settings, err := Load(nil)
 	Must(t, err)
 	Must(t, settings.save(map[string]string{"model": `it's "new"`}))

@@ -18,7 +18,10 @@ func (c *Config) Endpoint() (provider.Endpoint, error) {
 		return endpoint, err
 	}
 	if endpoint.Model == "" {
-		return endpoint, fmt.Errorf("no model is named for %s: set BURIN_MODEL, or choose one with /model", Display(endpoint.BaseURL))
+		return endpoint, fmt.Errorf(
+			"no model is named for %s: set BURIN_MODEL, or choose one with /model",
+			Display(endpoint.BaseURL),
+		)
 	}
 	return endpoint, nil
 }
@@ -44,7 +47,12 @@ func (c *Config) service() (endpoint provider.Endpoint, err error) {
 			return endpoint, agent.ErrNoModel
 		}
 	}
-	endpoint = provider.Endpoint{Provider: p, BaseURL: base.Text, Model: model.Text, Effort: strings.ToLower(c.Get("effort"))}
+	endpoint = provider.Endpoint{
+		Provider: p,
+		BaseURL:  base.Text,
+		Model:    model.Text,
+		Effort:   strings.ToLower(c.Get("effort")),
+	}
 	keyName := keyNameForURL(base.Text)
 	if base.Text == "" {
 		endpoint.BaseURL, keyName = address(p), p.KeyVariable
@@ -60,7 +68,12 @@ func (c *Config) service() (endpoint provider.Endpoint, err error) {
 	endpoint.BaseURL = strings.TrimSuffix(strings.TrimRight(endpoint.BaseURL, "/"), "/chat/completions")
 	endpoint.Model = cmp.Or(endpoint.Model, p.DefaultModel)
 	endpoint.Facts = provider.Facts{
-		ContextTokens: int(c.number("context_tokens")), Input: c.number("price_input"), Cached: c.number("price_cached"), Output: c.number("price_output"),
+		ContextTokens: int(
+			c.number("context_tokens"),
+		),
+		Input:  c.number("price_input"),
+		Cached: c.number("price_cached"),
+		Output: c.number("price_output"),
 	}
 	endpoint.Key, endpoint.KeySource, err = c.Keys.Get(keyName)
 	if err == nil && endpoint.Key == "" && base.Text == "" && !p.Local {

@@ -114,5 +114,10 @@ func (c *Config) number(name string) float64 {
 // Limits returns the limits of a turn.
 func (c *Config) Limits() agent.Limits {
 	duration, _ := time.ParseDuration(c.Get("max_time"))
-	return agent.Limits{Rounds: int(c.number("max_rounds")), Tokens: int(c.number("max_tokens")), USD: c.number("max_cost"), Time: duration}
+	return agent.Limits{
+		Rounds: int(c.number("max_rounds")),
+		Tokens: int(c.number("max_tokens")),
+		USD:    c.number("max_cost"),
+		Time:   duration,
+	}
 }

@@ -164,6 +164,11 @@ func (c *Config) choose(ask Dialogs, values map[string]string, lasting bool) (*p
 	if err != nil {
 		return nil, err
 	}
-	ask.Say(strings.TrimSuffix(fmt.Sprintf("Using %s at %s, effort %s", endpoint.Model, Display(endpoint.BaseURL), endpoint.Effort), ", effort ") + ".")
+	ask.Say(
+		strings.TrimSuffix(
+			fmt.Sprintf("Using %s at %s, effort %s", endpoint.Model, Display(endpoint.BaseURL), endpoint.Effort),
+			", effort ",
+		) + ".",
+	)
 	return provider.New(endpoint), nil
 }

@@ -33,20 +33,30 @@ func conversation() []turn {
 		{
 			"Replace the cube with a sleek starfighter",
 			"A hull lofted through eight-sided rings gives a faceted, fast look. Wings and fins can be flat outlines with Solidify and Mirror, so they stay easy to edit. All of it goes under one empty.",
-			[]chat.ToolCall{python("loft the hull and canopy", "hull", ""), python("add wings, fins and canards", "wings", "sheet")},
+			[]chat.ToolCall{
+				python("loft the hull and canopy", "hull", ""),
+				python("add wings, fins and canards", "wings", "sheet"),
+			},
 			"The fighter is about **6 m** long and 7 m across, with its nose along -Y. Everything hangs from the empty `Ship`; the wings and fins are mirrored, so you only edit one side.",
 		},
 		{
 			"Give it engines and some detail",
 			"Two engines sit best on the wing roots, at x = ±1.25. Cannons go further out, and a row of vents breaks up the spine.",
-			[]chat.ToolCall{python("mount two engines", "engines", ""), python("add cannons and vents", "details", "sheet")},
+			[]chat.ToolCall{
+				python("mount two engines", "engines", ""),
+				python("add cannons and vents", "details", "sheet"),
+			},
 			"It now has twin engines with intakes, nozzles and exhaust flames, a cannon pod under each wing, and vents along the spine.",
 		},
 		{
 			"Paint it white and orange, a little worn",
 			"White plating for the large surfaces, orange for the edges that draw the outline, dark metal for the machinery. The flames should glow.",
 			[]chat.ToolCall{
-				{ID: "plating", Name: "make_material", Arguments: `{"description": "white ceramic", "wear": 0.25, "name": "Hull plating", "objects": ["Hull", "Wings"]}`},
+				{
+					ID:        "plating",
+					Name:      "make_material",
+					Arguments: `{"description": "white ceramic", "wear": 0.25, "name": "Hull plating", "objects": ["Hull", "Wings"]}`,
+				},
 				python("paint trim, machinery and flames", "materials", "camera"),
 			},
 			"The plating is worn white, the trim orange and the machinery dark titanium. The materials are procedural, so they need no textures.",

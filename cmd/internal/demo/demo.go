@@ -54,7 +54,10 @@ func (Model) Stream(ctx context.Context, request chat.Request, onDelta func(chat
 }
 
 func next(messages []*chat.Message) (message chat.Message, pause time.Duration) {
-	message = chat.Message{Role: chat.Assistant, Text: "This is a replay, which knows only its own five prompts. `/login` sets up a real model."}
+	message = chat.Message{
+		Role: chat.Assistant,
+		Text: "This is a replay, which knows only its own five prompts. `/login` sets up a real model.",
+	}
 	called, changed := false, true
 	for _, earlier := range slices.Backward(messages) {
 		if earlier.Role != chat.User {

@@ -14,14 +14,18 @@ import (
 
 func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	call := chat.ToolCall{Name: request.Params.Name, Arguments: string(request.Params.Arguments)}
-	return s.converse(ctx, request, func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
-		result, grouped := s.callInGroup(ctx, call, ask, report)
-		if !grouped {
-			result = s.runner.Asking(ask).Once(ctx, call, report)
-		}
-		_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
-		return present(result)
-	}), nil
+	return s.converse(
+		ctx,
+		request,
+		func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
+			result, grouped := s.callInGroup(ctx, call, ask, report)
+			if !grouped {
+				result = s.runner.Asking(ask).Once(ctx, call, report)
+			}
+			_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
+			return present(result)
+		},
+	), nil
 }
 
 func present(result tool.Result) *mcp.CallToolResult {
@@ -32,6 +36,10 @@ func present(result tool.Result) *mcp.CallToolResult {
 		}
 	}
 	// Some clients give the model only the structured part, so it has the text too.
-	structured := map[string]any{"ok": result.Status == tool.OK, "text": result.Text, "receipt": cmp.Or(result.Receipt, blenderlink.NewReceipt()).Abridged()}
+	structured := map[string]any{
+		"ok":      result.Status == tool.OK,
+		"text":    result.Text,
+		"receipt": cmp.Or(result.Receipt, blenderlink.NewReceipt()).Abridged(),
+	}
 	return &mcp.CallToolResult{Content: content, StructuredContent: structured, IsError: result.Status != tool.OK}
 }

@@ -38,7 +38,12 @@ func (s *server) setGroup(name string) *blenderlink.Receipt {
 	return receipt
 }
 
-func (s *server) callInGroup(ctx context.Context, call chat.ToolCall, ask tool.Approver, report func(tool.Update)) (result tool.Result, grouped bool) {
+func (s *server) callInGroup(
+	ctx context.Context,
+	call chat.ToolCall,
+	ask tool.Approver,
+	report func(tool.Update),
+) (result tool.Result, grouped bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	g := s.group

@@ -72,7 +72,10 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 			return &mcp.CallToolResult{InputRequests: form, RequestState: s.parkExchange(e, question)}
 		case message := <-e.progress:
 			if token := request.Params.GetProgressToken(); token != nil {
-				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message})
+				_ = request.Session.NotifyProgress(
+					ctx,
+					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message},
+				)
 			}
 		}
 	}

@@ -45,16 +45,29 @@ type server struct {
 func Serve(ctx context.Context, runner *tool.Runner, store history.Store, in io.Reader, out io.Writer) error {
 	s := &server{life: ctx, runner: runner, store: store, waiting: map[string]*exchange{}}
 	defer s.setGroup("")
-	protocol := mcp.NewServer(&mcp.Implementation{Name: "burin", Version: addon.Version}, &mcp.ServerOptions{Instructions: instructions})
+	protocol := mcp.NewServer(
+		&mcp.Implementation{Name: "burin", Version: addon.Version},
+		&mcp.ServerOptions{Instructions: instructions},
+	)
 	for _, t := range runner.Tools {
-		protocol.AddTool(&mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Schema, Annotations: annotations(t.Name, t.Access)}, s.call)
+		protocol.AddTool(
+			&mcp.Tool{
+				Name:        t.Name,
+				Description: t.Description,
+				InputSchema: t.Schema,
+				Annotations: annotations(t.Name, t.Access),
+			},
+			s.call,
+		)
 	}
 	s.addUndoTools(protocol)
-	protocol.AddPrompt(&mcp.Prompt{Name: "build_scene", Description: "How to build scenes in Blender and choose assets"},
+	protocol.AddPrompt(
+		&mcp.Prompt{Name: "build_scene", Description: "How to build scenes in Blender and choose assets"},
 		func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			text := &mcp.TextContent{Text: agent.SystemPrompt + promptEnding}
 			return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: text}}}, nil
-		})
+		},
+	)
 	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 	if err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) { // the SDK does not wrap it
 		return nil
@@ -68,5 +81,9 @@ func (keepOpen) Close() error { return nil }
 
 func annotations(name string, access tool.Access) *mcp.ToolAnnotations {
 	online := strings.Contains(name, "asset") || name == "generate_model"
-	return &mcp.ToolAnnotations{ReadOnlyHint: access == tool.Reads, DestructiveHint: new(access != tool.Reads), OpenWorldHint: &online}
+	return &mcp.ToolAnnotations{
+		ReadOnlyHint:    access == tool.Reads,
+		DestructiveHint: new(access != tool.Reads),
+		OpenWorldHint:   &online,
+	}
 }

@@ -20,22 +20,48 @@ type undoArguments struct {
 }
 
 func (s *server) addUndoTools(protocol *mcp.Server) {
-	mcp.AddTool(protocol, &mcp.Tool{Name: "undo_group", Description: "Make the following calls one named undo step, until this is called again.", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)}},
+	mcp.AddTool(
+		protocol,
+		&mcp.Tool{
+			Name:        "undo_group",
+			Description: "Make the following calls one named undo step, until this is called again.",
+			Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+		},
 		func(_ context.Context, _ *mcp.CallToolRequest, a groupArguments) (*mcp.CallToolResult, any, error) {
 			receipt := s.setGroup(a.Name)
-			return present(tool.Result{Status: tool.OK, Text: strings.Join(append([]string{"Done."}, tool.Describe(receipt)...), "\n"), Receipt: receipt}), nil, nil
-		})
-	mcp.AddTool(protocol, &mcp.Tool{Name: "undo", Description: "Take back the latest call or group. The user is asked whether its files go back too. Refused if the user's own edits would go too.", Annotations: annotations("undo", tool.Edits)},
+			return present(
+				tool.Result{
+					Status:  tool.OK,
+					Text:    strings.Join(append([]string{"Done."}, tool.Describe(receipt)...), "\n"),
+					Receipt: receipt,
+				},
+			), nil, nil
+		},
+	)
+	mcp.AddTool(
+		protocol,
+		&mcp.Tool{
+			Name:        "undo",
+			Description: "Take back the latest call or group. The user is asked whether its files go back too. Refused if the user's own edits would go too.",
+			Annotations: annotations("undo", tool.Edits),
+		},
 		func(ctx context.Context, request *mcp.CallToolRequest, a undoArguments) (*mcp.CallToolResult, any, error) {
-			return s.converse(ctx, request, func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
-				s.setGroup("")
-				text, err := s.travel(ctx, a.Redo, ask)
-				if err != nil {
-					return present(tool.Result{Status: tool.Failed, Text: strings.TrimSpace(text + "\n" + err.Error())})
-				}
-				return present(tool.Result{Status: tool.OK, Text: text})
-			}), nil, nil
-		})
+			return s.converse(
+				ctx,
+				request,
+				func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
+					s.setGroup("")
+					text, err := s.travel(ctx, a.Redo, ask)
+					if err != nil {
+						return present(
+							tool.Result{Status: tool.Failed, Text: strings.TrimSpace(text + "\n" + err.Error())},
+						)
+					}
+					return present(tool.Result{Status: tool.OK, Text: text})
+				},
+			), nil, nil
+		},
+	)
 }
 
 func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (string, error) {
@@ -50,7 +76,12 @@ func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (stri
 		travel, err = s.runner.Link.Undo(ctx, 1, false)
 	}
 	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
-		err = errors.New(refusal.Message + " (" + strings.Join(refusal.Others, ", ") + "): only the user can do that, with `burin undo --force`")
+		err = errors.New(
+			refusal.Message + " (" + strings.Join(
+				refusal.Others,
+				", ",
+			) + "): only the user can do that, with `burin undo --force`",
+		)
 	}
 	if err != nil {
 		return "", err
