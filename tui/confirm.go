@@ -99,7 +99,7 @@ func (d *confirmDialog) readReason(m *model) {
 }
 
 func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
-	lines := []string{theme.Heading(theme.Warn.With(style.Bold).On("Approval needed"), width)}
+	lines := []string{theme.Heading(theme.Warn.Bold(true).Render("Approval needed"), width)}
 	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.2000s", d.question)), style.Bold, width)
 	question = append(question, d.details(theme, width)...)
 	lines = append(lines, question[:min(len(question), max(1, height-2))]...)
@@ -115,26 +115,26 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 			more = fmt.Sprintf("↑↓ lines %d-%d of %d ", d.offset+1, d.offset+room, len(code))
 		}
 	}
-	prompt := theme.Muted.On(" (waiting for you to stop typing)")
+	prompt := theme.Muted.Render(" (waiting for you to stop typing)")
 	switch {
 	case d.reason != "" && d.call != nil:
-		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter declines, and the model reads why"
+		prompt = " " + theme.Bad.Reverse(true).Render(" No ") + " Enter declines, and the model reads why"
 	case d.reason != "" || strings.EqualFold(d.choice, "n"):
-		prompt = " " + theme.Bad.With(style.Reversed).On(" No ") + " Enter confirms"
+		prompt = " " + theme.Bad.Reverse(true).Render(" No ") + " Enter confirms"
 	case d.choice != "":
 		labels := map[string]string{
 			"y": " Yes ",
 			"t": " This folder, for this turn ",
 			"c": " This folder, for this conversation ",
 		}
-		prompt = " " + theme.Good.With(style.Reversed).On(labels[strings.ToLower(d.choice)]) + " Enter confirms"
+		prompt = " " + theme.Good.Reverse(true).Render(labels[strings.ToLower(d.choice)]) + " Enter confirms"
 	case d.ready():
-		prompt = " " + style.Bold.On("y Enter") + " allows, " + style.Bold.On("n Enter") + " declines"
+		prompt = " " + style.Bold.Render("y Enter") + " allows, " + style.Bold.Render("n Enter") + " declines"
 		if d.call != nil {
-			prompt += ", or type " + style.Bold.On("no") + " and why"
+			prompt += ", or type " + style.Bold.Render("no") + " and why"
 		}
 	}
-	return append(lines, style.Spread(prompt, theme.Muted.On(more), width))
+	return append(lines, style.Spread(prompt, theme.Muted.Render(more), width))
 }
 
 func (d *confirmDialog) details(theme style.Theme, width int) (lines []string) {
@@ -146,7 +146,7 @@ func (d *confirmDialog) details(theme style.Theme, width int) (lines []string) {
 	}
 	if d.call.InFolder != "" {
 		offer := "t (this turn) or c (this conversation) lets it " + d.call.InFolder
-		lines = append(lines, style.Wrap(" ", plain.Line(offer), "", width)...)
+		lines = append(lines, style.Wrap(" ", plain.Line(offer), style.Plain, width)...)
 	}
 	if d.call.Paused {
 		lines = append(lines, style.Wrap(" ", "Blender stands still until you answer.", theme.Muted, width)...)

@@ -56,8 +56,8 @@ func (d *inputDialog) view(theme style.Theme, width, _ int) []string {
 		shown = strings.Repeat("•", utf8.RuneCountInString(shown))
 	}
 	return append(
-		[]string{theme.Heading(style.Bold.On(plain.Line(d.title)), width)},
-		style.Wrap(theme.Accent.On(" ❯ "), shown+"▏", "", width)...)
+		[]string{theme.Heading(style.Bold.Render(plain.Line(d.title)), width)},
+		style.Wrap(theme.Accent.Render(" ❯ "), shown+"▏", style.Plain, width)...)
 }
 
 // picker is a menu that typing narrows.
@@ -99,7 +99,7 @@ func (p *picker) key(m *model, msg tea.KeyPressMsg) {
 
 func (p *picker) view(theme style.Theme, width, height int) []string {
 	lines := append(
-		[]string{theme.Heading(style.Bold.On(plain.Line(p.title)), width)},
+		[]string{theme.Heading(style.Bold.Render(plain.Line(p.title)), width)},
 		p.menu.View(theme, width, min(12, height-2))...)
-	return append(lines, theme.Muted.On(" Type to narrow: ")+p.text)
+	return append(lines, theme.Muted.Render(" Type to narrow: ")+p.text)
 }

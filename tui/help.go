@@ -30,12 +30,12 @@ func (d *helpDialog) view(theme style.Theme, width, height int) []string {
 		d.offset+room,
 		len(d.commands),
 	)
-	lines := []string{theme.Heading(style.Bold.On("Help")+theme.Muted.On(title), width)}
+	lines := []string{theme.Heading(style.Bold.Render("Help")+theme.Muted.Render(title), width)}
 	for _, c := range d.commands[d.offset : d.offset+room] {
-		usage := style.Fit(theme.Accent.On("/"+c.name)+" "+theme.Muted.On(c.argument), min(24, width/4))
+		usage := style.Fit(theme.Accent.Render("/"+c.name)+" "+theme.Muted.Render(c.argument), min(24, width/4))
 		lines = append(
 			lines,
-			" "+usage+" "+style.Spread(c.help, theme.Muted.On(c.keyNames()), width-min(24, width/4)-3),
+			" "+usage+" "+style.Spread(c.help, theme.Muted.Render(c.keyNames()), width-min(24, width/4)-3),
 		)
 	}
 	return lines

@@ -61,19 +61,19 @@ func thousands(n int) string {
 func (m *model) statusBar() string {
 	b, theme := m.blender, m.theme
 	version, _, _ := strings.Cut(plain.Line(b.Version), " ")
-	left := theme.Bad.On(" ○ ") + "Blender is away"
+	left := theme.Bad.Render(" ○ ") + "Blender is away"
 	if b.Connected {
 		file := plain.Line(fileName(b.File))
 		if b.Unsaved && b.File != "" {
 			file += "*"
 		}
-		left = theme.Good.On(" ● ") + "Blender " + version + " · " + file + " · " + modeName(b.Mode)
+		left = theme.Good.Render(" ● ") + "Blender " + version + " · " + file + " · " + modeName(b.Mode)
 		if b.Headless {
 			left += " · headless"
 		}
 	}
 	if b.Busy {
-		left = theme.Warn.On(" ◐ ") + "Blender is reachable but busy"
+		left = theme.Warn.Render(" ◐ ") + "Blender is reachable but busy"
 	}
 	right := plain.Line(cmp.Or(m.ModelName, "no model"))
 	if policy := m.Agent.Runner.Policy(); policy != tool.AskOutsideUndo {
@@ -85,7 +85,7 @@ func (m *model) statusBar() string {
 		}
 	}
 	line := style.Spread(left, right+" ", m.layout.width)
-	return theme.Bar.On(strings.ReplaceAll(line, "\x1b[m", "\x1b[0;"+string(theme.Bar)+"m"))
+	return style.Fill(line, theme.Bar)
 }
 
 // modeName turns EDIT_MESH into "Edit mesh".
@@ -116,23 +116,26 @@ func (m *model) activityLine() string {
 	var parts []string
 	if m.task != nil && m.dialog == nil {
 		elapsed := time.Since(m.task.started).Truncate(time.Second).String()
-		parts = append(parts, m.theme.Accent.On(transcript.Spinner()+" "+m.activity())+" "+m.theme.Muted.On(elapsed))
+		parts = append(
+			parts,
+			m.theme.Accent.Render(transcript.Spinner()+" "+m.activity())+" "+m.theme.Muted.Render(elapsed),
+		)
 	}
 	if len(m.attached) > 0 {
 		parts = append(parts, words.Count(len(m.attached), "picture")+" attached")
 	}
 	if m.transcript.Scrolled() {
-		parts = append(parts, m.theme.Muted.On("more below"))
+		parts = append(parts, m.theme.Muted.Render("more below"))
 	}
 	if parts == nil {
-		return m.theme.Rule.On(strings.Repeat("─", m.layout.width))
+		return m.theme.Rule.Render(strings.Repeat("─", m.layout.width))
 	}
 	return m.theme.Heading(strings.Join(parts, " · "), m.layout.width)
 }
 
 func (m *model) hints() string {
 	if m.flash != "" {
-		return " " + m.theme.Warn.On(m.flash)
+		return " " + m.theme.Warn.Render(m.flash)
 	}
 	names := []string{"undo", "redo", "browse", "newline", "help"}
 	switch {
@@ -150,7 +153,7 @@ func (m *model) hints() string {
 		} else if len(c.keys) > 0 {
 			key = c.keys[len(c.keys)-1]
 		}
-		if hint := " " + key + m.theme.Muted.On(" "+name) + " "; ansi.StringWidth(line+hint) <= m.layout.width {
+		if hint := " " + key + m.theme.Muted.Render(" "+name) + " "; ansi.StringWidth(line+hint) <= m.layout.width {
 			line += hint
 		}
 	}

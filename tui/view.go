@@ -82,7 +82,7 @@ func (m *model) panes() []string {
 	}
 	for i, line := range m.inspector.View(row, right, len(lines)) {
 		if left > 0 {
-			lines[i] += m.theme.Rule.On(" │")
+			lines[i] += m.theme.Rule.Render(" │")
 		}
 		lines[i] += style.Fit(line, right)
 	}
@@ -95,7 +95,7 @@ func (m *model) aboveComposer(room int) (lines []string) {
 		return m.dialog.view(m.theme, width, max(3, room))
 	}
 	for _, text := range m.Agent.Queue.Waiting() {
-		lines = append(lines, m.theme.Muted.On(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
+		lines = append(lines, m.theme.Muted.Render(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
 	}
 	lines = lines[max(0, len(lines)-3):]
 	return append(lines, m.composer.Menu.View(m.theme, width, min(menuHeight, room-len(lines)))...)

@@ -84,12 +84,12 @@ func (c *Composer) Key(msg tea.KeyPressMsg) {
 func (c *Composer) View(theme style.Theme, placeholder string) ([]string, *tea.Cursor) {
 	lines := strings.Split(c.area.View(), "\n")
 	if c.area.LineCount() == 1 && c.area.Length() == 0 {
-		lines = []string{theme.Muted.On(placeholder)}
+		lines = []string{theme.Muted.Render(placeholder)}
 	}
 	for i := range lines {
 		lines[i] = strings.Repeat(" ", lead) + lines[i]
 	}
-	lines[0] = theme.Accent.On(" ❯ ") + lines[0][lead:]
+	lines[0] = theme.Accent.Render(" ❯ ") + lines[0][lead:]
 	cursor := c.area.Cursor()
 	cursor.X += lead
 	return lines, cursor

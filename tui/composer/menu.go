@@ -34,10 +34,10 @@ func (m Menu) View(theme style.Theme, width, height int) (lines []string) {
 	for i := first; i < min(len(m.Choices), first+height); i++ {
 		text, edge := plain.Line(m.Choices[i].Text), "   "
 		if i == m.At {
-			text, edge = theme.Accent.With(style.Bold).On(text), theme.Accent.On(" ▸ ")
+			text, edge = theme.Accent.Bold(true).Render(text), theme.Accent.Render(" ▸ ")
 		}
 		if help := m.Choices[i].Help; help != "" {
-			text = style.Fit(text, max(14, len(m.Choices[i].Text))) + " " + theme.Muted.On(plain.Line(help))
+			text = style.Fit(text, max(14, len(m.Choices[i].Text))) + " " + theme.Muted.Render(plain.Line(help))
 		}
 		lines = append(lines, style.Fit(edge+text, width))
 	}

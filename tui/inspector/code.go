@@ -17,9 +17,9 @@ func CodeLines(theme style.Theme, code string, failed, width int) (lines []func(
 	digits := len(fmt.Sprint(len(source)))
 	room := max(1, width-digits-2)
 	for i, line := range source {
-		number := theme.Muted.On(fmt.Sprintf(" %*d ", digits, i+1))
+		number := theme.Muted.Render(fmt.Sprintf(" %*d ", digits, i+1))
 		if i+1 == failed {
-			number, mark = theme.Bad.With(style.Bold).On(fmt.Sprintf("▶%*d ", digits, i+1)), len(lines)
+			number, mark = theme.Bad.Bold(true).Render(fmt.Sprintf("▶%*d ", digits, i+1)), len(lines)
 		}
 		// Lines are made when they come into sight.
 		var pieces []string

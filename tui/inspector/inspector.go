@@ -99,7 +99,7 @@ func (n *Inspector) View(row *transcript.Row, width, height int) []string {
 		}
 	}
 	if below := len(content) - n.offset - height; below > 0 && height > 2 {
-		lines[height-1] = n.Theme.Muted.On(fmt.Sprintf(" ↓ %d more lines", below+1))
+		lines[height-1] = n.Theme.Muted.Render(fmt.Sprintf(" ↓ %d more lines", below+1))
 	}
 	return lines
 }
@@ -114,7 +114,7 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 	if row.Result != nil {
 		failed = row.Result.Line
 	}
-	content.add(n.Theme.Heading(style.Bold.On(plain.Line(row.Call.Name)), width))
+	content.add(n.Theme.Heading(style.Bold.Render(plain.Line(row.Call.Name)), width))
 	code, mark := CodeLines(n.Theme, tool.Source(row.Call), failed, width)
 	if failed > 0 {
 		focus = len(content) + mark
@@ -123,14 +123,14 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 	if row.Result == nil {
 		return content, len(content)
 	}
-	content.add("", n.Theme.Heading(style.Bold.On("Result: "+string(row.Result.Status)), width))
-	content.add(style.Wrap(" ", plain.Block(row.Result.Text), "", width)...)
+	content.add("", n.Theme.Heading(style.Bold.Render("Result: "+string(row.Result.Status)), width))
+	content.add(style.Wrap(" ", plain.Block(row.Result.Text), style.Plain, width)...)
 	return content, focus
 }
 
 func (n *Inspector) addPictures(content *page, images []chat.Image, width, height int) {
 	for _, image := range images {
-		content.add(n.Theme.Heading(style.Bold.On("Picture")+n.Theme.Muted.On(" /open"), width))
+		content.add(n.Theme.Heading(style.Bold.Render("Picture")+n.Theme.Muted.Render(" /open"), width))
 		for _, line := range n.Pictures.Lines(image.Path, width-2, height) {
 			content.add(" " + line)
 		}
@@ -153,14 +153,17 @@ func (n *Inspector) scene(width, height int) (content page) {
 	undone := n.Receipt != nil && n.Receipt.Turn.Undone != ""
 	var receipt []string
 	if n.Receipt != nil && !undone {
-		receipt = []string{"", theme.Heading(style.Bold.On("Latest receipt"), width)}
+		receipt = []string{"", theme.Heading(style.Bold.Render("Latest receipt"), width)}
 		for line := range strings.SplitSeq(n.Receipt.Text, "\n") {
-			receipt = append(receipt, " "+theme.Mark((line + " ")[0]).On(line))
+			receipt = append(receipt, " "+theme.Mark((line + " ")[0]).Render(line))
 		}
 		receipt = receipt[:min(len(receipt), max(3, height/4))]
 	}
 	content.add(
-		theme.Heading(style.Bold.On("Scene")+" "+theme.Muted.On(words.Count(n.Outline.Objects, "object")), width),
+		theme.Heading(
+			style.Bold.Render("Scene")+" "+theme.Muted.Render(words.Count(n.Outline.Objects, "object")),
+			width,
+		),
 	)
 	rows, room := n.Outline.Rows, height-len(receipt)-len(content)
 	hidden := 0
@@ -174,7 +177,7 @@ func (n *Inspector) scene(width, height int) (content page) {
 		content = append(content, func() string { return n.outlineLine(row, undone) })
 	}
 	if hidden > 0 {
-		content.add(theme.Muted.On(fmt.Sprintf("   … %d more", hidden)))
+		content.add(theme.Muted.Render(fmt.Sprintf("   … %d more", hidden)))
 	}
 	content.add(receipt...)
 	return content
@@ -190,15 +193,15 @@ func (n *Inspector) markOf(row OutlineRow) byte {
 func (n *Inspector) outlineLine(row OutlineRow, undone bool) string {
 	name, edge := plain.Line(row.Name), " "
 	if row.Selected {
-		name = n.Theme.Accent.On(name) + n.Theme.Muted.On(" selected")
+		name = n.Theme.Accent.Render(name) + n.Theme.Muted.Render(" selected")
 	}
 	if mark := n.markOf(row); mark != 0 && !undone {
-		edge = n.Theme.Mark(mark).On(string(mark))
+		edge = n.Theme.Mark(mark).Render(string(mark))
 	}
 	return " " + edge + " " + strings.Repeat(
 		"  ",
 		row.Depth,
-	) + n.Theme.Muted.On(
+	) + n.Theme.Muted.Render(
 		cmp.Or(typeMarks[row.Type], "·"),
 	) + " " + name
 }

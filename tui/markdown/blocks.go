@@ -68,30 +68,30 @@ func (p page) children(parent ast.Node, width int, spaced bool) (lines []string)
 func (p page) block(node ast.Node, width int) []string {
 	switch n := node.(type) {
 	case *ast.Heading:
-		return wrap(p.inlines(n, p.theme.Accent.With(style.Bold)), width)
+		return wrap(p.inlines(n, p.theme.Accent.Bold(true)), width)
 	case *ast.List:
 		return p.children(n, width, !n.IsTight)
 	case *ast.ListItem:
 		marker := bullet(n)
 		indent := ansi.StringWidth(marker)
 		return prefixed(
-			p.theme.Muted.On(marker),
+			p.theme.Muted.Render(marker),
 			strings.Repeat(" ", indent),
 			p.children(n, width-indent, !n.Parent().(*ast.List).IsTight),
 		)
 	case *ast.Blockquote:
-		bar := p.theme.Rule.On("│ ")
+		bar := p.theme.Rule.Render("│ ")
 		return prefixed(bar, bar, p.children(n, width-2, true))
 	case *ast.FencedCodeBlock:
 		return p.code(n, strings.HasPrefix(strings.ToLower(string(n.Language(p.source))), "py"), width)
 	case *ast.CodeBlock:
 		return p.code(n, false, width)
 	case *ast.ThematicBreak:
-		return []string{p.theme.Rule.On(strings.Repeat("─", width))}
+		return []string{p.theme.Rule.Render(strings.Repeat("─", width))}
 	case *tables.Table:
 		return p.table(n, width)
 	}
-	return wrap(p.inlines(node, ""), width)
+	return wrap(p.inlines(node, style.Plain), width)
 }
 
 func bullet(item *ast.ListItem) string {

@@ -8,22 +8,25 @@ import (
 
 	"burin/tui/plain"
 	"burin/tui/style"
+	"charm.land/lipgloss/v2"
 )
 
 // inlines paints the text within a block. Line ends stay, since models mean them.
-func (p page) inlines(parent ast.Node, paint style.Paint) string {
+func (p page) inlines(parent ast.Node, paint lipgloss.Style) string {
 	var out strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch n := node.(type) {
 		case *ast.Text:
-			out.WriteString(paint.On(p.words(n)))
+			out.WriteString(paint.Render(p.words(n)))
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				out.WriteByte('\n')
 			}
 		case *ast.CodeSpan:
-			out.WriteString(p.inlines(n, paint.With(p.theme.Accent)))
+			out.WriteString(p.inlines(n, paint.Inherit(p.theme.Accent)))
 		case *ast.Emphasis:
-			out.WriteString(p.inlines(n, paint.With([]style.Paint{style.Italic, style.Bold}[n.Level-1])))
+			out.WriteString(
+				p.inlines(n, paint.Inherit([]lipgloss.Style{style.Plain.Italic(true), style.Bold}[n.Level-1])),
+			)
 		case *ast.Link:
 			out.WriteString(p.link(n, n.Destination, paint))
 		case *ast.Image:
@@ -42,6 +45,6 @@ func (p page) words(text *ast.Text) string {
 }
 
 // link shows its target as text, so that the words cannot hide where it leads.
-func (p page) link(node ast.Node, target []byte, paint style.Paint) string {
-	return p.inlines(node, paint) + " " + p.theme.Muted.On("("+string(target)+")")
+func (p page) link(node ast.Node, target []byte, paint lipgloss.Style) string {
+	return p.inlines(node, paint) + " " + p.theme.Muted.Render("("+string(target)+")")
 }

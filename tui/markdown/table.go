@@ -15,7 +15,7 @@ const columnGap = "  "
 func (p page) table(table *tables.Table, width int) (lines []string) {
 	var rows [][]string
 	widths := slices.Repeat([]int{1}, len(table.Alignments))
-	for row, paint := table.FirstChild(), style.Bold; row != nil; row, paint = row.NextSibling(), "" {
+	for row, paint := table.FirstChild(), style.Bold; row != nil; row, paint = row.NextSibling(), style.Plain {
 		var cells []string
 		for cell := row.FirstChild(); cell != nil && len(cells) < len(widths); cell = cell.NextSibling() {
 			text := p.inlines(cell, paint)
@@ -28,7 +28,7 @@ func (p page) table(table *tables.Table, width int) (lines []string) {
 	for i, cells := range rows {
 		lines = append(lines, tableRow(cells, widths, table.Alignments)...)
 		if i == 0 {
-			lines = append(lines, p.theme.Rule.On(strings.Repeat("─", min(total, width))))
+			lines = append(lines, p.theme.Rule.Render(strings.Repeat("─", min(total, width))))
 		}
 	}
 	return lines

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"burin/tui/style"
+	"charm.land/lipgloss/v2"
 )
 
 // A longer line is data, and would be coloured again at every frame.
@@ -32,7 +33,7 @@ func Python(theme style.Theme, line string) string {
 	var out strings.Builder
 	for span := token.FindStringIndex(line); span != nil; span = token.FindStringIndex(line) {
 		start, end := span[0], span[1]
-		var paint style.Paint
+		var paint lipgloss.Style
 		switch word := line[start:end]; {
 		case word[0] == '#':
 			paint = theme.Muted
@@ -43,7 +44,7 @@ func Python(theme style.Theme, line string) string {
 		case word[0] <= '9' || (slices.Contains(builtins, word) && !strings.HasSuffix(line[:start], ".")):
 			paint = theme.Blue
 		}
-		out.WriteString(line[:start] + paint.On(line[start:end]))
+		out.WriteString(line[:start] + paint.Render(line[start:end]))
 		line = line[end:]
 	}
 	return out.String() + line

@@ -64,9 +64,9 @@ func (t *Transcript) draw(row *Row, width int, undone string) []string {
 	case Receipt:
 		return t.drawReceipt(row, width, undone)
 	case Failure:
-		return style.Wrap(theme.Bad.On("✗ "), plain.Block(row.Text), theme.Bad, width)
+		return style.Wrap(theme.Bad.Render("✗ "), plain.Block(row.Text), theme.Bad, width)
 	default:
-		return style.Wrap(theme.Muted.On("· "), plain.Block(row.Text), theme.Muted, width)
+		return style.Wrap(theme.Muted.Render("· "), plain.Block(row.Text), theme.Muted, width)
 	}
 }
 
@@ -74,7 +74,7 @@ func (t *Transcript) fold(row *Row, lines []string, limit int) []string {
 	if row.Expanded || len(lines) <= limit+1 {
 		return lines
 	}
-	return append(lines[:limit], t.Theme.Muted.On(fmt.Sprintf("  … %d more lines", len(lines)-limit)))
+	return append(lines[:limit], t.Theme.Muted.Render(fmt.Sprintf("  … %d more lines", len(lines)-limit)))
 }
 
 func (t *Transcript) drawPrompt(row *Row, width int, undone string) []string {
@@ -82,9 +82,9 @@ func (t *Transcript) drawPrompt(row *Row, width int, undone string) []string {
 	if undone != "" {
 		paint = t.Theme.Undone
 	}
-	lines := t.fold(row, style.Wrap(t.Theme.Accent.On("❯ "), plain.Block(row.Text), paint, width), promptLines)
+	lines := t.fold(row, style.Wrap(t.Theme.Accent.Render("❯ "), plain.Block(row.Text), paint, width), promptLines)
 	for _, image := range row.Images {
-		lines = append(lines, t.Theme.Muted.On("  picture "+plain.Line(filepath.Base(image.Path))))
+		lines = append(lines, t.Theme.Muted.Render("  picture "+plain.Line(filepath.Base(image.Path))))
 	}
 	return lines
 }
@@ -93,15 +93,15 @@ func (t *Transcript) drawReasoning(row *Row, width int) []string {
 	muted, text := t.Theme.Muted, strings.TrimSpace(row.Text)
 	if row.Live {
 		tail := strings.ToValidUTF8(text[max(0, len(text)-4*width*liveReasoningLines):], "")
-		lines := style.Wrap("  ", plain.Block(tail), muted.With(style.Italic), width)
-		return append([]string{muted.On(Spinner() + " Thinking")}, lines[max(0, len(lines)-liveReasoningLines):]...)
+		lines := style.Wrap("  ", plain.Block(tail), muted.Italic(true), width)
+		return append([]string{muted.Render(Spinner() + " Thinking")}, lines[max(0, len(lines)-liveReasoningLines):]...)
 	}
 	if row.Expanded {
 		return append(
-			[]string{muted.On("▾ Thought")},
-			style.Wrap("  ", plain.Block(text), muted.With(style.Italic), width)...)
+			[]string{muted.Render("▾ Thought")},
+			style.Wrap("  ", plain.Block(text), muted.Italic(true), width)...)
 	}
-	return []string{muted.On(style.Fit("▸ Thought: "+plain.Line(fmt.Sprintf("%.300s", text)), width))}
+	return []string{muted.Render(style.Fit("▸ Thought: "+plain.Line(fmt.Sprintf("%.300s", text)), width))}
 }
 
 func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
@@ -126,11 +126,11 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	}
 	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Purpose(row.Call)))
 	if undone != "" {
-		paint, purpose = theme.Muted, theme.Undone.On(purpose)
+		paint, purpose = theme.Muted, theme.Undone.Render(purpose)
 	}
-	lines := []string{style.Spread(paint.On(mark)+" "+purpose, theme.Muted.On(state), width)}
+	lines := []string{style.Spread(paint.Render(mark)+" "+purpose, theme.Muted.Render(state), width)}
 	if row.Expanded {
-		lines = append(lines, style.Wrap("  ", plain.Block(tool.Source(row.Call)), "", width)...)
+		lines = append(lines, style.Wrap("  ", plain.Block(tool.Source(row.Call)), style.Plain, width)...)
 	}
 	if result == nil {
 		return lines
@@ -139,9 +139,11 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	case row.Expanded:
 		return append(lines, style.Wrap("  ", plain.Block(result.Text), theme.Muted, width)...)
 	case row.Turn != nil && row.Turn.byHand && result.Own() != "": // no model will tell the user what came out
-		return append(lines, t.fold(row, style.Wrap("  ", plain.Block(result.Own()), "", width), outputLines)...)
+		return append(
+			lines,
+			t.fold(row, style.Wrap("  ", plain.Block(result.Own()), style.Plain, width), outputLines)...)
 	case result.Status == tool.Failed:
-		return append(lines, "  "+theme.Bad.On(style.Fit(plain.Line(errorLine(result.Text)), width-2)))
+		return append(lines, "  "+theme.Bad.Render(style.Fit(plain.Line(errorLine(result.Text)), width-2)))
 	}
 	return lines
 }
@@ -158,26 +160,26 @@ func errorLine(text string) string {
 
 func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 	theme, inner := t.Theme, max(1, width-4)
-	title, note := style.Bold.On("Receipt"), row.Note
+	title, note := style.Bold.Render("Receipt"), row.Note
 	if undone != "" {
-		title, note = theme.Warn.On("Receipt: "+undone), "/redo brings it back"
+		title, note = theme.Warn.Render("Receipt: "+undone), "/redo brings it back"
 	}
 	var body, outside []string
 	for line := range strings.SplitSeq(row.Text, "\n") {
 		mark, text, _ := strings.Cut(line, " ")
 		switch {
 		case mark == "!": // never folded away, and never undone
-			outside = append(outside, style.Wrap(theme.Warn.On("! "), text, theme.Warn, inner)...)
+			outside = append(outside, style.Wrap(theme.Warn.Render("! "), text, theme.Warn, inner)...)
 		case undone != "":
-			body = append(body, style.Wrap(theme.Muted.On(mark+" "), text, theme.Undone, inner)...)
+			body = append(body, style.Wrap(theme.Muted.Render(mark+" "), text, theme.Undone, inner)...)
 		default:
-			body = append(body, style.Wrap(theme.Mark((mark + " ")[0]).On(mark+" "), text, "", inner)...)
+			body = append(body, style.Wrap(theme.Mark((mark + " ")[0]).Render(mark+" "), text, style.Plain, inner)...)
 		}
 	}
 	body = append(append(t.fold(row, body, receiptLines), outside...), style.Wrap("", note, theme.Muted, inner)...)
-	lines := []string{theme.Rule.On("╭") + theme.Heading(title, width-2) + theme.Rule.On("╮")}
+	lines := []string{theme.Rule.Render("╭") + theme.Heading(title, width-2) + theme.Rule.Render("╮")}
 	for _, line := range body {
-		lines = append(lines, theme.Rule.On("│ ")+style.Fit(line, inner)+theme.Rule.On(" │"))
+		lines = append(lines, theme.Rule.Render("│ ")+style.Fit(line, inner)+theme.Rule.Render(" │"))
 	}
-	return append(lines, theme.Rule.On("╰"+strings.Repeat("─", max(0, width-2))+"╯"))
+	return append(lines, theme.Rule.Render("╰"+strings.Repeat("─", max(0, width-2))+"╯"))
 }

@@ -186,10 +186,12 @@ func (t *Transcript) View() []string {
 		for i := at.line; i < len(lines) && len(view) < t.height; i++ {
 			edge, line := " ", lines[i]
 			if at.row == t.selected && (i > 0 || line != "") {
-				edge = t.Theme.Accent.On("▌")
+				edge = t.Theme.Accent.Render("▌")
 			}
 			if t.sought != nil && t.sought.MatchString(ansi.Strip(line)) {
-				line = t.sought.ReplaceAllStringFunc(ansi.Strip(line), style.Reversed.On)
+				line = t.sought.ReplaceAllStringFunc(ansi.Strip(line), func(match string) string {
+					return style.Reversed.Render(match)
+				})
 			}
 			view = append(view, style.Fit(edge+line, t.width))
 		}
