@@ -22,7 +22,7 @@ type Agent struct {
 	// SettingsDir may hold an AGENTS.md.
 	SettingsDir string
 	// Trust decides on an AGENTS.md that came with the open file.
-	Trust trust.Keeper
+	Trust trust.Checker
 	// Remote says that Blender's disk is not this one, even where paths look alike.
 	Remote bool
 	// Unbound keeps this conversation from becoming the open file's, as for a batch run on a copy.

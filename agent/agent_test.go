@@ -312,7 +312,7 @@ func TestALongConversationNeverOverflows(t *testing.T) {
 	if held := r.Conversation().Turns[0].Entries; held != nil {
 		t.Errorf("a summarised turn still holds %d entries in memory", len(held))
 	}
-	whole, err := r.Conversation().Whole()
+	whole, err := r.Conversation().WithAllEntries()
 	Must(t, err)
 	Contains(t, whole.Turns[0].Entries[2].Text, strings.Repeat("x", 3000))
 }

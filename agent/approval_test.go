@@ -77,7 +77,7 @@ func (d *desk) run(code string, answers ...tool.Choice) string {
 func (d *desk) undo(turns int, agree bool) string {
 	travel, err := d.b.Link.Undo(d.t.Context(), turns, false)
 	Must(d.t, err)
-	lines, err := tool.OfferFiles(d.t.Context(), d.b.Link, tool.Undone(travel), func(string) bool { return agree })
+	lines, err := tool.OfferFiles(d.t.Context(), d.b.Link, tool.UndoneTurnIDs(travel), func(string) bool { return agree })
 	Must(d.t, err)
 	return d.short(strings.Join(lines, "\n"))
 }

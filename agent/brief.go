@@ -45,7 +45,7 @@ func (t *turn) brief(prompt Prompt) error {
 		return cmp.Or(context.Cause(t.blender.Context()), scene.Err, errors.New(scene.Text))
 	}
 	notes := slices.Concat(t.staleFileNote(), t.untoldNotes())
-	meanwhile, err := t.blender.Meanwhile()
+	meanwhile, err := t.blender.ChangesByOthers()
 	if err != nil {
 		return err
 	}
@@ -53,13 +53,13 @@ func (t *turn) brief(prompt Prompt) error {
 	if changes := tool.Describe(meanwhile); changes != nil && len(t.window.messages) > 0 {
 		notes = append(append(notes, "Since your last turn the user changed:"), changes...)
 	}
-	text := "<blender>\n" + t.Runner.Clean(strings.Join(append(notes, scene.Text), "\n")) + briefEnd + prompt.Text
+	text := "<blender>\n" + t.Runner.WithoutSecrets(strings.Join(append(notes, scene.Text), "\n")) + briefEnd + prompt.Text
 	t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text, Images: prompt.Images}, Typed: prompt.Text})
 	return nil
 }
 
 func (t *turn) untoldNotes() (notes []string) {
-	for _, earlier := range t.conversation.Untold {
+	for _, earlier := range t.conversation.ChangedSinceReply {
 		switch {
 		case earlier.Status != history.Applied:
 			notes = append(notes, fmt.Sprintf("The turn %.80q was %s by the user.", earlier.Prompt, earlier.Status))
@@ -74,7 +74,7 @@ func (t *turn) untoldNotes() (notes []string) {
 
 // staleFileNote covers a file that was closed without saving, reverted, or restored.
 func (t *turn) staleFileNote() []string {
-	var edits []*history.Turn
+	var edits []*history.StoredTurn
 	for _, earlier := range t.conversation.Turns {
 		if earlier.Document == t.place.Document && earlier.Model != "" && earlier.Answered() {
 			return nil // it has been told
@@ -93,7 +93,7 @@ func (t *turn) staleFileNote() []string {
 	}
 	missing := slices.DeleteFunc(
 		edits,
-		func(earlier *history.Turn) bool { return time.Since(earlier.Ended).Seconds() > *age },
+		func(earlier *history.StoredTurn) bool { return time.Since(earlier.Ended).Seconds() > *age },
 	)
 	if len(missing) == 0 {
 		return nil

@@ -45,7 +45,7 @@ func (t *turn) loadInstructions() {
 		if err != nil {
 			loaded.notices = append(loaded.notices, "Instructions were not loaded: "+err.Error())
 		} else if text = strings.TrimSpace(text); text != "" {
-			loaded.text += "\n# The user's standing instructions\n" + t.Runner.Clean(text) + "\n"
+			loaded.text += "\n# The user's standing instructions\n" + t.Runner.WithoutSecrets(text) + "\n"
 			loaded.notices = append(loaded.notices, "Loaded "+filepath.Join(folder, name))
 		}
 	}

@@ -30,8 +30,8 @@ func TestAProjectsInstructionsNeedTrust(t *testing.T) {
 	r.load(fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", filepath.Join(shot, "one.blend")))
 
 	var shown []string
-	allowing := func(texts ...string) trust.Keeper {
-		return trust.Keeper{StateDir: state, Ask: func(_ context.Context, _, text string) (bool, error) {
+	allowing := func(texts ...string) trust.Checker {
+		return trust.Checker{StateDir: state, Ask: func(_ context.Context, _, text string) (bool, error) {
 			shown = append(shown, text)
 			return slices.Contains(texts, text), nil
 		}}
@@ -48,10 +48,10 @@ func TestAProjectsInstructionsNeedTrust(t *testing.T) {
 		}
 	}
 
-	r.Trust = trust.Keeper{StateDir: state}
+	r.Trust = trust.Checker{StateDir: state}
 	expect("nobody to ask", "", "")
 	Contains(t, r.notices, filepath.Join(shot, "AGENTS.md"), "--yes", "a link out of its folder")
-	r.Trust = trust.Keeper{StateDir: state, TrustAll: true}
+	r.Trust = trust.Checker{StateDir: state, TrustAll: true}
 	expect("--yes", "", "ROOT SHOT")
 	r.Remote = true
 	expect("a remote Blender", "", "")

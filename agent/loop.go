@@ -38,7 +38,7 @@ func (t *turn) loop() error {
 			return err
 		}
 		for _, text := range t.Queue.Take() {
-			text = t.Runner.Clean(text)
+			text = t.Runner.WithoutSecrets(text)
 			t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text}, Typed: text})
 			t.emit(Said{text})
 		}
@@ -67,7 +67,7 @@ func (t *turn) request(ctx context.Context) (chat.Reply, error) {
 			}
 		case failure != nil && failure.Fault == chat.Passing && attempt < maxRetries && failure.RetryAfter <= longestWait:
 			wait := cmp.Or(max(failure.RetryAfter, 0), firstRetryWait<<attempt)
-			t.emit(Retrying{Reason: t.Runner.Clean(failure.Message), Wait: wait})
+			t.emit(Retrying{Reason: t.Runner.WithoutSecrets(failure.Message), Wait: wait})
 			select {
 			case <-time.After(wait):
 			case <-ctx.Done():

@@ -24,7 +24,7 @@ type Prompt struct {
 // turn is one run of the loop.
 type turn struct {
 	*Agent
-	blender *tool.Turn
+	blender *tool.RunningTurn
 	emit    func(Event)
 	spent   chat.Usage
 }
@@ -42,7 +42,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 		ctx, cancel = context.WithTimeoutCause(ctx, a.Limits.Time, &LimitError{a.Limits.Time.String(), "max_time"})
 		defer cancel()
 	}
-	prompt.Text = a.Runner.Clean(prompt.Text)
+	prompt.Text = a.Runner.WithoutSecrets(prompt.Text)
 	return a.within(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turn) error {
 		if err := t.brief(prompt); err != nil {
 			return err
@@ -53,7 +53,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 
 // Do runs calls as a turn without the model, which is told about it with the next prompt.
 func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emit func(Event)) error {
-	return a.within(ctx, Prompt{Text: a.Runner.Clean(title)}, "", emit, func(t *turn) error {
+	return a.within(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turn) error {
 		request := chat.Message{Role: chat.Assistant, Calls: calls}
 		t.add(&history.Entry{Message: t.cleaned(request)})
 		emit(Replied{Message: &request})
@@ -103,12 +103,12 @@ func (a *Agent) within(
 	err = cmp.Or(closing, err)
 	ended := Ended{ID: blender.ID, Status: history.Applied, Changes: summary.Receipt, Err: err}
 	if !summary.Receipt.Empty() {
-		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.Coverage(summary.Receipt)
+		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.DescribeUndoCoverage(summary.Receipt)
 	}
 	if errors.Is(err, context.Canceled) {
 		ended.Error = stopReason(err)
 	} else if err != nil && !errors.Is(err, ErrCallFailed) {
-		ended.Error = a.Runner.Clean(err.Error())
+		ended.Error = a.Runner.WithoutSecrets(err.Error())
 	}
 	t.record(history.Record{End: &ended.End})
 	if !t.current().Answered() {
@@ -129,7 +129,7 @@ func stopReason(err error) string {
 	return err.Error()
 }
 
-func (t *turn) current() *history.Turn { return t.conversation.Turn(t.blender.ID) }
+func (t *turn) current() *history.StoredTurn { return t.conversation.Turn(t.blender.ID) }
 
 func (t *turn) record(record history.Record) {
 	record.Turn = t.blender.ID
@@ -154,7 +154,7 @@ func (t *turn) add(entry *history.Entry) {
 func (t *turn) cleaned(message chat.Message) chat.Message {
 	message.Calls = append([]chat.ToolCall(nil), message.Calls...)
 	for i, call := range message.Calls {
-		message.Calls[i].Arguments = t.Runner.Clean(call.Arguments)
+		message.Calls[i].Arguments = t.Runner.WithoutSecrets(call.Arguments)
 	}
 	return message
 }

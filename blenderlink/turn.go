@@ -97,8 +97,8 @@ func (t *Turn) cancelUnlessBack(pid int) {
 // Context ends when the turn is stopped, from here or from Blender; its cause says why.
 func (t *Turn) Context() context.Context { return t.ctx }
 
-// Warm has Blender use its idle time to prepare for edits.
-func (t *Turn) Warm() {
+// PrepareForEdits has Blender use its idle time to prepare for edits.
+func (t *Turn) PrepareForEdits() {
 	if c, err := t.link.connection(t.ctx); err == nil {
 		c.send(request{"op": "warm"})
 	}
@@ -150,8 +150,8 @@ func (p Pending) Wait() (Outcome, error) {
 	return outcome, nil
 }
 
-// Meanwhile returns what others have changed since the previous turn.
-func (t *Turn) Meanwhile() (*Receipt, error) {
+// ChangesByOthers returns what others have changed since the previous turn.
+func (t *Turn) ChangesByOthers() (*Receipt, error) {
 	receipt := &Receipt{}
 	return receipt, t.link.ask(t.ctx, request{"op": "observe", "turn": t.ID}, receipt)
 }

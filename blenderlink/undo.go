@@ -2,16 +2,16 @@ package blenderlink
 
 import "context"
 
-// Travel reports an undo or a redo.
-type Travel struct {
-	Redo  bool            `json:"-"`
-	Turns []TravelledTurn `json:"turns"`
+// UndoResult reports an undo or a redo.
+type UndoResult struct {
+	Redo  bool             `json:"-"`
+	Turns []UndoResultTurn `json:"turns"`
 	// Others names the steps of other authors that went along.
 	Others []string `json:"others"`
 }
 
-// TravelledTurn is a turn that was undone or redone.
-type TravelledTurn struct {
+// UndoResultTurn is a turn that was undone or redone.
+type UndoResultTurn struct {
 	ID      string   `json:"id"`
 	Prompt  string   `json:"prompt"`
 	Status  string   `json:"status"`
@@ -20,16 +20,16 @@ type TravelledTurn struct {
 
 // Undo takes back Blender's latest turns, whoever made them.
 // Unless forced, it is refused with OthersEdits if other work would go too.
-func (l *Link) Undo(ctx context.Context, turns int, force bool) (travel Travel, err error) {
-	err = l.ask(ctx, request{"op": "undo", "count": turns, "force": force}, &travel)
-	return travel, err
+func (l *Link) Undo(ctx context.Context, turns int, force bool) (result UndoResult, err error) {
+	err = l.ask(ctx, request{"op": "undo", "count": turns, "force": force}, &result)
+	return result, err
 }
 
 // Redo brings back the turn that was undone last.
-func (l *Link) Redo(ctx context.Context, force bool) (travel Travel, err error) {
-	travel.Redo = true
-	err = l.ask(ctx, request{"op": "redo", "force": force}, &travel)
-	return travel, err
+func (l *Link) Redo(ctx context.Context, force bool) (result UndoResult, err error) {
+	result.Redo = true
+	err = l.ask(ctx, request{"op": "redo", "force": force}, &result)
+	return result, err
 }
 
 // Stop ends every running turn and returns their prompts. A call inside native code ends when that returns.

@@ -68,12 +68,12 @@ func (m *model) compact(string) tea.Cmd {
 
 func (m *model) export(argument string) tea.Cmd {
 	return m.start("Exporting", func(t *task) error {
-		conversation, err := m.Agent.Conversation().Whole()
+		conversation, err := m.Agent.Conversation().WithAllEntries()
 		if err != nil {
 			return err
 		}
 		path := userpath.Clean(cmp.Or(argument, "burin-"+m.Agent.Conversation().ID+".py"))
-		turns := script.Surviving(conversation, m.Agent.Runner.Tools)
+		turns := script.FromConversation(conversation, m.Agent.Runner.Tools)
 		if len(turns) == 0 {
 			return errors.New("no turn that changed the scene is in force, so there is nothing to export")
 		}

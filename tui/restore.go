@@ -86,7 +86,7 @@ func (m *model) restore(string) tea.Cmd {
 
 // rewindConversation gives the restored file the conversation as it was at the checkpoint.
 func (m *model) rewindConversation(c checkpoint, file string) error {
-	moment := history.Moment{
+	moment := history.ForkPoint{
 		Place: history.Place{Document: c.Document, File: c.File},
 		Turn:  c.Turn,
 		Time:  time.UnixMicro(int64(c.Time * 1e6)),

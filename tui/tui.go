@@ -119,7 +119,7 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 		return nil, err
 	}
 	m.composer = composer.New(options.HistoryFile)
-	m.composer.History.Clean = options.Agent.Runner.Clean
+	m.composer.History.Clean = options.Agent.Runner.WithoutSecrets
 	m.transcript = transcript.New(m.theme)
 	m.inspector.Pictures = pictures.Viewer{Tmux: inTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
 	m.layout.share = defaultShare
@@ -143,7 +143,7 @@ func (m *model) greet() {
 
 func (m *model) say(text string) { m.transcript.Say(transcript.Notice, text) }
 func (m *model) fail(err error) {
-	m.transcript.Say(transcript.Failure, m.Agent.Runner.Clean(err.Error()))
+	m.transcript.Say(transcript.Failure, m.Agent.Runner.WithoutSecrets(err.Error()))
 }
 
 func (m *model) Init() tea.Cmd {

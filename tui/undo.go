@@ -50,16 +50,16 @@ func (m *model) interruptTurn() bool {
 }
 
 func (m *model) undoTurns(t *task, count int) error {
-	return m.travel(t, func(force bool) (blenderlink.Travel, error) { return m.link.Undo(t.ctx, count, force) })
+	return m.travel(t, func(force bool) (blenderlink.UndoResult, error) { return m.link.Undo(t.ctx, count, force) })
 }
 
 func (m *model) redo(string) tea.Cmd {
 	return m.start("Redoing", func(t *task) error {
-		return m.travel(t, func(force bool) (blenderlink.Travel, error) { return m.link.Redo(t.ctx, force) })
+		return m.travel(t, func(force bool) (blenderlink.UndoResult, error) { return m.link.Redo(t.ctx, force) })
 	})
 }
 
-func (m *model) travel(t *task, move func(force bool) (blenderlink.Travel, error)) error {
+func (m *model) travel(t *task, move func(force bool) (blenderlink.UndoResult, error)) error {
 	travel, err := move(false)
 	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
 		question := fmt.Sprintf("Go ahead, although %s (%s)?", refusal.Message, strings.Join(refusal.Others, ", "))
@@ -72,8 +72,8 @@ func (m *model) travel(t *task, move func(force bool) (blenderlink.Travel, error
 	if err != nil {
 		return err
 	}
-	t.Say(strings.Join(tool.DescribeTravel(travel), "\n"))
-	lines, err := tool.OfferFiles(t.ctx, m.link, tool.Undone(travel), func(action string) bool {
+	t.Say(strings.Join(tool.DescribeUndo(travel), "\n"))
+	lines, err := tool.OfferFiles(t.ctx, m.link, tool.UndoneTurnIDs(travel), func(action string) bool {
 		yes, _ := confirm(t.ctx, m, "Put the files back too? That would "+action+".", "")
 		return yes
 	})

@@ -92,8 +92,8 @@ const (
 	Undone  = "undone"
 )
 
-// Turn is a prompt and all that came of it.
-type Turn struct {
+// StoredTurn is a prompt and all that came of it.
+type StoredTurn struct {
 	Begin
 	End
 	ID      string
@@ -105,7 +105,7 @@ type Turn struct {
 }
 
 // Answered reports whether the model replied at all.
-func (t *Turn) Answered() bool {
+func (t *StoredTurn) Answered() bool {
 	return slices.ContainsFunc(t.Entries, func(e *Entry) bool { return e.Role == chat.Assistant })
 }
 
@@ -116,7 +116,7 @@ type Call struct {
 }
 
 // CallsOf pairs the calls of the entry at this position with their results.
-func (t *Turn) CallsOf(position int) []Call {
+func (t *StoredTurn) CallsOf(position int) []Call {
 	calls := make([]Call, len(t.Entries[position].Calls))
 	later := t.Entries[position+1:]
 	for i, call := range t.Entries[position].Calls {
@@ -132,20 +132,20 @@ func (t *Turn) CallsOf(position int) []Call {
 type Conversation struct {
 	ID         string
 	File       string
-	Turns      []*Turn
+	Turns      []*StoredTurn
 	Compaction Compaction
-	// Untold lists the turns that were undone, redone or run by hand since the model last replied.
-	Untold []*Turn
+	// ChangedSinceReply lists the turns that were undone, redone or run by hand since the model last replied.
+	ChangedSinceReply []*StoredTurn
 	// Damaged counts the lines that could not be read.
 	Damaged int
 
-	byID     map[string]*Turn
+	byID     map[string]*StoredTurn
 	log      *log
 	released bool
 }
 
 // Turn returns the turn with this id, or nil.
-func (c *Conversation) Turn(id string) *Turn { return c.byID[id] }
+func (c *Conversation) Turn(id string) *StoredTurn { return c.byID[id] }
 
 // Append applies a record and writes it. After an error the record is kept, and written with the next.
 func (c *Conversation) Append(record Record) error {
@@ -166,25 +166,25 @@ func (c *Conversation) apply(record Record) {
 		c.Compaction = *record.Compaction
 	case record.Begin != nil:
 		if c.byID == nil {
-			c.byID = map[string]*Turn{}
+			c.byID = map[string]*StoredTurn{}
 		}
-		turn = &Turn{Begin: *record.Begin, ID: record.Turn, Started: record.Time, Status: Applied}
+		turn = &StoredTurn{Begin: *record.Begin, ID: record.Turn, Started: record.Time, Status: Applied}
 		c.Turns, c.byID[turn.ID] = append(c.Turns, turn), turn
 	case turn == nil:
 	case record.Entry != nil:
 		turn.Entries = append(turn.Entries, record.Entry)
 		if record.Entry.Role == chat.Assistant && turn.Model != "" {
-			c.Untold = nil
+			c.ChangedSinceReply = nil
 		}
 	case record.End != nil:
 		turn.End, turn.Ended = *record.End, record.Time
 		if turn.Model == "" && len(turn.Receipt) > 0 {
-			c.Untold = append(c.Untold, turn)
+			c.ChangedSinceReply = append(c.ChangedSinceReply, turn)
 		}
 	case record.Status != "":
 		turn.Status = record.Status
-		if !slices.Contains(c.Untold, turn) {
-			c.Untold = append(c.Untold, turn)
+		if !slices.Contains(c.ChangedSinceReply, turn) {
+			c.ChangedSinceReply = append(c.ChangedSinceReply, turn)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Moment is when a checkpoint was taken: before Turn if a conversation has that turn, and otherwise at Time.
-type Moment struct {
+// ForkPoint is when a checkpoint was taken: before Turn if a conversation has that turn, and otherwise at Time.
+type ForkPoint struct {
 	Place
 	Turn string
 	Time time.Time
@@ -17,15 +17,15 @@ type Moment struct {
 
 // ForkAt copies the conversation as it was at a moment, for another file, and leaves the original whole.
 // Current is the conversation to look in first. It returns the copy's id, or "" if nothing had been said by then.
-func (s Store) ForkAt(moment Moment, current, file string) (string, error) {
+func (s Store) ForkAt(moment ForkPoint, current, file string) (string, error) {
 	source := s.conversationAt(moment, current)
 	if source == nil {
 		return "", nil
 	}
-	kept := slices.IndexFunc(source.Turns, func(t *Turn) bool { return t.ID == moment.Turn })
+	kept := slices.IndexFunc(source.Turns, func(t *StoredTurn) bool { return t.ID == moment.Turn })
 	byTime := kept < 0
 	if byTime {
-		kept = slices.IndexFunc(source.Turns, func(t *Turn) bool {
+		kept = slices.IndexFunc(source.Turns, func(t *StoredTurn) bool {
 			return t.Started.After(moment.Time) || t.Ended.After(moment.Time)
 		})
 	}
@@ -53,7 +53,7 @@ func (s Store) ForkAt(moment Moment, current, file string) (string, error) {
 }
 
 // conversationAt finds the conversation that has the moment's turn, or else the one of its place.
-func (s Store) conversationAt(moment Moment, current string) (found *Conversation) {
+func (s Store) conversationAt(moment ForkPoint, current string) (found *Conversation) {
 	if c, err := s.Open(current); err == nil && c.Turn(moment.Turn) != nil {
 		return c
 	}

@@ -17,14 +17,14 @@ func TestAForkHasTheTurnsBeforeItsMoment(t *testing.T) {
 	Must(t, store.Bind(c, place))
 	between := c.Turn("second").Started.Add(-time.Nanosecond)
 	for _, test := range []struct {
-		moment Moment
+		moment ForkPoint
 		want   string
 	}{
-		{Moment{Turn: "first"}, ""},
-		{Moment{Turn: "second"}, "b.blend first:applied"},
-		{Moment{Place: place, Time: between}, "b.blend first:applied"},
-		{Moment{Place: place, Turn: "a call", Time: time.Now()}, "b.blend first:undone second:applied"},
-		{Moment{Place: Place{File: "other.blend"}, Time: time.Now()}, ""},
+		{ForkPoint{Turn: "first"}, ""},
+		{ForkPoint{Turn: "second"}, "b.blend first:applied"},
+		{ForkPoint{Place: place, Time: between}, "b.blend first:applied"},
+		{ForkPoint{Place: place, Turn: "a call", Time: time.Now()}, "b.blend first:undone second:applied"},
+		{ForkPoint{Place: Place{File: "other.blend"}, Time: time.Now()}, ""},
 	} {
 		id, err := store.ForkAt(test.moment, "unrelated", "b.blend")
 		Must(t, err)

@@ -10,7 +10,7 @@ import (
 func (c *Conversation) Saved() bool { return c.log != nil && len(c.log.waiting) == 0 }
 
 // Release lets go of the entries that no model will be sent again, so that a long chat does not grow.
-// They stay on disk, where Whole finds them.
+// They stay on disk, where WithAllEntries finds them.
 func (c *Conversation) Release() {
 	if !c.Saved() {
 		return
@@ -24,8 +24,8 @@ func (c *Conversation) Release() {
 	}
 }
 
-// Whole returns the conversation with all its entries, for reading.
-func (c *Conversation) Whole() (*Conversation, error) {
+// WithAllEntries returns the conversation with all its entries, for reading.
+func (c *Conversation) WithAllEntries() (*Conversation, error) {
 	if !c.released {
 		return c, nil
 	}

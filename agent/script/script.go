@@ -21,8 +21,8 @@ import (
 	"burin/agent/words"
 )
 
-// Turn is a prompt with the calls that carried it out.
-type Turn struct {
+// ExportedTurn is a prompt with the calls that carried it out.
+type ExportedTurn struct {
 	Prompt string
 	Calls  []chat.ToolCall
 }
@@ -57,10 +57,10 @@ var (
 	usesKit      = regexp.MustCompile(`\bkit\b`)
 )
 
-// Surviving returns the calls that changed something, of the turns that were not undone.
-func Surviving(c *history.Conversation, tools tool.Registry) (turns []Turn) {
+// FromConversation returns the calls that changed something, of the turns that were not undone.
+func FromConversation(c *history.Conversation, tools tool.Registry) (turns []ExportedTurn) {
 	for _, stored := range c.Turns {
-		turn := Turn{Prompt: stored.Prompt}
+		turn := ExportedTurn{Prompt: stored.Prompt}
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
 				t, _ := tools.Find(call.Name)
@@ -79,7 +79,7 @@ func Surviving(c *history.Conversation, tools tool.Registry) (turns []Turn) {
 }
 
 // Write returns the script.
-func Write(turns []Turn, tools tool.Registry) string {
+func Write(turns []ExportedTurn, tools tool.Registry) string {
 	var body strings.Builder
 	for _, turn := range turns {
 		fmt.Fprintf(&body, "\n%sturn %s\n", marker, quote(turn.Prompt))
@@ -148,7 +148,7 @@ func zippedKit() string {
 }
 
 // Parse reads a script that Write made and a person may have edited, or a conversation as it is stored.
-func Parse(text string, tools tool.Registry) (turns []Turn, err error) {
+func Parse(text string, tools tool.Registry) (turns []ExportedTurn, err error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return parseStored(text, tools)
 	}
@@ -170,7 +170,7 @@ func Parse(text string, tools tool.Registry) (turns []Turn, err error) {
 	return turns, nil
 }
 
-func addSection(turns []Turn, header, body string) ([]Turn, error) {
+func addSection(turns []ExportedTurn, header, body string) ([]ExportedTurn, error) {
 	kind, value, _ := strings.Cut(strings.TrimSpace(header), " ")
 	var words string
 	call := chat.ToolCall{Name: toolset.ExecuteCode}
@@ -180,7 +180,7 @@ func addSection(turns []Turn, header, body string) ([]Turn, error) {
 	case kind == "format":
 		return nil, fmt.Errorf("format %s is from a newer Burin: update this one", value)
 	case kind == "turn" && json.Unmarshal([]byte(value), &words) == nil:
-		return append(turns, Turn{Prompt: words}), nil
+		return append(turns, ExportedTurn{Prompt: words}), nil
 	case len(turns) == 0:
 		return nil, errors.New("a turn marker must come first")
 	case kind == "code" && json.Unmarshal([]byte(value), &words) == nil:
@@ -194,7 +194,7 @@ func addSection(turns []Turn, header, body string) ([]Turn, error) {
 	return turns, nil
 }
 
-func parseStored(text string, tools tool.Registry) ([]Turn, error) {
+func parseStored(text string, tools tool.Registry) ([]ExportedTurn, error) {
 	c, err := history.Parse([]byte(text))
 	if err != nil {
 		return nil, err
@@ -202,7 +202,7 @@ func parseStored(text string, tools tool.Registry) ([]Turn, error) {
 	if c.Damaged > 0 {
 		return nil, fmt.Errorf("%s cannot be read: export the conversation again", words.Count(c.Damaged, "line"))
 	}
-	if turns := Surviving(c, tools); turns != nil {
+	if turns := FromConversation(c, tools); turns != nil {
 		return turns, nil
 	}
 	return nil, errors.New("it holds no turn that changed the scene")

@@ -94,7 +94,7 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 	}
 	answer, err := Answer{}, ErrNobodyToAsk
 	if r.Ask != nil {
-		question.Action, question.InFolder = r.Clean(action), r.Clean(question.InFolder)
+		question.Action, question.InFolder = r.WithoutSecrets(action), r.WithoutSecrets(question.InFolder)
 		answer, err = r.Ask(ctx, question)
 	}
 	switch {
@@ -140,6 +140,6 @@ func (r *Runner) conversationGrants() *grants {
 	return r.grants.Load()
 }
 
-func (t *Turn) allGrants() []blenderlink.Grant {
+func (t *RunningTurn) allGrants() []blenderlink.Grant {
 	return append(t.runner.conversationGrants().all(), t.grants...)
 }

@@ -4,7 +4,7 @@ import "burin/blenderlink"
 
 // batch runs the calls of one reply, sending as many together as it can.
 type batch struct {
-	turn    *Turn
+	turn    *RunningTurn
 	report  func(Update)
 	jobs    []*Job
 	results []Result
@@ -52,7 +52,7 @@ func (b *batch) pipeline() {
 
 func (b *batch) finish(job *Job, result Result) {
 	runner := b.turn.runner
-	result.Text = runner.Clean(result.Text)
+	result.Text = runner.WithoutSecrets(result.Text)
 	result.Receipt = runner.redactReceipt(result.Receipt)
 	result.Duration = job.elapsed()
 	b.results = append(b.results, result)

@@ -20,7 +20,7 @@ type Job struct {
 	// Footnote is added to the result however the call ends.
 	Footnote string
 
-	turn    *Turn
+	turn    *RunningTurn
 	call    chat.ToolCall
 	report  func(Update)
 	tool    Tool
@@ -44,8 +44,8 @@ func (j *Job) Progress(format string, args ...any) {
 	j.report(Update{Call: j.call, Progress: fmt.Sprintf(format, args...)})
 }
 
-// Afterwards runs a kit function that cleans up, also once the turn has been stopped.
-func (j *Job) Afterwards(call blenderlink.Call) {
+// CleanUp runs a kit function that cleans up, also once the turn has been stopped.
+func (j *Job) CleanUp(call blenderlink.Call) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(j.Context()), 5*time.Second)
 	defer cancel()
 	call.AtOnce = true

@@ -14,10 +14,10 @@ var obstacleWords = map[string]string{
 	blenderlink.StillNeeded:  "open in Blender, or perhaps the only copy of a file that is gone",
 }
 
-// Undone returns the ids of the turns that an undo took back.
-func Undone(travel blenderlink.Travel) (turns []string) {
-	for _, turn := range travel.Turns {
-		if !travel.Redo && turn.Status == "undone" {
+// UndoneTurnIDs returns the ids of the turns that an undo took back.
+func UndoneTurnIDs(result blenderlink.UndoResult) (turns []string) {
+	for _, turn := range result.Turns {
+		if !result.Redo && turn.Status == "undone" {
 			turns = append(turns, turn.ID)
 		}
 	}

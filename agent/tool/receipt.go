@@ -21,8 +21,8 @@ const (
 // Describe words a receipt for the user. Each line starts with + (added), - (removed), ~ (changed) or ! (outside undo).
 func Describe(r *blenderlink.Receipt) []string { return describe(r, false) }
 
-// Coverage says what one Ctrl+Z does to a turn with this receipt.
-func Coverage(r *blenderlink.Receipt) string {
+// DescribeUndoCoverage says what one Ctrl+Z does to a turn with this receipt.
+func DescribeUndoCoverage(r *blenderlink.Receipt) string {
 	steps := "No undo step"
 	switch {
 	case r.Steps == 1:

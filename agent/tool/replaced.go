@@ -97,7 +97,7 @@ func (j *Job) ApproveReplacing(paths []string) error {
 	return nil
 }
 
-func (t *Turn) keep(path string) error {
+func (t *RunningTurn) keep(path string) error {
 	if slices.ContainsFunc(t.kept, func(file keptFile) bool { return file.Path == path }) {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (t *Turn) keep(path string) error {
 }
 
 // indexKept notes how the turn left the files, so that a later change to one is noticed.
-func (t *Turn) indexKept() {
+func (t *RunningTurn) indexKept() {
 	if len(t.kept) == 0 {
 		return
 	}

@@ -36,16 +36,16 @@ func (r *Runner) Policy() Policy {
 // SetPolicy changes the approval mode, also for a running turn.
 func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
 
-// Asking returns a runner like this one that puts its questions elsewhere.
-func (r *Runner) Asking(ask Approver) *Runner {
+// WithApprover returns a runner like this one that puts its questions elsewhere.
+func (r *Runner) WithApprover(ask Approver) *Runner {
 	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
 	other.SetPolicy(r.Policy())
 	other.grants.Store(r.conversationGrants())
 	return other
 }
 
-// Clean returns text without secrets.
-func (r *Runner) Clean(text string) string {
+// WithoutSecrets returns text without secrets.
+func (r *Runner) WithoutSecrets(text string) string {
 	if r.Redact == nil {
 		return text
 	}
@@ -68,7 +68,7 @@ func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Updat
 }
 
 func (r *Runner) failure(err error) Result {
-	result := Result{Status: Failed, Text: r.Clean(err.Error())}
+	result := Result{Status: Failed, Text: r.WithoutSecrets(err.Error())}
 	_, declined := errors.AsType[declinedError](err)
 	_, refused := errors.AsType[*blenderlink.Refusal](err)
 	switch {

@@ -1,4 +1,4 @@
-// Package tool validates, approves, runs and records calls. Every interface reaches Blender through its Turn.
+// Package tool validates, approves, runs and records calls. Every interface reaches Blender through its RunningTurn.
 package tool
 
 import (
@@ -62,8 +62,8 @@ type Result struct {
 	Err error `json:"-"`
 }
 
-// Own returns Text without the receipt at its end, for where the receipt is shown on its own.
-func (r Result) Own() string {
+// TextWithoutReceipt returns Text without the receipt at its end, for where the receipt is shown on its own.
+func (r Result) TextWithoutReceipt() string {
 	before, _, _ := strings.Cut("\n"+r.Text, "\n"+receiptHeading+"\n")
 	return strings.TrimPrefix(before, "\n")
 }

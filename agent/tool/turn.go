@@ -11,8 +11,8 @@ import (
 // Turns that follow each other quickly share a checkpoint for this long.
 const briefCheckpointInterval = 5 * time.Minute
 
-// Turn runs calls as one undo step.
-type Turn struct {
+// RunningTurn runs calls as one undo step.
+type RunningTurn struct {
 	*blenderlink.Turn
 	runner     *Runner
 	prompt     string
@@ -30,24 +30,24 @@ type Summary struct {
 }
 
 // Begin opens a turn, which ends early if ctx does.
-func (r *Runner) Begin(ctx context.Context, prompt string) (*Turn, error) {
-	prompt = r.Clean(prompt)
+func (r *Runner) Begin(ctx context.Context, prompt string) (*RunningTurn, error) {
+	prompt = r.WithoutSecrets(prompt)
 	turn, err := r.Link.Begin(ctx, prompt)
 	if err != nil {
 		return nil, err
 	}
-	return &Turn{Turn: turn, runner: r, prompt: prompt}, nil
+	return &RunningTurn{Turn: turn, runner: r, prompt: prompt}, nil
 }
 
 // Prepare has Blender get ready for edits, checkpoint included, while the model thinks.
-func (t *Turn) Prepare() {
+func (t *RunningTurn) Prepare() {
 	if t.runner.Policy() != ReadOnly {
 		t.takeCheckpoint(0)
-		t.Warm()
+		t.PrepareForEdits()
 	}
 }
 
-func (t *Turn) takeCheckpoint(interval time.Duration) {
+func (t *RunningTurn) takeCheckpoint(interval time.Duration) {
 	if t.checkpoint == nil && !t.runner.NoCheckpoints {
 		arguments := map[string]any{"prompt": t.prompt[:min(len(t.prompt), 200)], "min_interval": interval.Seconds()}
 		t.checkpoint = &t.Send(blenderlink.Call{Function: "checkpoints.take", Arguments: arguments, Seconds: 3600})[0]
@@ -55,7 +55,7 @@ func (t *Turn) takeCheckpoint(interval time.Duration) {
 }
 
 // Close ends the turn.
-func (t *Turn) Close() (Summary, error) {
+func (t *RunningTurn) Close() (Summary, error) {
 	t.indexKept()
 	receipt, err := t.End(func(receipt *blenderlink.Receipt) []string {
 		return append(Describe(receipt), Describe(&blenderlink.Receipt{Outside: t.outside})...)
@@ -74,7 +74,7 @@ func (t *Turn) Close() (Summary, error) {
 }
 
 // Run runs calls in order and returns a result for each. After one that is not OK, the rest are skipped.
-func (t *Turn) Run(calls []chat.ToolCall, report func(Update)) []Result {
+func (t *RunningTurn) Run(calls []chat.ToolCall, report func(Update)) []Result {
 	batch := batch{turn: t, report: report}
 	for _, call := range calls {
 		job := &Job{turn: t, call: call, report: report}

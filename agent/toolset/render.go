@@ -74,7 +74,7 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.Query(start, &r.folder); err != nil {
 		return tool.Result{}, err
 	}
-	defer r.Afterwards(kitCall("render.finish", object{"folder": r.folder}))
+	defer r.CleanUp(kitCall("render.finish", object{"folder": r.folder}))
 	if err := r.follow(); err != nil {
 		return tool.Result{}, err
 	}

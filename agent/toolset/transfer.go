@@ -61,7 +61,7 @@ func (s Setup) editWith(
 		if err := job.Query(kitCall("transfer.new_folder", nil), &folder); err != nil {
 			return tool.Result{}, err
 		}
-		defer job.Afterwards(kitCall("transfer.discard", object{"folder": folder}))
+		defer job.CleanUp(kitCall("transfer.discard", object{"folder": folder}))
 		for i, name := range files.names {
 			job.Progress("sending file %d of %d to Blender", i+1, len(files.names))
 			if err := upload(job, filepath.Join(files.dir, name), folder, name); err != nil {

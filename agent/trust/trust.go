@@ -24,8 +24,8 @@ var (
 	ErrNobodyToAsk = errors.New("nobody can be asked here: allow it once in the chat, or add --yes")
 )
 
-// Keeper remembers a yes for good, and a no until the program ends. One goroutine may use it at a time.
-type Keeper struct {
+// Checker remembers a yes for good, and a no until the program ends. One goroutine may use it at a time.
+type Checker struct {
 	// StateDir is Burin's state folder. Without one, no answer outlasts the program.
 	StateDir string
 	// Ask is nil where nobody can be asked.
@@ -44,7 +44,7 @@ type record struct {
 }
 
 // Check returns nil if the file may be used, and asks the question if the answer is not known.
-func (k *Keeper) Check(ctx context.Context, file File, question string) error {
+func (k *Checker) Check(ctx context.Context, file File, question string) error {
 	key := record{version, file.Folder, digest(file.Text)}
 	yes, answered := k.answers[key]
 	switch {
@@ -70,11 +70,11 @@ func (k *Keeper) Check(ctx context.Context, file File, question string) error {
 	return nil
 }
 
-func (k *Keeper) path(key record) string {
+func (k *Checker) path(key record) string {
 	return filepath.Join(k.StateDir, "trusted", digest(key.Folder+"\x00"+key.SHA256)+".json")
 }
 
-func (k *Keeper) isStored(key record) bool {
+func (k *Checker) isStored(key record) bool {
 	if k.StateDir == "" {
 		return false
 	}
@@ -83,7 +83,7 @@ func (k *Keeper) isStored(key record) bool {
 	return err == nil && json.Unmarshal(data, &stored) == nil && stored == key
 }
 
-func (k *Keeper) store(key record) error {
+func (k *Checker) store(key record) error {
 	if k.StateDir == "" {
 		return nil
 	}

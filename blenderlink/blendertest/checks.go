@@ -38,3 +38,11 @@ func Eventually(t Failer, what string, holds func() bool) {
 		}
 	}
 }
+
+// Equal fails the test unless got is want.
+func Equal[T comparable](t Failer, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("got  %v\nwant %v", got, want)
+	}
+}

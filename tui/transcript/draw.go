@@ -138,10 +138,10 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	switch {
 	case row.Expanded:
 		return append(lines, style.Wrap("  ", plain.Block(result.Text), theme.Muted, width)...)
-	case row.Turn != nil && row.Turn.byHand && result.Own() != "": // no model will tell the user what came out
+	case row.Turn != nil && row.Turn.byHand && result.TextWithoutReceipt() != "": // no model will tell the user what came out
 		return append(
 			lines,
-			t.fold(row, style.Wrap("  ", plain.Block(result.Own()), style.Plain, width), outputLines)...)
+			t.fold(row, style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width), outputLines)...)
 	case result.Status == tool.Failed:
 		return append(lines, "  "+theme.Bad.Render(style.Fit(plain.Line(errorLine(result.Text)), width-2)))
 	}

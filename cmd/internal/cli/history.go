@@ -73,7 +73,7 @@ func (a *app) exportConversation(id, format string) error {
 	case "markdown":
 		text = plain.Text(c.Markdown())
 	case "script":
-		text = script.Write(script.Surviving(c, runner.Tools), runner.Tools)
+		text = script.Write(script.FromConversation(c, runner.Tools), runner.Tools)
 	case "jsonl":
 		var data []byte
 		data, err = os.ReadFile(a.store().Path(id))

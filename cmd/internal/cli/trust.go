@@ -9,8 +9,8 @@ import (
 )
 
 // trustKeeper asks about a project's files in the terminal, if someone is there to answer.
-func (a *app) trustKeeper() trust.Keeper {
-	keeper := trust.Keeper{StateDir: blenderlink.StateDir(), TrustAll: a.yes}
+func (a *app) trustKeeper() trust.Checker {
+	keeper := trust.Checker{StateDir: blenderlink.StateDir(), TrustAll: a.yes}
 	if isTerminal(a.stdin) && isTerminal(a.stderr) {
 		keeper.Ask = func(ctx context.Context, question, text string) (bool, error) {
 			a.tell("\n%s\n", a.redact(strings.TrimSpace(text)))

@@ -15,10 +15,10 @@ import (
 
 func (a *app) undoCommand() *cobra.Command {
 	cmd := a.travelCommand(
-		func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.Travel, error) {
+		func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.UndoResult, error) {
 			count, err := strconv.Atoi(append(args, "1")[0])
 			if err != nil || count < 1 {
-				return blenderlink.Travel{}, usageError{errors.New("N is a number of turns, such as 2")}
+				return blenderlink.UndoResult{}, usageError{errors.New("N is a number of turns, such as 2")}
 			}
 			return link.Undo(ctx, count, force)
 		},
@@ -68,7 +68,7 @@ func (a *app) agreesToPutBack(ctx context.Context, action string) bool {
 
 func (a *app) redoCommand() *cobra.Command {
 	cmd := a.travelCommand(
-		func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.Travel, error) {
+		func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.UndoResult, error) {
 			return link.Redo(ctx, force)
 		},
 	)
@@ -77,7 +77,7 @@ func (a *app) redoCommand() *cobra.Command {
 }
 
 func (a *app) travelCommand(
-	move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.Travel, error),
+	move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.UndoResult, error),
 ) *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
@@ -87,8 +87,8 @@ func (a *app) travelCommand(
 		if err != nil {
 			return err
 		}
-		a.print(tool.DescribeTravel(travel)...)
-		lines, err := tool.OfferFiles(cmd.Context(), link, tool.Undone(travel), func(action string) bool {
+		a.print(tool.DescribeUndo(travel)...)
+		lines, err := tool.OfferFiles(cmd.Context(), link, tool.UndoneTurnIDs(travel), func(action string) bool {
 			return a.agreesToPutBack(cmd.Context(), action)
 		})
 		a.print(lines...)

@@ -20,7 +20,7 @@ func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
 			result, grouped := s.callInGroup(ctx, call, ask, report)
 			if !grouped {
-				result = s.runner.Asking(ask).Once(ctx, call, report)
+				result = s.runner.WithApprover(ask).Once(ctx, call, report)
 			}
 			_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
 			return present(result)

@@ -12,7 +12,7 @@ import (
 type group struct {
 	name   string
 	runner *tool.Runner
-	turn   *tool.Turn
+	turn   *tool.RunningTurn
 	stop   context.CancelFunc
 }
 
@@ -33,7 +33,7 @@ func (s *server) setGroup(name string) *blenderlink.Receipt {
 	receipt := s.group.close()
 	s.grouping.Store(name != "")
 	if s.group = nil; name != "" {
-		s.group = &group{name: name, runner: s.runner.Asking(nil)}
+		s.group = &group{name: name, runner: s.runner.WithApprover(nil)}
 	}
 	return receipt
 }

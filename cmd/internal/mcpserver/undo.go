@@ -68,7 +68,7 @@ func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (stri
 	if s.runner.Policy() == tool.ReadOnly {
 		return "", errors.New("Burin is in read-only mode")
 	}
-	var travel blenderlink.Travel
+	var travel blenderlink.UndoResult
 	var err error
 	if redo {
 		travel, err = s.runner.Link.Redo(ctx, false)
@@ -86,12 +86,12 @@ func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (stri
 	if err != nil {
 		return "", err
 	}
-	files, err := tool.OfferFiles(ctx, s.runner.Link, tool.Undone(travel), func(action string) bool {
+	files, err := tool.OfferFiles(ctx, s.runner.Link, tool.UndoneTurnIDs(travel), func(action string) bool {
 		if s.runner.Policy() == tool.AskNothing {
 			return true
 		}
 		answer, _ := ask(ctx, tool.Question{Action: "put back the files of the undone step: " + action})
 		return answer.Choice != tool.No
 	})
-	return strings.Join(append(tool.DescribeTravel(travel), files...), "\n"), err
+	return strings.Join(append(tool.DescribeUndo(travel), files...), "\n"), err
 }

@@ -7,26 +7,26 @@ import (
 	"burin/blenderlink"
 )
 
-// DescribeTravel words an undo or a redo.
-func DescribeTravel(travel blenderlink.Travel) (lines []string) {
+// DescribeUndo words an undo or a redo.
+func DescribeUndo(result blenderlink.UndoResult) (lines []string) {
 	verb, goal := "Undid", "undone"
-	if travel.Redo {
+	if result.Redo {
 		verb, goal = "Redid", "applied"
 	}
-	for _, turn := range travel.Turns {
+	for _, turn := range result.Turns {
 		line := fmt.Sprintf("%s %.80q", verb, turn.Prompt)
 		if turn.Status != goal {
 			line = fmt.Sprintf("Blender did not go all the way: %.80q is %s", turn.Prompt, turn.Status)
 		}
 		lines = append(lines, line)
 		for _, change := range turn.Summary {
-			if effect, outside := strings.CutPrefix(change, "! "); outside && !travel.Redo {
+			if effect, outside := strings.CutPrefix(change, "! "); outside && !result.Redo {
 				lines = append(lines, "Not taken back: "+effect)
 			}
 		}
 	}
-	if len(travel.Others) > 0 {
-		lines = append(lines, "With it went: "+strings.Join(travel.Others, ", "))
+	if len(result.Others) > 0 {
+		lines = append(lines, "With it went: "+strings.Join(result.Others, ", "))
 	}
 	return lines
 }
