@@ -178,7 +178,7 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 		return outcome, err
 	}
 	j.byOthers = append(j.byOthers, Describe(outcome.ByOthers)...)
-	j.Footnote = joinLines(j.Footnote, joinLines(describePutBack(outcome.PutBack)...))
+	j.Footnote = joinLines(j.Footnote, joinLines(DescribePutBack(outcome.PutBack)...))
 	if outcome.Status == blenderlink.Blocked && paused {
 		j.receipt = outcome.Receipt
 		return outcome, cmp.Or(declined, errAnsweredLate)

@@ -42,18 +42,38 @@ func OfferFiles(
 	files = append(files, replacedHere(turns, false)...)
 	action := strings.Join(describePossible(files, "restore ", "remove "), ", and ")
 	if action == "" {
-		return describeObstacles(files), nil
+		return DescribeObstacles(files), nil
 	}
 	if !agree(action) {
 		return []string{"The files stay as they are. `burin undo --files` would " + action + "."}, nil
 	}
 	files, err = link.ChangedFiles(ctx, turns, true)
 	files = append(files, replacedHere(turns, true)...)
-	return describePutBack(files), err
+	return DescribePutBack(files), err
 }
 
-func describePutBack(files []blenderlink.ChangedFile) []string {
-	return append(describePossible(files, "Put back ", "Removed "), describeObstacles(files)...)
+// ChangedFiles lists the files that these turns changed, on Blender's machine and on this one, and may put them back.
+func ChangedFiles(
+	ctx context.Context,
+	link *blenderlink.Link,
+	turns []string,
+	putBack bool,
+) ([]blenderlink.ChangedFile, error) {
+	if len(turns) == 0 {
+		return nil, nil
+	}
+	files, err := link.ChangedFiles(ctx, turns, putBack)
+	return append(files, replacedHere(turns, putBack)...), err
+}
+
+// PutBackAction reads like "restore a.png, and remove b.png". It is empty if no file can be put back.
+func PutBackAction(files []blenderlink.ChangedFile) string {
+	return strings.Join(describePossible(files, "restore ", "remove "), ", and ")
+}
+
+// DescribePutBack words which files were put back, and which were not.
+func DescribePutBack(files []blenderlink.ChangedFile) []string {
+	return append(describePossible(files, "Put back ", "Removed "), DescribeObstacles(files)...)
 }
 
 func describePossible(files []blenderlink.ChangedFile, restore, remove string) (parts []string) {
@@ -76,7 +96,8 @@ func describePossible(files []blenderlink.ChangedFile, restore, remove string) (
 	return parts
 }
 
-func describeObstacles(files []blenderlink.ChangedFile) (lines []string) {
+// DescribeObstacles words which files cannot be put back, and why.
+func DescribeObstacles(files []blenderlink.ChangedFile) (lines []string) {
 	var obstacles []string
 	paths := map[string][]string{}
 	for _, file := range files {

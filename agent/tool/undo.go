@@ -2,13 +2,14 @@ package tool
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"burin/blenderlink"
 )
 
-// DescribeUndo words an undo or a redo.
-func DescribeUndo(result blenderlink.UndoResult) (lines []string) {
+// DescribeUndo words an undo or a redo. It leaves out effects on the given files, whose fate is told separately.
+func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFile) (lines []string) {
 	verb, goal := "Undid", "undone"
 	if result.Redo {
 		verb, goal = "Redid", "applied"
@@ -20,7 +21,7 @@ func DescribeUndo(result blenderlink.UndoResult) (lines []string) {
 		}
 		lines = append(lines, line)
 		for _, change := range turn.Summary {
-			if effect, outside := strings.CutPrefix(change, "! "); outside && !result.Redo {
+			if effect, outside := strings.CutPrefix(change, "! "); outside && !result.Redo && !concerns(effect, files) {
 				lines = append(lines, "Not taken back: "+effect)
 			}
 		}
@@ -29,4 +30,10 @@ func DescribeUndo(result blenderlink.UndoResult) (lines []string) {
 		lines = append(lines, "With it went: "+strings.Join(result.Others, ", "))
 	}
 	return lines
+}
+
+func concerns(effect string, files []blenderlink.ChangedFile) bool {
+	return slices.ContainsFunc(files, func(file blenderlink.ChangedFile) bool {
+		return strings.HasSuffix(effect, " "+file.Path)
+	})
 }

@@ -1,0 +1,110 @@
+package session
+
+import (
+	"context"
+
+	"burin/blenderlink"
+)
+
+// This file holds every name of a Python function that the package calls in Blender.
+
+// Saving or loading a large file can take many minutes.
+const fileSeconds = 3600
+
+type arguments = map[string]any
+
+// Outline is the scene's collections and objects.
+type Outline struct {
+	// Objects counts all of them, also those beyond the limit on rows.
+	Objects int
+	Rows    []OutlineRow
+}
+
+// OutlineRow is a collection or an object.
+type OutlineRow struct {
+	Name, Type string
+	Depth      int
+	Selected   bool
+}
+
+// Outline returns the first rows of Blender's outliner.
+func (s *Session) Outline(ctx context.Context, rows int) (outline Outline, err error) {
+	call := blenderlink.Call{Function: "scene.outline", Arguments: arguments{"limit": rows}, AtOnce: true}
+	err = s.link.Query(ctx, call, &outline)
+	return outline, err
+}
+
+// Name is something in the file that a prompt can mention.
+type Name struct{ Name, Kind string }
+
+// Names returns the names that contain this text.
+func (s *Session) Names(ctx context.Context, part string) (names []Name, err error) {
+	var pairs [][2]string
+	call := blenderlink.Call{Function: "scene.names", Arguments: arguments{"part": part}, AtOnce: true}
+	err = s.link.Query(ctx, call, &pairs)
+	for _, pair := range pairs {
+		names = append(names, Name{Name: pair[0], Kind: pair[1]})
+	}
+	return names, err
+}
+
+// Selection returns the names of the selected objects.
+func (s *Session) Selection(ctx context.Context) (names []string, err error) {
+	err = s.link.Query(ctx, blenderlink.Call{Function: "scene.selection", AtOnce: true}, &names)
+	return names, err
+}
+
+// Credits returns the sources and licences of the imported assets.
+func (s *Session) Credits(ctx context.Context) (text string, err error) {
+	err = s.link.Query(ctx, blenderlink.Call{Function: "importing.credits"}, &text)
+	return text, err
+}
+
+// ShowCode opens code in Blender's Text Editor, at a line unless that is zero. It returns where to find the code.
+func (s *Session) ShowCode(ctx context.Context, name, code string, line int) (where string, err error) {
+	given := arguments{"name": name, "code": code, "line": line}
+	err = s.link.Query(ctx, blenderlink.Call{Function: "session.show_text", Arguments: given}, &where)
+	return where, err
+}
+
+// UndoProblem says why Blender's preferences keep undo from working, or returns "" if it works.
+func (s *Session) UndoProblem(ctx context.Context) (problem string, err error) {
+	err = s.link.Query(ctx, blenderlink.Call{Function: "session.undo_problem", AtOnce: true}, &problem)
+	return problem, err
+}
+
+func (s *Session) enableUndo(ctx context.Context) error {
+	return s.link.Query(ctx, blenderlink.Call{Function: "session.enable_undo"}, nil)
+}
+
+// save saves the open file, under its own name if path is empty.
+func (s *Session) save(ctx context.Context, path string) error {
+	call := blenderlink.Call{Function: "session.save", Arguments: arguments{"path": path}, Seconds: fileSeconds}
+	return s.link.Query(ctx, call, nil)
+}
+
+// saveDraft writes a copy that is to be renamed to target.
+func (s *Session) saveDraft(ctx context.Context, draft, target string) error {
+	given := arguments{"path": draft, "final": target}
+	return s.link.Query(
+		ctx,
+		blenderlink.Call{Function: "session.save_copy", Arguments: given, Seconds: fileSeconds},
+		nil,
+	)
+}
+
+func (s *Session) savedCheckpoints(ctx context.Context) (saved []Checkpoint, err error) {
+	err = s.link.Query(ctx, blenderlink.Call{Function: "checkpoints.saved"}, &saved)
+	return saved, err
+}
+
+func (s *Session) openCheckpoint(ctx context.Context, id string) (restored Restored, err error) {
+	call := blenderlink.Call{
+		Function:  "checkpoints.restore",
+		Arguments: arguments{"checkpoint": id},
+		LoadsFile: true,
+		Seconds:   fileSeconds,
+	}
+	err = s.link.Query(ctx, call, &restored)
+	return restored, err
+}
