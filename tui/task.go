@@ -6,6 +6,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"burin/agent/session"
 )
 
 // task is the one piece of slow work that may use the agent. It implements Dialogs.
@@ -67,6 +69,11 @@ func (t *task) stopping() bool { return t.ctx.Err() != nil }
 
 // Say implements Dialogs.
 func (t *task) Say(text string) { t.m.mailbox.do(func() { t.m.say(text) }) }
+
+// Confirm implements Dialogs.
+func (t *task) Confirm(question session.Question) (bool, error) {
+	return confirm(t.ctx, t.m, question.String(), "")
+}
 
 // Pick implements Dialogs.
 func (t *task) Pick(title string, choices []string) (int, error) {

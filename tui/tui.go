@@ -17,6 +17,7 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/picture"
+	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/tui/composer"
 	"burin/tui/inspector"
@@ -25,12 +26,8 @@ import (
 	"burin/tui/transcript"
 )
 
-// Dialogs lets slow work ask the user. Each returns context.Canceled if the user backs out.
-type Dialogs interface {
-	Pick(title string, choices []string) (int, error)
-	Input(title string, secret bool) (string, error)
-	Say(text string)
-}
+// Dialogs lets slow work ask the user.
+type Dialogs = session.Dialogs
 
 // Options is what the chat needs from the command line.
 type Options struct {
