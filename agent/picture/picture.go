@@ -6,14 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
+	_ "image/gif" // this and the other blank imports add formats to image.Decode
 	"image/jpeg"
 	"image/png"
 	"os"
 	"regexp"
 
-	"github.com/disintegration/imaging"
-	_ "golang.org/x/image/webp" // references and thumbnails
+	_ "golang.org/x/image/bmp"
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/webp"
 
 	"burin/agent/userpath"
 )
@@ -36,7 +38,14 @@ func Decode(data []byte) (image.Image, error) {
 	if config.Width*config.Height > maxPixels {
 		return nil, fmt.Errorf("it has over %d megapixels: scale it down", maxPixels/1_000_000)
 	}
-	return imaging.Decode(bytes.NewReader(data), imaging.AutoOrientation(true))
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged (%w): save it again", err)
+	}
+	if decoded.Bounds().Empty() {
+		return nil, errors.New("it has no pixels: save it again")
+	}
+	return upright(decoded, exifOrientation(data)), nil
 }
 
 // Read decodes an image file.
@@ -61,16 +70,41 @@ func Read(path string) (image.Image, error) {
 
 // Fit scales an image down until its longer side is at most size.
 func Fit(source image.Image, size int) image.Image {
-	if max(source.Bounds().Dx(), source.Bounds().Dy()) <= size {
-		return source
+	// Halving first keeps the exact filter's buffer small, which for a large photo would take hundreds of MB.
+	for longerSide(source) >= 2*size {
+		source = scale(draw.ApproxBiLinear, source, longerSide(source)/2)
 	}
-	return imaging.Fit(source, size, size, imaging.Linear)
+	if longerSide(source) > size {
+		return scale(draw.BiLinear, source, size)
+	}
+	return source
 }
 
-// PNG encodes a picture, quickly rather than tightly. Without the copy, a decoded JPEG would get 16 bits per channel.
+func longerSide(picture image.Image) int { return max(picture.Bounds().Dx(), picture.Bounds().Dy()) }
+
+// scale returns a copy whose longer side is size.
+func scale(filter draw.Scaler, source image.Image, size int) image.Image {
+	sides := source.Bounds().Size().Mul(size).Div(longerSide(source))
+	scaled := image.NewRGBA(image.Rect(0, 0, max(1, sides.X), max(1, sides.Y)))
+	filter.Scale(scaled, scaled.Bounds(), source, source.Bounds(), draw.Src, nil)
+	return scaled
+}
+
+// eightBit keeps the PNG encoder from writing 16 bits per channel, as it would for a decoded JPEG.
+func eightBit(picture image.Image) image.Image {
+	switch picture.(type) {
+	case *image.RGBA, *image.NRGBA:
+		return picture
+	}
+	converted := image.NewRGBA(picture.Bounds())
+	draw.Draw(converted, converted.Bounds(), picture, picture.Bounds().Min, draw.Src)
+	return converted
+}
+
+// PNG encodes a picture, quickly rather than tightly.
 func PNG(picture image.Image) ([]byte, error) {
 	var data bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, imaging.Clone(picture))
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, eightBit(picture))
 	return data.Bytes(), err
 }
 
@@ -82,12 +116,9 @@ func ReadAsJPEG(path string, size int) ([]byte, error) {
 	}
 	small := Fit(source, size)
 	var data bytes.Buffer
-	opaque := imaging.Overlay(
-		imaging.New(small.Bounds().Dx(), small.Bounds().Dy(), color.White),
-		small,
-		image.Point{},
-		1,
-	)
+	opaque := image.NewRGBA(small.Bounds())
+	draw.Draw(opaque, opaque.Bounds(), image.White, image.Point{}, draw.Src)
+	draw.Draw(opaque, opaque.Bounds(), small, small.Bounds().Min, draw.Over)
 	err = jpeg.Encode(&data, opaque, &jpeg.Options{Quality: 88})
 	return data.Bytes(), err
 }
