@@ -6,9 +6,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"burin/tui/highlight"
 	"burin/tui/plain"
 	"burin/tui/style"
-	"burin/tui/syntax"
 )
 
 // CodeLines wraps Python with line numbers, marking the line that failed. It also returns where that one landed.
@@ -26,7 +26,7 @@ func CodeLines(theme style.Theme, code string, failed, width int) (lines []func(
 		for part := range wrappedHeight(line, room) {
 			lines = append(lines, func() string {
 				if pieces == nil {
-					pieces = style.Lines(ansi.Hardwrap(syntax.Python(theme, line), room, true))
+					pieces = style.BreakLines(highlight.Code(theme, "python", line), room)
 				}
 				if part > 0 {
 					return strings.Repeat(" ", digits+2) + pieces[min(part, len(pieces)-1)]

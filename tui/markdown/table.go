@@ -3,63 +3,80 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
-	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 
 	"burin/tui/style"
 )
 
-const columnGap = "  "
+// At this width Glamour neither wraps nor pads.
+const unwrapped = 0
 
-func (p page) table(table *tables.Table, width int) (lines []string) {
+// table returns Glamour's table, or a record for each row if the columns are too narrow for whole words.
+func (p *page) table(table *gfm.Table, width int) []string {
 	var rows [][]string
-	widths := slices.Repeat([]int{1}, len(table.Alignments))
-	for row, paint := table.FirstChild(), style.Bold; row != nil; row, paint = row.NextSibling(), style.Plain {
+	for _, row := range children(table) {
 		var cells []string
-		for cell := row.FirstChild(); cell != nil && len(cells) < len(widths); cell = cell.NextSibling() {
-			text := p.inlines(cell, paint)
-			widths[len(cells)] = max(widths[len(cells)], min(width, ansi.StringWidth(text)))
-			cells = append(cells, text)
+		for _, cell := range children(row) {
+			cells = append(cells, p.flatten(cell, row.Kind() == gfm.KindTableHeader))
 		}
 		rows = append(rows, cells)
 	}
-	total := narrow(widths, width)
-	for i, cells := range rows {
-		lines = append(lines, tableRow(cells, widths, table.Alignments)...)
-		if i == 0 {
-			lines = append(lines, p.theme.Rule.Render(strings.Repeat("─", min(total, width))))
+	grid := p.glamour(table, width)
+	if slices.Equal(sortedWords(grid), sortedWords(slices.Concat(rows...))) {
+		return grid
+	}
+	if len(rows) == 1 {
+		return style.WrapStyled(strings.Join(rows[0], ", "), width)
+	}
+	return p.records(rows[0], rows[1:], width)
+}
+
+// flatten renders a cell on one line and makes that its only content, so that a grid and a record show the same.
+func (p *page) flatten(cell ast.Node, isHeading bool) string {
+	line := p.cellText(cell)
+	cell.RemoveChildren(cell)
+	if isHeading {
+		line = style.Bold.Render(ansi.Strip(line))
+	}
+	cell.AppendChild(cell, ast.NewTextSegment(p.store(textEscaper.Replace(line))))
+	return line
+}
+
+func (p *page) cellText(cell ast.Node) string {
+	// Most cells are bare text, and a call to Glamour for each would make a table of numbers slow.
+	if text, bare := cell.FirstChild().(*ast.Text); bare && cell.ChildCount() == 1 {
+		return strings.ReplaceAll(textUnescaper.Replace(string(text.Value(p.source))), "\n", " ")
+	}
+	paragraph := ast.NewParagraph()
+	for _, child := range children(cell) {
+		paragraph.AppendChild(paragraph, child)
+	}
+	return strings.Join(p.glamour(paragraph, unwrapped), " ")
+}
+
+// records shows each row as "heading: value" lines.
+func (p *page) records(headings []string, rows [][]string, width int) (lines []string) {
+	for _, cells := range rows {
+		lines = append(lines, p.theme.Rule.Render(strings.Repeat("─", width)))
+		for column, value := range cells {
+			if heading := ansi.Strip(headings[column]); heading != "" {
+				value = p.theme.Muted.Render(heading+":") + " " + value
+			}
+			lines = append(lines, style.WrapStyled(value, width)...)
 		}
 	}
 	return lines
 }
 
-// narrow takes from the widest columns until the table fits, and returns its width.
-func narrow(widths []int, limit int) int {
-	total := len(columnGap) * (len(widths) - 1)
-	for _, width := range widths {
-		total += width
-	}
-	for ; total > limit && slices.Max(widths) > 2; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	return total
-}
-
-func tableRow(cells []string, widths []int, alignments []tables.Alignment) (lines []string) {
-	offset := 0
-	for column, cell := range cells {
-		for i, part := range wrap(cell, widths[column]) {
-			if i == len(lines) {
-				lines = append(lines, "")
-			}
-			start := offset
-			if alignments[column] == tables.AlignRight {
-				start += max(0, widths[column]-ansi.StringWidth(part))
-			}
-			lines[i] = style.Fit(lines[i], start) + part
-		}
-		offset += widths[column] + len(columnGap)
-	}
-	return lines
+// sortedWords leaves out the lines of the grid, and counts a hyphen as a fair place to break.
+func sortedWords(lines []string) []string {
+	words := strings.FieldsFunc(ansi.Strip(strings.Join(lines, " ")), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("-│─┼", r)
+	})
+	slices.Sort(words)
+	return words
 }

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -22,3 +23,20 @@ func Block(text string) string { return strings.ReplaceAll(Text(text), "\t", "  
 
 // Line is Text on one line.
 func Line(text string) string { return strings.Join(strings.Fields(Text(text)), " ") }
+
+var (
+	hyperlink = regexp.MustCompile("\x1b]8;[^\a\x1b]*(\a|\x1b\\\\)")
+	colours   = regexp.MustCompile("^\\[[0-9;]*m")
+)
+
+// Styled is Text for the output of a renderer: colours stay, and hyperlinks and all other sequences go.
+func Styled(rendered string) string {
+	pieces := strings.Split(hyperlink.ReplaceAllString(rendered, ""), "\x1b")
+	for i, piece := range pieces {
+		pieces[i] = Text(piece)
+		if i > 0 && colours.MatchString(piece) {
+			pieces[i] = "\x1b" + pieces[i]
+		}
+	}
+	return strings.Join(pieces, "")
+}

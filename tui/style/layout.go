@@ -38,17 +38,18 @@ func Wrap(lead, text string, paint lipgloss.Style, width int) []string {
 	return lines
 }
 
-// Lines splits painted text so that each line stands alone: a paint that crosses a line end is closed and opened again.
-func Lines(painted string) []string {
-	lines, open := strings.Split(painted, "\n"), ""
-	for i, line := range lines {
-		lines[i], open = open+line, ""
-		if at := strings.LastIndex(lines[i], "\x1b["); at >= 0 && !strings.HasPrefix(lines[i][at:], reset) {
-			open = lines[i][at : at+strings.IndexByte(lines[i][at:], 'm')+1]
-			lines[i] += reset
-		}
-	}
-	return lines
+// WrapStyled breaks text that has styles of its own between words. Each line can be drawn alone.
+func WrapStyled(styled string, width int) []string {
+	return strings.Split(lipgloss.Wrap(styled, max(1, width), ""), "\n")
+}
+
+// BreakLines breaks styled code at the edge, keeping all its spaces. Each line can be drawn alone.
+func BreakLines(styled string, width int) []string {
+	var broken strings.Builder
+	writer := lipgloss.NewWrapWriter(&broken) // ends a style at a line end, and starts it again on the next line
+	_, _ = writer.Write([]byte(ansi.Hardwrap(styled, max(1, width), true)))
+	_ = writer.Close() // a strings.Builder cannot fail
+	return strings.Split(broken.String(), "\n")
 }
 
 // Heading is a rule with a title in it.
