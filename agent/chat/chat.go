@@ -1,4 +1,4 @@
-// Package chat holds the terms in which the model loop, the providers and the history speak to each other.
+// Package chat holds the types that the model loop, the providers and the history share.
 package chat
 
 import (
@@ -56,8 +56,9 @@ type Message struct {
 	Calls     []ToolCall `json:"calls,omitempty"`
 	// CallID is the call that a tool message answers.
 	CallID string `json:"call_id,omitempty"`
-	// Origin is the endpoint and model that wrote the message. Replay data goes back only there.
-	Origin string          `json:"origin,omitempty"`
+	// Origin is the endpoint and model that wrote the message.
+	Origin string `json:"origin,omitempty"`
+	// Replay is data that the service wants back with the message, such as signed reasoning. Only Origin gets it.
 	Replay json.RawMessage `json:"replay,omitempty"`
 }
 
@@ -119,8 +120,11 @@ type Fault int
 
 // The faults.
 const (
+	// Fatal means that trying again will not help.
 	Fatal Fault = iota
+	// Passing means that the same request may succeed a little later.
 	Passing
+	// Overflow means that the conversation is too long for the model, and must be compacted.
 	Overflow
 )
 
@@ -128,7 +132,7 @@ const (
 type Error struct {
 	Fault   Fault
 	Message string
-	// RetryAfter is how long the service asked to be left alone.
+	// RetryAfter is how long the service asked to wait before the next request.
 	RetryAfter time.Duration
 }
 

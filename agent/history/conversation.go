@@ -34,7 +34,7 @@ type Begin struct {
 	Document string `json:"document,omitempty"`
 }
 
-// Entry is a message, with what screens and statistics know beyond it.
+// Entry is a message, with the extra facts that the screen and the statistics need.
 type Entry struct {
 	chat.Message
 	// Typed is the user's own words, where Text adds context for the model.
@@ -43,7 +43,7 @@ type Entry struct {
 	Call  *CallFacts  `json:"call,omitempty"`
 }
 
-// CallFacts goes with a tool's result.
+// CallFacts records how a tool call went.
 type CallFacts struct {
 	Tool     string        `json:"tool"`
 	Status   tool.Status   `json:"status"`
@@ -80,13 +80,13 @@ type Compaction struct {
 	Trimmed    Mark   `json:"trimmed,omitzero"`
 }
 
-// Mark is the first entry that is not affected.
+// Mark is a position in a conversation. A compaction applies to the entries before it.
 type Mark struct {
 	Turn  string `json:"turn"`
 	Entry int    `json:"entry"`
 }
 
-// A turn's standing in Blender.
+// Whether a turn's changes are in the scene.
 const (
 	Applied = "applied"
 	Undone  = "undone"
@@ -169,8 +169,9 @@ func (c *Conversation) apply(record Record) {
 			c.byID = map[string]*StoredTurn{}
 		}
 		turn = &StoredTurn{Begin: *record.Begin, ID: record.Turn, Started: record.Time, Status: Applied}
-		c.Turns, c.byID[turn.ID] = append(c.Turns, turn), turn
-	case turn == nil:
+		c.Turns = append(c.Turns, turn)
+		c.byID[turn.ID] = turn
+	case turn == nil: // the line that began the turn was damaged, or the record belongs to no turn
 	case record.Entry != nil:
 		turn.Entries = append(turn.Entries, record.Entry)
 		if record.Entry.Role == chat.Assistant && turn.Model != "" {

@@ -15,18 +15,19 @@ type ForkPoint struct {
 	Time time.Time
 }
 
-// ForkAt copies the conversation as it was at a moment, for another file, and leaves the original whole.
-// Current is the conversation to look in first. It returns the copy's id, or "" if nothing had been said by then.
-func (s Store) ForkAt(moment ForkPoint, current, file string) (string, error) {
-	source := s.conversationAt(moment, current)
+// ForkAt copies a conversation up to the fork point, as the conversation of another file. The original stays whole.
+// It looks for the point in the conversation with the id current first, and then in all others.
+// It returns the copy's id, or "" if nothing had been said by then.
+func (s Store) ForkAt(point ForkPoint, current, file string) (string, error) {
+	source := s.conversationAt(point, current)
 	if source == nil {
 		return "", nil
 	}
-	kept := slices.IndexFunc(source.Turns, func(t *StoredTurn) bool { return t.ID == moment.Turn })
+	kept := slices.IndexFunc(source.Turns, func(t *StoredTurn) bool { return t.ID == point.Turn })
 	byTime := kept < 0
 	if byTime {
 		kept = slices.IndexFunc(source.Turns, func(t *StoredTurn) bool {
-			return t.Started.After(moment.Time) || t.Ended.After(moment.Time)
+			return t.Started.After(point.Time) || t.Ended.After(point.Time)
 		})
 	}
 	if kept == 0 {
@@ -40,7 +41,9 @@ func (s Store) ForkAt(moment ForkPoint, current, file string) (string, error) {
 	for line := range bytes.Lines(data) {
 		var record Record
 		_ = json.Unmarshal(line, &record) // a damaged line is copied as it is
-		if kept > 0 && record.Turn == source.Turns[kept].ID || byTime && record.Time.After(moment.Time) {
+		reachedTurn := kept > 0 && record.Turn == source.Turns[kept].ID
+		reachedTime := byTime && record.Time.After(point.Time)
+		if reachedTurn || reachedTime {
 			break
 		}
 		length += len(line)
@@ -52,20 +55,23 @@ func (s Store) ForkAt(moment ForkPoint, current, file string) (string, error) {
 	return fork.ID, fork.log.flush()
 }
 
-// conversationAt finds the conversation that has the moment's turn, or else the one of its place.
-func (s Store) conversationAt(moment ForkPoint, current string) (found *Conversation) {
-	if c, err := s.Open(current); err == nil && c.Turn(moment.Turn) != nil {
+// conversationAt finds the conversation that has the fork point's turn, or else the one bound to its place.
+func (s Store) conversationAt(point ForkPoint, current string) (found *Conversation) {
+	if c, err := s.Open(current); err == nil && c.Turn(point.Turn) != nil {
 		return c
 	}
-	if moment.Turn != "" {
+	if point.Turn != "" {
 		s.each(func(c *Conversation) {
-			if c.Turn(moment.Turn) != nil {
+			if c.Turn(point.Turn) != nil {
 				found = c
 			}
 		})
 	}
-	for _, key := range []string{moment.Document, moment.File} {
-		if id, err := os.ReadFile(s.pointer(key)); found == nil && key != "" && err == nil {
+	for _, key := range []string{point.Document, point.File} {
+		if found != nil || key == "" {
+			continue
+		}
+		if id, err := os.ReadFile(s.pointer(key)); err == nil {
 			found, _ = s.Open(string(id)) // it may have been deleted
 		}
 	}

@@ -17,8 +17,8 @@ func TestAForkHasTheTurnsBeforeItsMoment(t *testing.T) {
 	Must(t, store.Bind(c, place))
 	between := c.Turn("second").Started.Add(-time.Nanosecond)
 	for _, test := range []struct {
-		moment ForkPoint
-		want   string
+		point ForkPoint
+		want  string
 	}{
 		{ForkPoint{Turn: "first"}, ""},
 		{ForkPoint{Turn: "second"}, "b.blend first:applied"},
@@ -26,7 +26,7 @@ func TestAForkHasTheTurnsBeforeItsMoment(t *testing.T) {
 		{ForkPoint{Place: place, Turn: "a call", Time: time.Now()}, "b.blend first:undone second:applied"},
 		{ForkPoint{Place: Place{File: "other.blend"}, Time: time.Now()}, ""},
 	} {
-		id, err := store.ForkAt(test.moment, "unrelated", "b.blend")
+		id, err := store.ForkAt(test.point, "unrelated", "b.blend")
 		Must(t, err)
 		got := ""
 		if id != "" {
@@ -38,7 +38,7 @@ func TestAForkHasTheTurnsBeforeItsMoment(t *testing.T) {
 			}
 		}
 		if got != test.want {
-			t.Errorf("%+v: got %q, want %q", test.moment, got, test.want)
+			t.Errorf("%+v: got %q, want %q", test.point, got, test.want)
 		}
 	}
 	original, err := store.For(place)

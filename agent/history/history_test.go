@@ -15,10 +15,8 @@ import (
 
 func addTurn(t Failer, c *Conversation, id string) {
 	Must(t, c.Append(Record{Turn: id, Begin: &Begin{Prompt: id, Model: "m"}}))
-	Must(
-		t,
-		c.Append(Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Assistant, Text: "reply to " + id}}}),
-	)
+	reply := chat.Message{Role: chat.Assistant, Text: "reply to " + id}
+	Must(t, c.Append(Record{Turn: id, Entry: &Entry{Message: reply}}))
 	Must(t, c.Append(Record{Turn: id, End: &End{}}))
 }
 
@@ -58,7 +56,8 @@ func TestTwoWritersLoseNothing(t *testing.T) {
 	for _, turn := range c.Turns {
 		Contains(t, turn.Entries[0].Text, "reply to "+turn.ID)
 	}
-	Contains(t, fmt.Sprint(len(c.Turns), c.Damaged), "101 0")
+	Equal(t, len(c.Turns), 101)
+	Equal(t, c.Damaged, 0)
 }
 
 func TestRecordsWaitForAFullDisk(t *testing.T) {
@@ -69,12 +68,8 @@ func TestRecordsWaitForAFullDisk(t *testing.T) {
 	c := store.New("a.blend")
 	Must(t, os.MkdirAll(store.dir(), 0o700))
 	Must(t, os.Symlink("/dev/full", store.Path(c.ID)))
-	Contains(
-		t,
-		fmt.Sprint(c.Append(Record{Turn: "early", Begin: &Begin{Prompt: "early"}})),
-		"no space left",
-		"free some disk space",
-	)
+	err := c.Append(Record{Turn: "early", Begin: &Begin{Prompt: "early"}})
+	Contains(t, fmt.Sprint(err), "no space left", "free some disk space")
 	Must(t, os.Remove(store.Path(c.ID)))
 	addTurn(t, c, "later")
 	c, _ = store.Open(c.ID)
@@ -87,12 +82,12 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(
-		`{"turn":"a","begin":{}}` + "\n" + `{"turn":"a","entry":{"role":"assistant","calls":[{"id":"1"}]}}` + "\n" + `{"turn":"a","entry":{"role":"tool","call_id":"1"}}`,
-	)
+	f.Add(`{"turn":"a","begin":{}}
+{"turn":"a","entry":{"role":"assistant","calls":[{"id":"1"}]}}
+{"turn":"a","entry":{"role":"tool","call_id":"1"}}`)
 	f.Fuzz(func(t *testing.T, data string) {
 		if c, err := Parse([]byte(data)); err == nil && strings.Count(c.Markdown(), "\n## Turn ") < len(c.Turns) {
-			t.Fatal("a turn is missing from the export")
+			t.Fatalf("the export has fewer than %d turns:\n%s", len(c.Turns), c.Markdown())
 		}
 	})
 }

@@ -22,17 +22,15 @@ type log struct {
 }
 
 func (l *log) queue(record Record) {
-	line, _ := json.Marshal(record) // its raw parts have been parsed once
+	line, _ := json.Marshal(record) // cannot fail: the raw JSON in a record is known to be valid
 	l.waiting = append(l.waiting, append(line, '\n'))
 }
 
 func (l *log) append(record Record) error {
 	l.queue(record)
 	if err := l.flush(); err != nil {
-		return fmt.Errorf(
-			"history is not being saved (%w): free some disk space; nothing is lost while Burin runs",
-			err,
-		)
+		const remedy = "free some disk space; nothing is lost while Burin runs"
+		return fmt.Errorf("history is not being saved (%w): %s", err, remedy)
 	}
 	return nil
 }
@@ -58,24 +56,33 @@ func (l *log) flush() (err error) {
 	if err != nil {
 		return err
 	}
-	lead, last := fmt.Sprintf("{\"format\":%d}\n", Format), []byte{0}
-	if _, err := file.ReadAt(last, info.Size()-1); err == nil {
-		lead = ""
-		if last[0] != '\n' { // a crash or a full disk tore the last line
-			lead = "\n"
-		}
-	}
+	prefix := prefixForAppending(file, info.Size())
 	for len(l.waiting) > 0 {
-		line := append([]byte(lead), l.waiting[0]...)
-		n, err := file.Write(line)
-		if n >= len(line)-1 { // whole without its line end, so it must not be written twice
-			l.waiting, lead = l.waiting[1:], ""
+		line := append([]byte(prefix), l.waiting[0]...)
+		written, err := file.Write(line)
+		// A record that lacks only its line end can be read, so it must not be written twice.
+		if written >= len(line)-1 {
+			l.waiting = l.waiting[1:]
+			prefix = ""
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// prefixForAppending returns what must come before the next record: the format line in a new file, or a line end where
+// a crash or a full disk left the last line unfinished.
+func prefixForAppending(file *os.File, size int64) string {
+	lastByte := make([]byte, 1)
+	if _, err := file.ReadAt(lastByte, size-1); err != nil {
+		return fmt.Sprintf("{\"format\":%d}\n", Format)
+	}
+	if lastByte[0] != '\n' {
+		return "\n"
+	}
+	return ""
 }
 
 // Parse reads a conversation, skipping lines that are damaged.

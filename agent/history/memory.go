@@ -9,7 +9,7 @@ import (
 // Saved reports whether all of the conversation is on disk.
 func (c *Conversation) Saved() bool { return c.log != nil && len(c.log.waiting) == 0 }
 
-// Release lets go of the entries that no model will be sent again, so that a long chat does not grow.
+// Release frees the entries that no model will be sent again, so that a long chat does not fill the memory.
 // They stay on disk, where WithAllEntries finds them.
 func (c *Conversation) Release() {
 	if !c.Saved() {
@@ -17,9 +17,12 @@ func (c *Conversation) Release() {
 	}
 	summarised := c.Turn(c.Compaction.Summarised.Turn) != nil
 	for _, turn := range c.Turns {
-		summarised = summarised && turn.ID != c.Compaction.Summarised.Turn && turn.ID != c.Compaction.Trimmed.Turn
+		if turn.ID == c.Compaction.Summarised.Turn || turn.ID == c.Compaction.Trimmed.Turn {
+			summarised = false // the model still gets this turn and all later ones
+		}
 		if summarised || turn.Model == "" {
-			turn.Entries, c.released = nil, true
+			turn.Entries = nil
+			c.released = true
 		}
 	}
 }

@@ -45,7 +45,8 @@ func (s Store) Stats() Stats {
 			}
 			counted[turn.ID] = true
 			model := models[turn.Model]
-			model.Model, model.Turns = turn.Model, model.Turns+1
+			model.Model = turn.Model
+			model.Turns++
 			for _, entry := range turn.Entries {
 				if entry.Usage != nil {
 					model.Rounds++
@@ -79,7 +80,8 @@ func sumUp(name string, calls []*CallFacts) ToolStats {
 		}
 	}
 	slices.Sort(durations)
-	stats.MedianMS, stats.P95MS = durations[len(calls)/2].Seconds()*1000, durations[len(calls)*95/100].Seconds()*1000
+	stats.MedianMS = durations[len(calls)/2].Seconds() * 1000
+	stats.P95MS = durations[len(calls)*95/100].Seconds() * 1000
 	return stats
 }
 
@@ -90,7 +92,6 @@ func (s Store) Count(call chat.ToolCall, result tool.Result) error {
 	now, id := time.Now(), rand.Text()[:16]
 	l := &log{path: s.Path(callsPrefix + now.Format("2006-01"))}
 	l.queue(Record{Turn: id, Time: now, Begin: &Begin{}})
-	return l.append(
-		Record{Turn: id, Entry: &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}},
-	)
+	entry := &Entry{Message: chat.Message{Role: chat.Tool}, Call: ResultEntry(call, result).Call}
+	return l.append(Record{Turn: id, Entry: entry})
 }

@@ -62,8 +62,11 @@ func (s Store) For(place Place) (*Conversation, error) {
 	}
 	for _, key := range keys {
 		id, err := os.ReadFile(s.pointer(key))
-		if _, missing := os.Stat(s.Path(string(id))); key == "" || err != nil || missing != nil {
+		if key == "" || err != nil {
 			continue
+		}
+		if _, err := os.Stat(s.Path(string(id))); err != nil {
+			continue // the conversation was deleted
 		}
 		c, err := s.Open(string(id))
 		if err != nil {
@@ -98,13 +101,14 @@ func (s Store) Move(c *Conversation, place Place) (*Conversation, error) {
 	return c, s.Bind(c, place)
 }
 
-// Bind makes For find c.
+// Bind records c as the conversation of place, so that For finds it.
 func (s Store) Bind(c *Conversation, place Place) error {
 	err := os.MkdirAll(filepath.Dir(s.pointer("")), 0o700)
 	for _, key := range []string{place.Document, place.File} {
 		if bound, _ := os.ReadFile(s.pointer(key)); key != "" && string(bound) != c.ID {
 			draft := s.pointer(key) + "." + rand.Text()
-			if err = os.WriteFile(draft, []byte(c.ID), 0o600); err == nil {
+			err = os.WriteFile(draft, []byte(c.ID), 0o600)
+			if err == nil {
 				err = os.Rename(draft, s.pointer(key))
 			}
 		}
@@ -112,6 +116,7 @@ func (s Store) Bind(c *Conversation, place Place) error {
 	return err
 }
 
+// pointer returns the path of the file that holds the conversation id for a document or a .blend file.
 func (s Store) pointer(key string) string { return filepath.Join(s.dir(), "current", digest(key)) }
 
 // savedFrom returns the document that became this file, as the add-on noted while no Burin was running.
@@ -139,10 +144,13 @@ func (s Store) List() []Listing {
 	var listings []Listing
 	s.each(func(c *Conversation) {
 		if !strings.HasPrefix(c.ID, callsPrefix) && len(c.Turns) > 0 {
-			listings = append(
-				listings,
-				Listing{c.ID, c.File, c.Turns[0].Prompt, len(c.Turns), c.Turns[len(c.Turns)-1].Started},
-			)
+			listings = append(listings, Listing{
+				ID:      c.ID,
+				File:    c.File,
+				Title:   c.Turns[0].Prompt,
+				Turns:   len(c.Turns),
+				Updated: c.Turns[len(c.Turns)-1].Started,
+			})
 		}
 	})
 	slices.SortFunc(listings, func(a, b Listing) int { return b.Updated.Compare(a.Updated) })

@@ -52,7 +52,8 @@ sys.modules.setdefault("kit", kit)
 )
 
 var (
-	// Such code would end the file, be no valid part of it, or be read back wrongly.
+	// Code that matches cannot be pasted into the script as it is: it would end the script early, be invalid in the
+	// middle of a file, or be read back wrongly. It is written as a string for exec instead.
 	needsQuoting = regexp.MustCompile(`(?m)^` + marker + `|\b(exit|quit|SystemExit|__future__)\b|\r`)
 	usesKit      = regexp.MustCompile(`\bkit\b`)
 )
@@ -63,10 +64,7 @@ func FromConversation(c *history.Conversation, tools tool.Registry) (turns []Exp
 		turn := ExportedTurn{Prompt: stored.Prompt}
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
-				t, _ := tools.Find(call.Name)
-				if call.Result != nil && call.Result.Call != nil && call.Result.Call.Status == tool.OK &&
-					call.Result.Call.Changed &&
-					t.Access == tool.Edits {
+				if changedScene(call, tools) {
 					turn.Calls = append(turn.Calls, call.ToolCall)
 				}
 			}
@@ -78,6 +76,15 @@ func FromConversation(c *history.Conversation, tools tool.Registry) (turns []Exp
 	return turns
 }
 
+func changedScene(call history.Call, tools tool.Registry) bool {
+	if call.Result == nil || call.Result.Call == nil {
+		return false
+	}
+	called, _ := tools.Find(call.Name)
+	facts := call.Result.Call
+	return called.Access == tool.Edits && facts.Status == tool.OK && facts.Changed
+}
+
 // Write returns the script.
 func Write(turns []ExportedTurn, tools tool.Registry) string {
 	var body strings.Builder
@@ -85,8 +92,8 @@ func Write(turns []ExportedTurn, tools tool.Registry) string {
 		fmt.Fprintf(&body, "\n%sturn %s\n", marker, quote(turn.Prompt))
 		for _, call := range turn.Calls {
 			code := tool.Argument(call, "code")
-			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) &&
-				!strings.Contains(call.Arguments, `"timeout"`) {
+			hasTimeout := strings.Contains(call.Arguments, `"timeout"`) // only a tool marker can carry it
+			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !hasTimeout {
 				fmt.Fprintf(&body, "%scode %s\n%s\n", marker, quote(tool.Purpose(call)), strings.TrimRight(code, "\n"))
 			} else {
 				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), python(call, tools))
@@ -99,16 +106,14 @@ func Write(turns []ExportedTurn, tools tool.Registry) string {
 	return preamble + body.String()
 }
 
-// python does for plain Blender what the call does.
+// python returns code that does what the call does, in a Blender without Burin.
 func python(call chat.ToolCall, tools tool.Registry) string {
 	t, _ := tools.Find(call.Name)
 	plan, err := t.Plan(json.RawMessage(call.Arguments))
 	switch {
 	case call.Name == toolset.ExecuteCode:
-		return fmt.Sprintf(
-			"try:\n    exec(%s, dict(globals()))\nexcept SystemExit:\n    pass",
-			quote(tool.Argument(call, "code")),
-		)
+		code := quote(tool.Argument(call, "code"))
+		return fmt.Sprintf("try:\n    exec(%s, dict(globals()))\nexcept SystemExit:\n    pass", code)
 	case err != nil || plan.Call.Function == "":
 		return fmt.Sprintf("print(%s)", quote(call.Name+" needs Burin, so only `burin replay` runs it"))
 	}
@@ -156,16 +161,16 @@ func Parse(text string, tools tool.Registry) (turns []ExportedTurn, err error) {
 	for i, section := range strings.Split("\n"+text, "\n"+marker) {
 		header, body, _ := strings.Cut(section, "\n")
 		if i > 0 {
-			if turns, err = addSection(turns, header, body); err != nil {
+			turns, err = addSection(turns, header, body)
+			if err != nil {
 				return nil, fmt.Errorf("line %d: %w", line, err)
 			}
 		}
 		line += strings.Count(section, "\n") + 1
 	}
 	if len(turns) == 0 {
-		return nil, errors.New(
-			"it holds no turn: replay takes a file from /export or `burin history export --format script`",
-		)
+		return nil, errors.New("it holds no turn: " +
+			"replay takes a file from /export or `burin history export --format script`")
 	}
 	return turns, nil
 }

@@ -17,11 +17,8 @@ func FuzzScriptsReadBack(f *testing.F) {
 	tools := toolset.All(toolset.Setup{})
 	f.Fuzz(func(t *testing.T, prompt, code string) {
 		_, _ = Parse(code, tools)
-		if code = strings.TrimRight(
-			code,
-			"\n",
-		); !utf8.ValidString(prompt+" "+code) ||
-			usesKit.MatchString(prompt+" "+code) {
+		code = strings.TrimRight(code, "\n")
+		if both := prompt + " " + code; !utf8.ValidString(both) || usesKit.MatchString(both) {
 			t.Skip()
 		}
 		arguments, _ := json.Marshal(map[string]string{"code": code})

@@ -23,12 +23,13 @@ func Read(path string, limit int) (string, error) {
 	return Decode(file, path, limit)
 }
 
-// Decode reads UTF-8, or whatever a byte order mark announces, with "\n" line ends. Errors call the source name.
+// Decode reads up to limit bytes of text and turns every line end into "\n". The text is UTF-8, unless a byte order
+// mark announces another encoding. Errors refer to the source by name.
 func Decode(source io.Reader, name string, limit int) (string, error) {
-	data, err := io.ReadAll(
-		io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), int64(limit)+1),
-	)
-	switch text := string(data); {
+	decoded := transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
+	text := string(data)
+	switch {
 	case err != nil:
 		return "", fmt.Errorf("cannot read %s: %w", name, err)
 	case len(text) > limit:

@@ -51,7 +51,7 @@ func (q Question) Cause() string {
 // Choice is how much an answer allows.
 type Choice int
 
-// The last two cover the question's folder, and count as Once if it offers none.
+// ForTurn and ForConversation allow the question's whole folder. They count as Once if the question offers no folder.
 const (
 	No Choice = iota
 	Once
@@ -72,7 +72,10 @@ type Approver func(context.Context, Question) (Answer, error)
 // ErrNobodyToAsk says that no user is at hand.
 var ErrNobodyToAsk = errors.New("nobody can be asked here: run Burin with --yes to allow it")
 
+// declinedError says that a call did not get the approval that it needed.
 type declinedError struct{ error }
+
+func declinedf(format string, args ...any) error { return declinedError{fmt.Errorf(format, args...)} }
 
 // approve returns an error unless the answer is some kind of yes.
 func (r *Runner) approve(ctx context.Context, question Question) (Choice, error) {
@@ -84,13 +87,8 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 		return Once, nil
 	}
 	if policy == ReadOnly {
-		return No, declinedError{
-			fmt.Errorf(
-				"%s: it would %s, and Burin is in read-only mode; the user can change that with /approval or --approval",
-				outcome,
-				action,
-			),
-		}
+		return No, declinedf("%s: it would %s, and Burin is in read-only mode; "+
+			"the user can change that with /approval or --approval", outcome, action)
 	}
 	answer, err := Answer{}, ErrNobodyToAsk
 	if r.Ask != nil {
@@ -101,15 +99,11 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 	case ctx.Err() != nil:
 		return No, context.Cause(ctx)
 	case err != nil:
-		return No, declinedError{fmt.Errorf("%s: it would %s, which needs approval, and %w", outcome, action, err)}
+		return No, declinedf("%s: it would %s, which needs approval, and %w", outcome, action, err)
 	case answer.Choice == No && answer.Reason != "":
-		return No, declinedError{
-			fmt.Errorf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason),
-		}
+		return No, declinedf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason)
 	case answer.Choice == No:
-		return No, declinedError{
-			fmt.Errorf("%s: the user declined to let it %s. Do not try another way", outcome, action),
-		}
+		return No, declinedf("%s: the user declined to let it %s. Do not try another way", outcome, action)
 	}
 	return answer.Choice, nil
 }

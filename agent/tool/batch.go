@@ -15,37 +15,38 @@ func (b *batch) run() []Result {
 		next := b.jobs[len(b.results)]
 		switch {
 		case len(b.results) > 0 && b.results[len(b.results)-1].Status != OK:
-			b.finish(
-				next,
-				Result{Status: Skipped, Text: "Not run, because an earlier call of this reply did not succeed."},
-			)
+			const reason = "Not run, because an earlier call of this reply did not succeed."
+			b.finish(next, Result{Status: Skipped, Text: reason})
 		case next.invalid != nil:
 			b.finish(next, b.turn.runner.failure(next.invalid))
-		case next.needsTripOfItsOwn():
+		case next.mustRunAlone():
 			next.start()
 			b.finish(next, next.runAlone())
 		default:
-			b.pipeline()
+			b.sendTogether()
 		}
 	}
 	return b.results
 }
 
-func (b *batch) pipeline() {
+// sendTogether sends the next jobs to Blender in one go, up to the first that must run alone, and collects the results.
+func (b *batch) sendTogether() {
 	var jobs []*Job
 	var calls []blenderlink.Call
 	for _, job := range b.jobs[len(b.results):] {
-		if job.invalid != nil || job.needsTripOfItsOwn() {
+		if job.invalid != nil || job.mustRunAlone() {
 			break
 		}
-		jobs, calls = append(jobs, job), append(calls, job.prepare(job.plan.Call))
+		jobs = append(jobs, job)
+		calls = append(calls, job.prepare(job.plan.Call))
 	}
 	for i, pending := range b.turn.Send(calls...) {
 		jobs[i].start()
 		outcome, err := pending.Wait()
 		b.finish(jobs[i], jobs[i].conclude(outcome, err))
 		if err != nil || outcome.Status != blenderlink.OK {
-			return // Blender skipped the rest; after a question and its yes they are sent again
+			// Blender skipped the remaining calls. If this one only needed approval and got it, run sends them again.
+			return
 		}
 	}
 }

@@ -11,8 +11,10 @@ import (
 // A question names this many subjects of one kind, and counts the rest.
 const maxNamed = 6
 
-// What each kind of effect is called before it happens, and after.
-var effectWords = map[string][2]string{
+// effectWording is what a kind of effect is called in a question before it happens, and in the receipt afterwards.
+type effectWording struct{ planned, done string }
+
+var effectWords = map[string]effectWording{
 	"write":       {"write", "wrote"},
 	"folder":      {"create the folder", "created the folder"},
 	"fill":        {"write or replace files in", "wrote files in"},
@@ -50,17 +52,19 @@ var grantWords = map[string]string{
 	renderGrant: "replace files with renders",
 }
 
-func wordsFor(kind string) [2]string {
+func wordsFor(kind string) effectWording {
 	if words, known := effectWords[kind]; known {
 		return words
 	}
-	return [2]string{kind + ":", kind + ":"}
+	return effectWording{planned: kind + ":", done: kind + ":"}
 }
 
-func deed(effect blenderlink.Effect) string { return wordsFor(effect.Kind)[1] + " " + effect.Detail }
+func describeEffect(effect blenderlink.Effect) string {
+	return wordsFor(effect.Kind).done + " " + effect.Detail
+}
 
-// intent completes "This call wants to …".
-func intent(question blenderlink.Question) string {
+// describeIntent completes "This call wants to …".
+func describeIntent(question blenderlink.Question) string {
 	var kinds, parts []string
 	subjects := map[string][]string{}
 	for _, effect := range question.Effects {
@@ -70,7 +74,7 @@ func intent(question blenderlink.Question) string {
 		subjects[effect.Kind] = append(subjects[effect.Kind], effect.Detail)
 	}
 	for _, kind := range kinds {
-		parts = append(parts, wordsFor(kind)[0]+" "+nameSome(subjects[kind]))
+		parts = append(parts, wordsFor(kind).planned+" "+nameSome(subjects[kind]))
 	}
 	text := strings.Join(parts, ", and ")
 	if question.SideFiles {
@@ -82,6 +86,7 @@ func intent(question blenderlink.Question) string {
 	return text
 }
 
+// nameSome lists all the names if they are few, and otherwise the first, the last and how many lie between.
 func nameSome(names []string) string {
 	if len(names) <= maxNamed {
 		return strings.Join(names, ", ")
@@ -89,7 +94,7 @@ func nameSome(names []string) string {
 	return fmt.Sprintf("%s, %d more and %s", names[0], len(names)-2, names[len(names)-1])
 }
 
-// describeGrants relies on all grants of one question having the same folder.
+// describeGrants completes "Let it …". All grants of one question have the same folder, so it names only the first.
 func describeGrants(grants []blenderlink.Grant) string {
 	if len(grants) == 0 {
 		return ""

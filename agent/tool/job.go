@@ -3,7 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
-	"errors"
+
 	"fmt"
 	"time"
 
@@ -11,9 +11,8 @@ import (
 	"burin/blenderlink"
 )
 
-var errAnsweredLate error = declinedError{
-	errors.New("stopped and rolled back: Blender could not wait any longer for the answer. Send the call again"),
-}
+var errAnsweredLate = declinedf(
+	"stopped and rolled back: Blender could not wait any longer for the answer. Send the call again")
 
 // Job is one call while it runs. A tool with several stages works through it.
 type Job struct {
@@ -27,10 +26,10 @@ type Job struct {
 	plan    Plan
 	invalid error
 
-	started  time.Time
-	asking   time.Duration
-	receipt  *blenderlink.Receipt
-	byOthers []string
+	started    time.Time
+	timeAsking time.Duration // spent waiting for the user, which does not count as the call's duration
+	receipt    *blenderlink.Receipt
+	byOthers   []string
 }
 
 // Context ends when the turn is stopped.
@@ -87,9 +86,12 @@ func (j *Job) Query(call blenderlink.Call, value any) error {
 
 // ask returns an error unless the answer is yes, and remembers a yes that covers a folder.
 func (j *Job) ask(asked blenderlink.Question, paused bool) error {
-	choice, err := j.approve(
-		Question{Action: intent(asked), Line: asked.Line, InFolder: describeGrants(asked.Grants), Paused: paused},
-	)
+	choice, err := j.approve(Question{
+		Action:   describeIntent(asked),
+		Line:     asked.Line,
+		InFolder: describeGrants(asked.Grants),
+		Paused:   paused,
+	})
 	if choice == ForTurn {
 		j.turn.grants = append(j.turn.grants, asked.Grants...)
 	}
@@ -101,7 +103,8 @@ func (j *Job) ask(asked blenderlink.Question, paused bool) error {
 
 func (j *Job) approve(question Question) (Choice, error) {
 	question.Call = j.call
-	defer func(asked time.Time) { j.asking += time.Since(asked) }(time.Now())
+	askedAt := time.Now()
+	defer func() { j.timeAsking += time.Since(askedAt) }()
 	if j.turn.runner.Ask != nil && j.turn.runner.Policy() != AskNothing {
 		j.Progress("waiting for approval")
 		defer j.report(Update{Call: j.call})
@@ -118,7 +121,7 @@ func (j *Job) elapsed() time.Duration {
 	if j.started.IsZero() {
 		return 0
 	}
-	return time.Since(j.started) - j.asking
+	return time.Since(j.started) - j.timeAsking
 }
 
 func (j *Job) mustAskFirst() bool {
@@ -126,37 +129,41 @@ func (j *Job) mustAskFirst() bool {
 	return (j.tool.Access == Edits && policy == AskEveryEdit) || (j.tool.Access != Reads && policy == ReadOnly)
 }
 
-func (j *Job) needsTripOfItsOwn() bool { return j.plan.Run != nil || j.mustAskFirst() }
+// mustRunAlone reports whether the job cannot be sent to Blender together with its neighbours.
+func (j *Job) mustRunAlone() bool { return j.plan.Run != nil || j.mustAskFirst() }
 
+// prepare takes a checkpoint if the call may edit, and adds to the call what the user has allowed so far.
 func (j *Job) prepare(call blenderlink.Call) blenderlink.Call {
 	if call.Edits || call.Function == "" {
-		j.turn.takeCheckpoint(briefCheckpointInterval)
+		j.turn.takeCheckpoint(sharedCheckpointInterval)
 	}
 	call.Approved = call.Approved || j.turn.runner.Policy() == AskNothing
-	call.Permit.Grants, call.CanAnswer = j.turn.allGrants(), true
+	call.Permit.Grants = j.turn.allGrants()
+	call.CanAnswer = true
 	return call
 }
 
 func (j *Job) runAlone() Result {
 	if j.mustAskFirst() {
 		if _, err := j.approve(Question{Action: "run " + j.tool.Name + " on the scene"}); err != nil {
-			return j.word(Result{}, err)
+			return j.completeResult(Result{}, err)
 		}
 	}
 	if j.plan.Run != nil {
-		return j.word(j.plan.Run(j))
+		return j.completeResult(j.plan.Run(j))
 	}
 	return j.conclude(j.turn.Send(j.prepare(j.plan.Call))[0].Wait())
 }
 
 func (j *Job) conclude(outcome blenderlink.Outcome, err error) Result {
-	if outcome, err = j.settle(j.plan.Call, outcome, err); err != nil {
-		return j.word(Result{}, err)
+	outcome, err = j.settle(j.plan.Call, outcome, err)
+	if err != nil {
+		return j.completeResult(Result{}, err)
 	}
 	if j.plan.Present != nil {
-		return j.word(j.plan.Present(outcome))
+		return j.completeResult(j.plan.Present(outcome))
 	}
-	return j.word(Result{Text: outcome.Output}, nil)
+	return j.completeResult(Result{Text: outcome.Output}, nil)
 }
 
 // settle puts a call's questions to the user. A Blocked call has done nothing yet, so after a yes it runs again
@@ -166,7 +173,8 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 	paused := outcome.Status == blenderlink.Asking
 	for err == nil && outcome.Status == blenderlink.Asking {
 		var permit *blenderlink.Permit
-		if declined = j.ask(*outcome.Question, true); declined == nil {
+		declined = j.ask(*outcome.Question, true)
+		if declined == nil {
 			permit = &blenderlink.Permit{
 				Questions: []blenderlink.Question{*outcome.Question},
 				Grants:    j.turn.allGrants(),
@@ -192,7 +200,7 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 	}
 	j.receipt = cmp.Or(outcome.Receipt, j.receipt)
 	if outcome.Status != blenderlink.OK {
-		return outcome, unfinished{outcome}
+		return outcome, unfinishedError{outcome}
 	}
 	return outcome, nil
 }

@@ -9,35 +9,35 @@ import (
 	"burin/blenderlink"
 )
 
-// unfinished is an outcome other than OK, as an error.
-type unfinished struct{ blenderlink.Outcome }
+// unfinishedError is an outcome other than OK, as an error.
+type unfinishedError struct{ blenderlink.Outcome }
 
-func (u unfinished) Error() string { return u.Decode(nil).Error() }
+func (u unfinishedError) Error() string { return u.Decode(nil).Error() }
 
-// word adds what every result tells the model: what went wrong, what changed, and what others did meanwhile.
-func (j *Job) word(result Result, err error) Result {
-	if failed, ok := errors.AsType[unfinished](err); ok {
-		result = j.wordUnfinished(failed.Outcome)
+// completeResult adds what every result tells the model: what went wrong, what changed, and what others did.
+func (j *Job) completeResult(result Result, err error) Result {
+	if failed, ok := errors.AsType[unfinishedError](err); ok {
+		result = j.describeUnfinished(failed.Outcome)
 	} else if err != nil {
 		result = j.turn.runner.failure(err)
 	}
 	result.Text = joinLines(result.Text, j.Footnote)
-	result.Status, result.Receipt = cmp.Or(result.Status, OK), j.receipt
+	result.Status = cmp.Or(result.Status, OK)
+	result.Receipt = j.receipt
 	changes := describe(j.receipt, true)
 	if len(changes) > 0 {
 		changes = append([]string{receiptHeading}, changes...)
 	} else if result.Status == OK && (j.receipt != nil || result.Text == "") {
 		changes = []string{"Nothing changed."}
 	}
-	result.Text = joinLines(append([]string{result.Text}, changes...)...)
+	result.Text = joinLines(result.Text, joinLines(changes...))
 	if len(j.byOthers) > 0 {
-		result.Text = joinLines(
-			append([]string{result.Text, "Meanwhile the user or another client changed:"}, j.byOthers...)...)
+		result.Text = joinLines(result.Text, "Meanwhile the user or another client changed:", joinLines(j.byOthers...))
 	}
 	return result
 }
 
-func (j *Job) wordUnfinished(outcome blenderlink.Outcome) Result {
+func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
 	result := Result{Status: Failed}
 	lines := []string{outcome.Output}
 	if outcome.Error != nil {
@@ -50,31 +50,37 @@ func (j *Job) wordUnfinished(outcome blenderlink.Outcome) Result {
 			lines = append(lines, "Fix: "+hint)
 		}
 	case blenderlink.Timeout:
-		lines = append(
-			lines,
-			fmt.Sprintf("Timed out after %.0f s. Make the work smaller, or pass a larger timeout.", outcome.Seconds),
-		)
+		const remedy = "Make the work smaller, or pass a larger timeout."
+		lines = append(lines, fmt.Sprintf("Timed out after %.0f s. %s", outcome.Seconds, remedy))
 	case blenderlink.Lost:
 		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
 	default:
 		result.Status = Stopped
 		lines = append(lines, "Stopped.")
 	}
-	if r := outcome.Receipt; r != nil && len(r.Added)+len(r.Removed)+len(r.Changed) > 0 {
-		lines = append(lines, "Blender's undo could not take all of the call back, so these changes remain:")
-	} else if r != nil && len(r.Outside) > 0 {
-		lines = append(lines, "The call was rolled back, except for the lines marked !")
-	} else if r != nil {
-		lines = append(lines, "The call was rolled back: the scene is as before it.")
-	}
-	result.Text = joinLines(lines...)
+	result.Text = joinLines(append(lines, describeRollback(outcome.Receipt))...)
 	return result
 }
 
+// describeRollback says how much of an unfinished call was taken back, given the receipt of what remains.
+func describeRollback(remains *blenderlink.Receipt) string {
+	switch {
+	case remains == nil:
+		return ""
+	case len(remains.Added)+len(remains.Removed)+len(remains.Changed) > 0:
+		return "Blender's undo could not take all of the call back, so these changes remain:"
+	case len(remains.Outside) > 0:
+		return "The call was rolled back, except for the lines marked !"
+	}
+	return "The call was rolled back: the scene is as before it."
+}
+
+// joinLines puts each part on a line of its own, and leaves out empty parts.
 func joinLines(parts ...string) string {
 	var lines []string
 	for _, part := range parts {
-		if part = strings.TrimRight(part, "\n"); part != "" {
+		part = strings.TrimRight(part, "\n")
+		if part != "" {
 			lines = append(lines, part)
 		}
 	}

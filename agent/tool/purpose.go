@@ -8,23 +8,24 @@ import (
 	"burin/agent/chat"
 )
 
+// subjectArguments are the arguments that can say what a call is about, the most telling first.
+var subjectArguments = []string{
+	"object_name", "mesh_name", "name", "description", "style", "query", "id", "path", "prompt", "focus", "view",
+}
+
 // Purpose says in a few words what a call is for. It works on arguments that are still streaming.
 func Purpose(call chat.ToolCall) string {
 	if purpose := Argument(call, "purpose"); purpose != "" {
 		return purpose
 	}
-	if code := strings.TrimSpace(Argument(call, "code")); code != "" {
-		for line := range strings.Lines(code) {
-			if line = strings.Trim(
-				line,
-				"# \t\r\n",
-			); line != "" && !strings.HasPrefix(line, "import ") &&
-				!strings.HasPrefix(line, "from ") {
-				return line
-			}
+	for line := range strings.Lines(strings.TrimSpace(Argument(call, "code"))) {
+		line = strings.Trim(line, "# \t\r\n")
+		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ")
+		if line != "" && !isImport {
+			return line
 		}
 	}
-	for _, name := range []string{"object_name", "mesh_name", "name", "description", "style", "query", "id", "path", "prompt", "focus", "view"} {
+	for _, name := range subjectArguments {
 		if subject := Argument(call, name); subject != "" {
 			return call.Name + " " + subject
 		}
@@ -59,7 +60,8 @@ func Argument(call chat.ToolCall, name string) string {
 	}
 }
 
-// unfinishedString closes a JSON string that was cut, perhaps inside an escape.
+// unfinishedString decodes a JSON string whose end has not arrived. If it breaks off inside an escape such as \u00e9,
+// the last few bytes are dropped until it parses.
 func unfinishedString(start string) (text string) {
 	for cut := 0; cut <= min(len(start), len(`\u000`)); cut++ {
 		if json.Unmarshal([]byte(start[:len(start)-cut]+`"`), &text) == nil {

@@ -24,8 +24,8 @@ func UndoneTurnIDs(result blenderlink.UndoResult) (turns []string) {
 	return turns
 }
 
-// OfferFiles puts back the files that these turns changed, if agree says so, and words what happened.
-// The action that agree gets reads like "restore a.png, and remove b.png".
+// OfferFiles asks whether to put back the files that these turns changed, does so after a yes, and returns lines that
+// say what happened. The action passed to agree reads like "restore a.png, and remove b.png".
 func OfferFiles(
 	ctx context.Context,
 	link *blenderlink.Link,
@@ -40,7 +40,7 @@ func OfferFiles(
 		return nil, err
 	}
 	files = append(files, replacedHere(turns, false)...)
-	action := strings.Join(describePossible(files, "restore ", "remove "), ", and ")
+	action := strings.Join(describeRestorable(files, "restore ", "remove "), ", and ")
 	if action == "" {
 		return DescribeObstacles(files), nil
 	}
@@ -68,15 +68,16 @@ func ChangedFiles(
 
 // PutBackAction reads like "restore a.png, and remove b.png". It is empty if no file can be put back.
 func PutBackAction(files []blenderlink.ChangedFile) string {
-	return strings.Join(describePossible(files, "restore ", "remove "), ", and ")
+	return strings.Join(describeRestorable(files, "restore ", "remove "), ", and ")
 }
 
 // DescribePutBack words which files were put back, and which were not.
 func DescribePutBack(files []blenderlink.ChangedFile) []string {
-	return append(describePossible(files, "Put back ", "Removed "), DescribeObstacles(files)...)
+	return append(describeRestorable(files, "Put back ", "Removed "), DescribeObstacles(files)...)
 }
 
-func describePossible(files []blenderlink.ChangedFile, restore, remove string) (parts []string) {
+// describeRestorable names the files that can be put back: old ones after restore, and created ones after remove.
+func describeRestorable(files []blenderlink.ChangedFile, restore, remove string) (parts []string) {
 	var old, created []string
 	for _, file := range files {
 		switch {
@@ -107,10 +108,8 @@ func DescribeObstacles(files []blenderlink.ChangedFile) (lines []string) {
 		paths[file.Obstacle] = append(paths[file.Obstacle], file.Path)
 	}
 	for _, obstacle := range obstacles {
-		lines = append(
-			lines,
-			"Not put back ("+cmp.Or(obstacleWords[obstacle], obstacle)+"): "+nameSome(paths[obstacle]),
-		)
+		reason := cmp.Or(obstacleWords[obstacle], obstacle)
+		lines = append(lines, "Not put back ("+reason+"): "+nameSome(paths[obstacle]))
 	}
 	return lines
 }

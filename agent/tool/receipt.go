@@ -18,7 +18,8 @@ const (
 	maxEffects      = 10
 )
 
-// Describe words a receipt for the user. Each line starts with + (added), - (removed), ~ (changed) or ! (outside undo).
+// Describe turns a receipt into lines for the user.
+// Each line starts with + (added), - (removed), ~ (changed) or ! (outside undo).
 func Describe(r *blenderlink.Receipt) []string { return describe(r, false) }
 
 // DescribeUndoCoverage says what one Ctrl+Z does to a turn with this receipt.
@@ -36,14 +37,15 @@ func DescribeUndoCoverage(r *blenderlink.Receipt) string {
 	return steps + ". Undo skips files and preferences: none touched"
 }
 
-func describe(r *blenderlink.Receipt, measured bool) []string {
+// describe can add the measurements that a model needs: face counts, bounds, and objects that touch nothing.
+func describe(r *blenderlink.Receipt, withMeasurements bool) []string {
 	if r.Empty() {
 		return nil
 	}
 	lines := slices.Concat(
-		describeEntries("+", r.Added, measured),
-		describeEntries("-", r.Removed, measured),
-		describeEntries("~", r.Changed, measured),
+		describeEntries("+", r.Added, withMeasurements),
+		describeEntries("-", r.Removed, withMeasurements),
+		describeEntries("~", r.Changed, withMeasurements),
 	)
 	if r.Unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("~ %d more datablocks", r.Unlisted))
@@ -51,7 +53,8 @@ func describe(r *blenderlink.Receipt, measured bool) []string {
 	if len(lines) == 0 && r.Selection {
 		lines = append(lines, "~ selection")
 	}
-	if code := strings.Join(r.Unexplained, ", "); r.Incomplete {
+	code := strings.Join(r.Unexplained, ", ")
+	if r.Incomplete {
 		lines = append(lines, "~ perhaps more: "+code+" ran, and the file is too large to compare whole")
 	} else if code != "" {
 		lines = append(lines, "~ "+code+" ran, with no difference that Burin can describe")
@@ -60,13 +63,13 @@ func describe(r *blenderlink.Receipt, measured bool) []string {
 		if i == maxEffects {
 			return append(lines, fmt.Sprintf("! %d more effects outside undo", len(r.Outside)-i))
 		}
-		lines = append(lines, "! "+deed(effect))
+		lines = append(lines, "! "+describeEffect(effect))
 	}
 	return lines
 }
 
 // describeEntries relies on the add-on's order, which keeps each type together.
-func describeEntries(mark string, entries []blenderlink.Entry, measured bool) (lines []string) {
+func describeEntries(mark string, entries []blenderlink.Entry, withMeasurements bool) (lines []string) {
 	for len(entries) > 0 {
 		size := slices.IndexFunc(entries, func(e blenderlink.Entry) bool { return e.Type != entries[0].Type })
 		if size < 0 {
@@ -75,15 +78,15 @@ func describeEntries(mark string, entries []blenderlink.Entry, measured bool) (l
 		group := entries[:size]
 		entries = entries[size:]
 		onlyNames := !slices.ContainsFunc(group, func(e blenderlink.Entry) bool {
-			return len(e.What) > 0 || e.Credit != "" || (measured && e.Bounds != nil)
+			return len(e.What) > 0 || e.Credit != "" || (withMeasurements && e.Bounds != nil)
 		})
 		if size > maxSeparate || (size > 1 && onlyNames) {
 			lines = append(lines, mark+" "+describeGroup(group))
-			lines = append(lines, groupNotes(mark, group, measured)...)
+			lines = append(lines, groupNotes(mark, group, withMeasurements)...)
 			continue
 		}
 		for _, entry := range group {
-			lines = append(lines, mark+" "+describeEntry(entry, measured))
+			lines = append(lines, mark+" "+describeEntry(entry, withMeasurements))
 		}
 	}
 	return lines
@@ -112,38 +115,50 @@ func describeGroup(group []blenderlink.Entry) string {
 }
 
 // groupNotes keeps what matters of entries that share a line: their extent, loose parts and credits.
-func groupNotes(mark string, group []blenderlink.Entry, measured bool) (lines []string) {
+func groupNotes(mark string, group []blenderlink.Entry, withMeasurements bool) (lines []string) {
 	var extent [][3]float64
 	var floating []string
 	for _, entry := range group {
-		if credit := mark + " credit: " + entry.Credit; entry.Credit != "" && !slices.Contains(lines, credit) {
+		credit := mark + " credit: " + entry.Credit
+		if entry.Credit != "" && !slices.Contains(lines, credit) {
 			lines = append(lines, credit)
 		}
 		if entry.Floats && len(floating) < maxSeparate {
 			floating = append(floating, entry.Name)
 		}
-		if extent == nil {
-			extent = slices.Clone(entry.Bounds)
-		}
-		for axis := range 3 * min(1, len(entry.Bounds)) {
-			extent[0][axis] = min(extent[0][axis], entry.Bounds[0][axis])
-			extent[1][axis] = max(extent[1][axis], entry.Bounds[1][axis])
-		}
+		extent = enclose(extent, entry.Bounds)
 	}
-	if measured && extent != nil {
+	if withMeasurements && extent != nil {
 		lines = append(lines, "  together "+describeBounds(extent))
 	}
-	if measured && floating != nil {
+	if withMeasurements && floating != nil {
 		lines = append(lines, "  touching nothing: "+strings.Join(floating, ", "))
 	}
 	return lines
 }
 
-func describeEntry(entry blenderlink.Entry, measured bool) string {
+// enclose returns the smallest box around two boxes. A box is its lowest and its highest corner, or empty.
+func enclose(a, b [][3]float64) [][3]float64 {
+	if len(a) == 0 {
+		return b
+	}
+	if len(b) == 0 {
+		return a
+	}
+	var low, high [3]float64
+	for axis := range 3 {
+		low[axis] = min(a[0][axis], b[0][axis])
+		high[axis] = max(a[1][axis], b[1][axis])
+	}
+	return [][3]float64{low, high}
+}
+
+func describeEntry(entry blenderlink.Entry, withMeasurements bool) string {
 	var facts []string
 	told := map[string]bool{}
 	for _, detail := range entry.Details[:min(len(entry.Details), maxDetails)] {
-		facts, told[detail.What] = append(facts, describeDetail(detail)), true
+		facts = append(facts, describeDetail(detail))
+		told[detail.What] = true
 	}
 	for _, topic := range entry.What {
 		if !told[topic] {
@@ -153,13 +168,13 @@ func describeEntry(entry blenderlink.Entry, measured bool) string {
 	if len(entry.Details) > maxDetails {
 		facts = append(facts, "…")
 	}
-	if measured && entry.Faces > 0 {
+	if withMeasurements && entry.Faces > 0 {
 		facts = append(facts, words.Count(entry.Faces, "face"))
 	}
-	if measured && entry.Bounds != nil {
+	if withMeasurements && entry.Bounds != nil {
 		facts = append(facts, describeBounds(entry.Bounds))
 	}
-	if measured && entry.Floats {
+	if withMeasurements && entry.Floats {
 		facts = append(facts, "touches nothing")
 	}
 	if entry.Credit != "" {
@@ -169,22 +184,17 @@ func describeEntry(entry blenderlink.Entry, measured bool) string {
 }
 
 var pathShortener = strings.NewReplacer(
-	"node_tree.",
-	"",
-	".default_value",
-	"",
-	"custom properties.cycles",
-	"cycles",
-	"custom properties.",
-	"property ",
-	`["`,
-	"[",
-	`"]`,
-	"]",
+	"node_tree.", "",
+	".default_value", "",
+	"custom properties.cycles", "cycles",
+	"custom properties.", "property ",
+	`["`, "[",
+	`"]`, "]",
 )
 
 func describeDetail(d blenderlink.Detail) string {
 	path, from, to := pathShortener.Replace(d.Path), words.Value(d.From), words.Value(d.To)
+	// The add-on sends a large value, such as a mesh's geometry, as an object that only sums it up.
 	_, fromDigest := d.From.(map[string]any)
 	_, toDigest := d.To.(map[string]any)
 	switch {

@@ -15,8 +15,8 @@ import (
 	"burin/blenderlink"
 )
 
-// This file keeps what Burin itself replaces on its own machine. The add-on keeps what scripts replace on
-// Blender's, within the same limits.
+// Before Burin replaces a file on its own machine, as the render tool may, it keeps a copy that undo can put back.
+// The add-on does the same for the files that scripts replace on Blender's machine, within the same limits.
 const (
 	maxKeptBytes = 1 << 30
 	maxKeptTurns = 20
@@ -68,10 +68,8 @@ func (j *Job) ApproveReplacing(paths []string) error {
 		size += file.Before.Size
 	}
 	for _, path := range paths {
-		question.Effects = append(
-			question.Effects,
-			blenderlink.Effect{Kind: "replace", Detail: filepath.Join(folder, filepath.Base(path))},
-		)
+		realPath := filepath.Join(folder, filepath.Base(path))
+		question.Effects = append(question.Effects, blenderlink.Effect{Kind: "replace", Detail: realPath})
 		size += stampOf(path).Size
 	}
 	question.Unkept = size > maxKeptBytes
@@ -80,17 +78,17 @@ func (j *Job) ApproveReplacing(paths []string) error {
 		return grant.Kind == renderGrant && err == nil && filepath.IsLocal(below)
 	})
 	if !granted || question.Unkept {
-		if err := j.ask(question, false); err != nil || question.Unkept {
+		if err := j.ask(question, false); err != nil {
 			return err
 		}
 	}
+	if question.Unkept {
+		return nil // the user agreed to go without copies
+	}
 	for _, effect := range question.Effects {
 		if err := j.turn.keep(effect.Detail); err != nil {
-			return fmt.Errorf(
-				"cannot keep a copy of %s (%w): free some disk space, or choose another path",
-				effect.Detail,
-				err,
-			)
+			const remedy = "free some disk space, or choose another path"
+			return fmt.Errorf("cannot keep a copy of %s (%w): %s", effect.Detail, err, remedy)
 		}
 	}
 	_ = j.turn.ClaimStep() // with undo turned off, the copies are still in the state folder
@@ -124,7 +122,8 @@ func (t *RunningTurn) indexKept() {
 	}
 	index := keptFiles{Version: 1, Ended: time.Now()}
 	for _, file := range t.kept {
-		if file.After = stampOf(file.Path); file.After != file.Before {
+		file.After = stampOf(file.Path)
+		if file.After != file.Before {
 			index.Files = append(index.Files, file)
 		}
 	}
@@ -133,6 +132,7 @@ func (t *RunningTurn) indexKept() {
 	pruneKept(filepath.Dir(keptFolder(t.ID)))
 }
 
+// pruneKept removes the copies of all but the latest turns.
 func pruneKept(root string) {
 	entries, _ := os.ReadDir(root)
 	modified := func(entry os.DirEntry) int64 { return stampOf(filepath.Join(root, entry.Name())).Modified }
@@ -146,7 +146,8 @@ func pruneKept(root string) {
 func replacedHere(turns []string, putBack bool) (files []blenderlink.ChangedFile) {
 	for _, file := range oldestCopies(turns) {
 		changed := blenderlink.ChangedFile{Path: file.Path}
-		switch now := stampOf(file.Path); {
+		now := stampOf(file.Path)
+		switch {
 		case now == file.Before:
 			continue
 		case now != file.After:
@@ -161,15 +162,14 @@ func replacedHere(turns []string, putBack bool) (files []blenderlink.ChangedFile
 	return files
 }
 
-// oldestCopies follows each file back through the turns, as far as nobody else changed it in between.
+// oldestCopies returns, for each file that these turns replaced, the copy from before the first of them. If someone
+// else changed the file between two turns, it returns the copy from after that change.
 func oldestCopies(turns []string) (files []keptFile) {
 	var indexes []keptFiles
 	for _, turn := range turns {
 		var index keptFiles
-		if data, err := os.ReadFile(
-			filepath.Join(keptFolder(turn), keptIndex),
-		); err == nil &&
-			json.Unmarshal(data, &index) == nil {
+		data, err := os.ReadFile(filepath.Join(keptFolder(turn), keptIndex))
+		if err == nil && json.Unmarshal(data, &index) == nil {
 			indexes = append(indexes, index)
 		}
 	}
@@ -190,7 +190,7 @@ func oldestCopies(turns []string) (files []keptFile) {
 	return files
 }
 
-// copyFile keeps the mode and the time. The copy appears whole or not at all.
+// copyFile keeps the file's mode and modification time. The copy appears whole or not at all.
 func copyFile(from, to string) error {
 	source, err := os.Open(from)
 	if err != nil {

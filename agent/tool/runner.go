@@ -36,7 +36,7 @@ func (r *Runner) Policy() Policy {
 // SetPolicy changes the approval mode, also for a running turn.
 func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
 
-// WithApprover returns a runner like this one that puts its questions elsewhere.
+// WithApprover returns a runner like this one, except that its questions go to ask.
 func (r *Runner) WithApprover(ask Approver) *Runner {
 	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
 	other.SetPolicy(r.Policy())
@@ -44,7 +44,7 @@ func (r *Runner) WithApprover(ask Approver) *Runner {
 	return other
 }
 
-// WithoutSecrets returns text without secrets.
+// WithoutSecrets blanks out the user's keys in text.
 func (r *Runner) WithoutSecrets(text string) string {
 	if r.Redact == nil {
 		return text

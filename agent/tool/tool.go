@@ -1,4 +1,4 @@
-// Package tool validates, approves, runs and records calls. Every interface reaches Blender through its RunningTurn.
+// Package tool validates, approves, runs and records calls. Every front end runs its calls in a RunningTurn.
 package tool
 
 import (
@@ -13,7 +13,7 @@ import (
 // Access says what a tool may do.
 type Access int
 
-// From harmless to lasting.
+// The kinds of access, from the most harmless.
 const (
 	Reads Access = iota
 	Writes
@@ -29,12 +29,14 @@ type Tool struct {
 	Plan func(arguments json.RawMessage) (Plan, error)
 }
 
-// Plan is the work of one call: either Call, which can share a trip to Blender with its neighbours, or Run.
+// Plan is the work of one call. It sets either Call or Run.
 type Plan struct {
+	// Call is a single request to Blender. It can be sent together with the calls before and after it.
 	Call blenderlink.Call
-	// Present words the outcome of Call if that is OK. Without it, the output and the receipt speak.
+	// Present turns an OK outcome of Call into the result. Without it, the result is the output and the receipt.
 	Present func(blenderlink.Outcome) (Result, error)
-	Run     func(*Job) (Result, error)
+	// Run does work that has several stages.
+	Run func(*Job) (Result, error)
 }
 
 // Status says how a call ended.
@@ -49,7 +51,7 @@ const (
 	Skipped  Status = "skipped"
 )
 
-// Result is what a call came to. The model reads Text and Images; the rest is for screens and scripts.
+// Result is how a call ended. The model reads Text and Images; the rest is for screens and scripts.
 type Result struct {
 	Status  Status               `json:"status"`
 	Text    string               `json:"text"`

@@ -8,8 +8,8 @@ import (
 	"burin/blenderlink"
 )
 
-// Turns that follow each other quickly share a checkpoint for this long.
-const briefCheckpointInterval = 5 * time.Minute
+// A call takes no new checkpoint if the latest one is younger than this, so that quick turns share one.
+const sharedCheckpointInterval = 5 * time.Minute
 
 // RunningTurn runs calls as one undo step.
 type RunningTurn struct {
@@ -50,7 +50,8 @@ func (t *RunningTurn) Prepare() {
 func (t *RunningTurn) takeCheckpoint(interval time.Duration) {
 	if t.checkpoint == nil && !t.runner.NoCheckpoints {
 		arguments := map[string]any{"prompt": t.prompt[:min(len(t.prompt), 200)], "min_interval": interval.Seconds()}
-		t.checkpoint = &t.Send(blenderlink.Call{Function: "checkpoints.take", Arguments: arguments, Seconds: 3600})[0]
+		pending := t.Send(blenderlink.Call{Function: "checkpoints.take", Arguments: arguments, Seconds: 3600})
+		t.checkpoint = &pending[0]
 	}
 }
 
@@ -67,7 +68,8 @@ func (t *RunningTurn) Close() (Summary, error) {
 	summary := Summary{Receipt: t.runner.redactReceipt(receipt)}
 	if t.checkpoint != nil {
 		if outcome, err := t.checkpoint.Wait(); err == nil && outcome.Status == blenderlink.Failed {
-			summary.Warning = "No checkpoint was saved (" + outcome.Error.Message + "): free some disk space. Undo still works."
+			const remedy = "free some disk space. Undo still works."
+			summary.Warning = "No checkpoint was saved (" + outcome.Error.Message + "): " + remedy
 		}
 	}
 	return summary, nil

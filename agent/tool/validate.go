@@ -18,10 +18,8 @@ const MaxArguments = 1 << 20
 
 func (t Tool) validate(text string) (json.RawMessage, error) {
 	if len(text) > MaxArguments {
-		return nil, fmt.Errorf(
-			"the arguments are over the limit of %d KB: split the work into several calls",
-			MaxArguments>>10,
-		)
+		const remedy = "split the work into several calls"
+		return nil, fmt.Errorf("the arguments are over the limit of %d KB: %s", MaxArguments>>10, remedy)
 	}
 	var arguments map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
@@ -71,10 +69,11 @@ func (t Tool) compiled() (*schema, error) {
 	}
 	compiled := &schema{whole.Required, map[string]*jsonschema.Resolved{}}
 	for name, property := range whole.Properties {
-		var err error
-		if compiled.properties[name], err = property.Resolve(nil); err != nil {
+		resolved, err := property.Resolve(nil)
+		if err != nil {
 			return nil, err
 		}
+		compiled.properties[name] = resolved
 	}
 	schemas.Store(string(t.Schema), compiled)
 	return compiled, nil
@@ -83,16 +82,14 @@ func (t Tool) compiled() (*schema, error) {
 func (s *schema) check(name string, value any) error {
 	property := s.properties[name]
 	if property == nil {
-		return fmt.Errorf(
-			"there is no argument %q: use %s",
-			name,
-			strings.Join(slices.Sorted(maps.Keys(s.properties)), ", "),
-		)
+		known := slices.Sorted(maps.Keys(s.properties))
+		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(known, ", "))
 	}
 	err := property.Validate(value)
 	if err == nil {
 		return nil
 	}
+	// The innermost error names the problem. The outer ones only trace the way through the schema.
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}

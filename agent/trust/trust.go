@@ -36,7 +36,8 @@ type Checker struct {
 	answers map[record]bool
 }
 
-// record is what a yes covers. Each has a file of its own, so that two Burins never overwrite each other's.
+// record is what a yes covers: one text in one folder. Each record is stored in a file of its own, so that two Burins
+// never overwrite each other's answers.
 type record struct {
 	Version int    `json:"version"`
 	Folder  string `json:"folder"`
@@ -44,57 +45,57 @@ type record struct {
 }
 
 // Check returns nil if the file may be used, and asks the question if the answer is not known.
-func (k *Checker) Check(ctx context.Context, file File, question string) error {
+func (c *Checker) Check(ctx context.Context, file File, question string) error {
 	key := record{version, file.Folder, digest(file.Text)}
-	yes, answered := k.answers[key]
+	yes, answered := c.answers[key]
 	switch {
-	case k.TrustAll || yes || k.isStored(key):
+	case c.TrustAll || yes || c.isStored(key):
 		return nil
 	case answered:
 		return ErrDeclined
-	case k.Ask == nil:
+	case c.Ask == nil:
 		return ErrNobodyToAsk
 	}
-	yes, err := k.Ask(ctx, question, file.Text)
+	yes, err := c.Ask(ctx, question, file.Text)
 	if err != nil {
 		return err
 	}
-	if k.answers == nil {
-		k.answers = map[record]bool{}
+	if c.answers == nil {
+		c.answers = map[record]bool{}
 	}
-	k.answers[key] = yes
+	c.answers[key] = yes
 	if !yes {
 		return ErrDeclined
 	}
-	_ = k.store(key) // at worst, the next run asks again
+	_ = c.store(key) // at worst, the next run asks again
 	return nil
 }
 
-func (k *Checker) path(key record) string {
-	return filepath.Join(k.StateDir, "trusted", digest(key.Folder+"\x00"+key.SHA256)+".json")
+func (c *Checker) path(key record) string {
+	return filepath.Join(c.StateDir, "trusted", digest(key.Folder+"\x00"+key.SHA256)+".json")
 }
 
-func (k *Checker) isStored(key record) bool {
-	if k.StateDir == "" {
+func (c *Checker) isStored(key record) bool {
+	if c.StateDir == "" {
 		return false
 	}
 	var stored record
-	data, err := os.ReadFile(k.path(key))
+	data, err := os.ReadFile(c.path(key))
 	return err == nil && json.Unmarshal(data, &stored) == nil && stored == key
 }
 
-func (k *Checker) store(key record) error {
-	if k.StateDir == "" {
+func (c *Checker) store(key record) error {
+	if c.StateDir == "" {
 		return nil
 	}
 	data, err := json.Marshal(key)
 	if err != nil {
 		return fmt.Errorf("cannot encode the answer: %w", err)
 	}
-	if err := os.MkdirAll(filepath.Dir(k.path(key)), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.path(key)), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(k.path(key), data, 0o600)
+	return os.WriteFile(c.path(key), data, 0o600)
 }
 
 func digest(text string) string {

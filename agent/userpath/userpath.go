@@ -14,19 +14,34 @@ var escaped = regexp.MustCompile(`\\(.)`)
 // Clean returns an absolute path for text that may be quoted, escaped, a file:// URL, or start with ~.
 func Clean(typed string) string {
 	path := strings.TrimSpace(typed)
+	// A file whose name really has quotes or backslashes is taken as it is.
 	if _, err := os.Lstat(path); err != nil {
-		if last := len(path) - 1; last > 0 && path[0] == path[last] && strings.ContainsRune(`"'`, rune(path[0])) {
-			path = path[1:last]
-		} else if filepath.Separator == '/' {
-			path = escaped.ReplaceAllString(path, "$1")
-		}
-		if parsed, err := url.Parse(path); err == nil && parsed.Scheme == "file" {
-			path = parsed.Path
-		}
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
-			path = home + path[1:]
-		}
+		path = expand(unquote(path))
 	}
 	absolute, _ := filepath.Abs(path)
 	return absolute
+}
+
+// unquote removes the quotes or the backslash escapes that a terminal adds to a dragged path.
+func unquote(path string) string {
+	last := len(path) - 1
+	if last > 0 && path[0] == path[last] && (path[0] == '"' || path[0] == '\'') {
+		return path[1:last]
+	}
+	if filepath.Separator == '/' {
+		return escaped.ReplaceAllString(path, "$1")
+	}
+	return path
+}
+
+// expand resolves a file:// URL and a leading ~.
+func expand(path string) string {
+	if parsed, err := url.Parse(path); err == nil && parsed.Scheme == "file" {
+		path = parsed.Path
+	}
+	inHome := path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")
+	if home, err := os.UserHomeDir(); err == nil && inHome {
+		return home + path[1:]
+	}
+	return path
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Value words a decoded JSON value briefly.
+// Value writes a decoded JSON value briefly.
 func Value(value any) string {
 	switch v := value.(type) {
 	case nil:
@@ -16,6 +16,7 @@ func Value(value any) string {
 	case float64:
 		text := strings.TrimRight(strings.TrimRight(strconv.FormatFloat(v, 'f', 3, 64), "0"), ".")
 		if strings.Trim(text, "-0") == "" {
+			// Too small for three decimals. Adding zero turns -0 into 0.
 			return strconv.FormatFloat(v+0, 'g', 2, 64)
 		}
 		return text

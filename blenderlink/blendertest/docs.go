@@ -12,11 +12,10 @@ func DocTable(t testing.TB, page, name string, rows [][]string) {
 	t.Helper()
 	table := ""
 	for i, row := range rows {
-		table += "| " + strings.ReplaceAll(
-			strings.ReplaceAll(strings.Join(row, "\x00"), "|", `\|`),
-			"\x00",
-			" | ",
-		) + " |\n"
+		for _, cell := range row {
+			table += "| " + strings.ReplaceAll(cell, "|", `\|`) + " "
+		}
+		table += "|\n"
 		if i == 0 {
 			table += strings.Repeat("|---", len(row)) + "|\n"
 		}

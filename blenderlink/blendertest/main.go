@@ -24,9 +24,7 @@ func Main(m *testing.M) int {
 	defer os.RemoveAll(home)
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		own := strings.HasPrefix(name, "BURIN_") && name != "BURIN_BLENDER" && !strings.HasPrefix(name, "BURIN_TEST_")
-		if own || strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "DISPLAY") ||
-			strings.HasPrefix(name, "TMUX") {
+		if isUsersVariable(name) {
 			_ = os.Unsetenv(name)
 		}
 	}
@@ -48,7 +46,17 @@ func Main(m *testing.M) int {
 	return code
 }
 
-// leftProcesses finds, where there is a /proc, what the tests started and did not end: it inherits their folder.
+// isUsersVariable reports whether an environment variable could lead a test to the user's settings, keys or screen.
+func isUsersVariable(name string) bool {
+	if name == "BURIN_BLENDER" || strings.HasPrefix(name, "BURIN_TEST_") {
+		return false
+	}
+	return strings.HasPrefix(name, "BURIN_") || strings.HasPrefix(name, "TMUX") ||
+		strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "DISPLAY")
+}
+
+// leftProcesses reports the processes that the tests started and did not end. It knows them by the tests' home folder
+// in their environment, and so finds none on a system without /proc.
 func leftProcesses(home string) (err error) {
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		environments, _ := filepath.Glob("/proc/[0-9]*/environ")
