@@ -17,7 +17,8 @@ run: build
 
 # One package at a time: most start Blenders of their own.
 test:
-	@.ci/need blender Xvfb xdotool tmux pgrep sshd python3-venv
+	@.ci/need blender Xvfb xdotool tmux pgrep sshd python3-venv pytest
+	pytest -q -p no:cacheprovider
 	go test -p 1 -timeout 15m $(TEST_FLAGS) ./...
 
 lint:

@@ -22,13 +22,14 @@ def main() -> None:
     assert spec and spec.loader
     package = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
+    lifecycle = importlib.import_module(f"{spec.name}.lifecycle")
 
     private = os.environ.pop("BURIN_PRIVATE_FOLDER", "")
     if private:
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-    package.lifecycle.start(Path(private) if private else None, os.environ.pop("BURIN_INSTANCE", ""))
+    lifecycle.start(Path(private) if private else None, os.environ.pop("BURIN_INSTANCE", ""))
     if bpy.app.background:
-        package.lifecycle.serve_forever()
+        lifecycle.serve_forever()
 
 
 try:

@@ -20,7 +20,7 @@ func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
 			t,
 			b.Link.Query(
 				t.Context(),
-				blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "test"}},
+				blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "test"}},
 				&saved,
 			),
 		)
@@ -29,9 +29,9 @@ func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
 		b.User(t, "Ruin", "bpy.ops.object.mode_set(mode='OBJECT'); D.objects.remove(D.objects['Cube'])")
 
 		var all []struct{ ID string }
-		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "checkpoints.saved"}, &all))
+		Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "copies.checkpoints.saved"}, &all))
 		restore := blenderlink.Call{
-			Function:  "checkpoints.restore",
+			Function:  "copies.checkpoints.restore",
 			Arguments: map[string]string{"checkpoint": all[0].ID},
 			LoadsFile: true,
 		}
@@ -52,7 +52,7 @@ func TestCheckpointsAreSkippedAndPruned(t *testing.T) {
 			t,
 			b.Link.Query(
 				t.Context(),
-				blenderlink.Call{Function: "checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}},
+				blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}},
 				&saved,
 			),
 		)
@@ -63,5 +63,5 @@ func TestCheckpointsAreSkippedAndPruned(t *testing.T) {
 		equal(t, take(), true)
 		equal(t, take(), false)
 	}
-	b.Expect(t, "sum(c['prompt'] == 'pruned' for c in kit.checkpoints.saved())", "10")
+	b.Expect(t, "sum(c['prompt'] == 'pruned' for c in kit_module('copies.checkpoints').saved())", "10")
 }

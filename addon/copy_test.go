@@ -54,7 +54,11 @@ const session = `D.filepath, D.is_dirty, steps(), [(a.users, a.use_fake_user) fo
 
 func kitCall(t *testing.T, b *Blender, function string, arguments map[string]any, result any) {
 	t.Helper()
-	call := blenderlink.Call{Function: function, Arguments: arguments, LoadsFile: function == "checkpoints.restore"}
+	call := blenderlink.Call{
+		Function:  function,
+		Arguments: arguments,
+		LoadsFile: function == "copies.checkpoints.restore",
+	}
 	Must(t, b.Link.Query(t.Context(), call, result))
 	b.Settle(t)
 }
@@ -75,15 +79,15 @@ func open(t *testing.T, b *Blender, file string, scripts bool) {
 }
 
 func checkpoint(t *testing.T, b *Blender) (id string) {
-	kitCall(t, b, "checkpoints.take", map[string]any{"prompt": t.Name(), "force": true}, nil)
-	return b.Eval(t, "kit.checkpoints.saved()[0]['id']")
+	kitCall(t, b, "copies.checkpoints.take", map[string]any{"prompt": t.Name(), "force": true}, nil)
+	return b.Eval(t, "kit_module('copies.checkpoints').saved()[0]['id']")
 }
 
 func restore(t *testing.T, b *Blender, id string) {
 	var result struct {
 		LostCaches []string `json:"lost_caches"`
 	}
-	kitCall(t, b, "checkpoints.restore", map[string]any{"checkpoint": id}, &result)
+	kitCall(t, b, "copies.checkpoints.restore", map[string]any{"checkpoint": id}, &result)
 	equal(t, fmt.Sprint(result.LostCaches), "[]")
 }
 
@@ -95,7 +99,7 @@ func copiesAreWhole(t *testing.T, b *Blender) {
 	texture, _ := os.ReadFile(filepath.Join(folder, "file.png"))
 	id := checkpoint(t, b)
 	var again bool
-	kitCall(t, b, "checkpoints.take", map[string]any{"prompt": "nothing has changed"}, &again)
+	kitCall(t, b, "copies.checkpoints.take", map[string]any{"prompt": "nothing has changed"}, &again)
 	equal(t, again, false)
 	copied := filepath.Join(t.TempDir(), "copy.blend")
 	kitCall(t, b, "session.save_copy", map[string]any{"path": copied}, nil)
@@ -138,7 +142,7 @@ func TestARestoreKeepsThePermissionForScripts(t *testing.T) {
 func TestCheckpointsShareWhatHasNotChangedAndCountIt(t *testing.T) {
 	b := Headless(t)
 	b.Script(t, "for name in 'ab': D.images.new(name, 1024, 1024).pixels[0] = ord(name) / 255")
-	const pieces = "{p.name: p.stat().st_mtime_ns for p in kit.checkpoints._folder().glob('pieces/*')" +
+	const pieces = "{p.name: p.stat().st_mtime_ns for p in kit_module('copies.checkpoints')._folder().glob('pieces/*')" +
 		" if p.stat().st_size == 4 << 20}"
 	checkpoint(t, b)
 	first := b.Eval(t, pieces)
@@ -146,11 +150,11 @@ func TestCheckpointsShareWhatHasNotChangedAndCountIt(t *testing.T) {
 	checkpoint(t, b)
 	b.Expect(t, pieces, first)
 
-	b.Script(t, "kit.checkpoints.KEPT_BYTES = 11 << 20")
-	defer b.Script(t, "kit.checkpoints.KEPT_BYTES = 4 << 30")
+	b.Script(t, "kit_module('copies.checkpoints').KEPT_BYTES = 11 << 20")
+	defer b.Script(t, "kit_module('copies.checkpoints').KEPT_BYTES = 4 << 30")
 	b.User(t, "Paint", "D.images['a'].pixels[5] = 1")
-	kitCall(t, b, "checkpoints.take", map[string]any{"prompt": "painted"}, nil)
-	b.Expect(t, fmt.Sprintf("sum(c['prompt'] == %q for c in kit.checkpoints.saved())", t.Name()), "0")
+	kitCall(t, b, "copies.checkpoints.take", map[string]any{"prompt": "painted"}, nil)
+	b.Expect(t, fmt.Sprintf("sum(c['prompt'] == %q for c in kit_module('copies.checkpoints').saved())", t.Name()), "0")
 	b.Expect(t, fmt.Sprintf("len(%s.keys() & %s.keys())", pieces, first), "1")
 }
 
@@ -160,7 +164,7 @@ func TestAFormat1CheckpointRestores(t *testing.T) {
 	id := checkpoint(t, b)
 	b.Script(t, fmt.Sprintf(`import json
 entry = {'format': 1, 'id': %q, 'time': 1.0, 'prompt': 'old', 'file': '', 'document': 'd', 'bytes': 1}
-kit.checkpoints._path(entry['id']).with_suffix('.json').write_text(json.dumps(entry))
+kit_module('copies.checkpoints')._path(entry['id']).with_suffix('.json').write_text(json.dumps(entry))
 D.objects.remove(D.objects['Hull'])`, id))
 	restore(t, b, id)
 	b.Expect(t, "names()", "Camera Cube Hull Light")
@@ -179,7 +183,7 @@ def linger(scene, *_):
 bpy.app.handlers.frame_change_post.append(linger)`)
 	u := begin(t, b.Link, "look")
 	arguments := map[string]any{"view": "frames", "frames": []int{5, 9}, "max_size": 32, "shading": "rendered"}
-	outcome := u.try(blenderlink.Call{Function: "view.capture", Arguments: arguments, Seconds: 0.1})
+	outcome := u.try(blenderlink.Call{Function: "pictures.view.capture", Arguments: arguments, Seconds: 0.1})
 	u.end()
 	equal(t, string(outcome.Status), "timeout")
 	b.Expect(t, everything, before)
@@ -240,7 +244,7 @@ func TestCopiesHaveBakesOfTheirOwn(t *testing.T) {
 			b.Expect(t, shape, want)
 			restore(t, b, id)
 			b.Expect(t, shape, want)
-			b.Expect(t, "kit.checkpoints.saved()[0]['caches'][-1]['files'] > 0", "True")
+			b.Expect(t, "kit_module('copies.checkpoints').saved()[0]['caches'][-1]['files'] > 0", "True")
 		})
 	}
 }

@@ -16,7 +16,7 @@ func check(t *testing.T, b *Blender, name string) {
 	t.Helper()
 	source, err := os.ReadFile(filepath.Join("testdata", name))
 	Must(t, err)
-	b.Script(t, fmt.Sprintf("exec(%q, {'FOLDER': %q})", source, t.TempDir()))
+	b.Script(t, fmt.Sprintf("exec(%q, {'FOLDER': %q, 'runtime': runtime})", source, t.TempDir()))
 }
 
 func TestEveryOperatorAndFunctionThatMayTouchFilesIsClassified(t *testing.T) {

@@ -1,4 +1,5 @@
-// Package addon carries the Python that runs inside Blender.
+// Package addon carries the Python that runs inside Blender: the small add-on that users install, and the runtime and
+// the kit that a client sends to it.
 package addon
 
 import (
@@ -7,16 +8,18 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
+	"strings"
 	"sync"
 )
 
-// Version is the version of the program and of the add-on that it carries.
-const Version = "0.2.0"
+// Version is the version of the program, and of all the Python that it carries.
+const Version = "0.3.0"
 
 // Embedding a folder would leave out __init__.py, so the patterns name files.
 //
-//go:embed *.py burin/*.py burin/*.toml kit/*.py
+//go:embed *.py burin/*.py burin/*.toml kit/*.py kit/*/*.py runtime/*.py runtime/*/*.py
 var files embed.FS
 
 // Bundle is a set of source files by slash-separated path.
@@ -29,25 +32,47 @@ func (b Bundle) Hash() string {
 	return hex.EncodeToString(sum.Sum(nil)[:8])
 }
 
-// Kit is the tool code that a client sends to Blender.
-var Kit = sync.OnceValue(func() Bundle { return bundle(path.Base, "kit/*") })
+// Under returns the files in one folder, with their paths unchanged.
+func (b Bundle) Under(folder string) Bundle {
+	found := maps.Clone(b)
+	maps.DeleteFunc(found, func(name, _ string) bool { return !strings.HasPrefix(name, folder+"/") })
+	return found
+}
+
+// Build is the runtime and the kit, which a client sends to Blender. Clone it before changing it.
+var Build = sync.OnceValue(func() Bundle { return read("kit/*.py", "kit/*/*", "runtime/*.py", "runtime/*/*") })
+
+// Standalone is the kit with the part of the runtime that it imports, for a Blender without Burin.
+func Standalone() Bundle {
+	return read("kit/*.py", "kit/*/*", "runtime/__init__.py", "runtime/common/*")
+}
 
 // Installer is the script that puts the add-on into a Blender.
-func Installer() string { return bundle(path.Base, "installer.py")["installer.py"] }
+func Installer() string { return read("installer.py")["installer.py"] }
 
 // Installable is the add-on's package, as users install it.
-func Installable() Bundle { return bundle(path.Base, "burin/*") }
+func Installable() Bundle {
+	stamp := strings.NewReplacer(
+		`version = "0.0.0"`, `version = "`+Version+`"`,
+		`"version": (0, 0, 0)`, `"version": (`+strings.ReplaceAll(Version, ".", ", ")+")",
+	)
+	installable := Bundle{}
+	for name, source := range read("burin/*") {
+		installable[path.Base(name)] = stamp.Replace(source)
+	}
+	return installable
+}
 
 // Bootable is the add-on with boot.py, which starts it without an install.
-func Bootable() Bundle { return bundle(path.Clean, "boot.py", "burin/*") }
+func Bootable() Bundle { return read("boot.py", "burin/*") }
 
-func bundle(name func(string) string, patterns ...string) Bundle {
+func read(patterns ...string) Bundle {
 	found := Bundle{}
 	for _, pattern := range patterns {
-		paths, _ := fs.Glob(files, pattern) // the patterns are constants
-		for _, p := range paths {
-			source, _ := files.ReadFile(p)
-			found[name(p)] = string(source)
+		names, _ := fs.Glob(files, pattern) // the patterns are constants
+		for _, name := range names {
+			source, _ := files.ReadFile(name)
+			found[name] = string(source)
 		}
 	}
 	return found

@@ -20,7 +20,7 @@ var propertySample = flag.Int("properties", 150, "how many properties to write i
 var propertyWalker string
 
 // Neither Blender nor Burin takes back all of these, and then the receipt must say so.
-var interfaceSetting = regexp.MustCompile(`tool_settings|keying_sets_all|studio_light|is_expanded`)
+var interfaceSetting = regexp.MustCompile(`tool_settings|keying_sets_all|is_expanded`)
 
 // propertyWrite is one line of Python that gives one property another value.
 type propertyWrite struct{ Block, Target, Value string }

@@ -139,7 +139,7 @@ func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) {
 
 func TestStopWorksWithoutSignals(t *testing.T) {
 	b := Headless(t)
-	const useAlarm = "import sys; sys.modules['burin_embedded.stop'].USE_ALARM = "
+	const useAlarm = "runtime('stop').USE_ALARM = "
 	b.Script(t, useAlarm+"False")
 	defer b.Script(t, useAlarm+"True")
 	u := begin(t, b.Link, "test")

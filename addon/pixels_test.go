@@ -73,7 +73,7 @@ func TestPixelsThatCannotBeKeptAreAskedAbout(t *testing.T) {
 	b := Headless(t)
 	paintUnsaved(t, b, "False")
 	before := b.Eval(t, paintPixels)
-	const limit = "import sys; sys.modules['burin_embedded.pixels'].MAX_KEPT_BYTES = "
+	const limit = "runtime('undo.pixels').MAX_KEPT_BYTES = "
 	b.Script(t, limit+"10")
 	defer b.Script(t, limit+"8 << 30")
 	u := begin(t, b.Link, "test")

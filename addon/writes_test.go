@@ -220,7 +220,7 @@ C.scene.collection.objects.link(wanted.objects[0])`, library))
 
 func TestAnUndoStackInAnUnknownFormRefusesEdits(t *testing.T) {
 	b := Headless(t)
-	const module = "import re, sys; steps = sys.modules['burin_embedded.steps']; "
+	const module = "import re; steps = runtime('undo.steps'); "
 	b.Script(t, module+"steps.known, steps._STEP = steps._STEP, re.compile('another form')")
 	defer b.Script(t, module+"steps._STEP = steps.known")
 	_, err := begin(t, b.Link, "test").Send(blenderlink.Call{Code: addCube})[0].Wait()

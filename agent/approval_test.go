@@ -77,7 +77,12 @@ func (d *desk) run(code string, answers ...tool.Choice) string {
 func (d *desk) undo(turns int, agree bool) string {
 	travel, err := d.b.Link.Undo(d.t.Context(), turns, false)
 	Must(d.t, err)
-	lines, err := tool.OfferFiles(d.t.Context(), d.b.Link, tool.UndoneTurnIDs(travel), func(string) bool { return agree })
+	lines, err := tool.OfferFiles(
+		d.t.Context(),
+		d.b.Link,
+		tool.UndoneTurnIDs(travel),
+		func(string) bool { return agree },
+	)
 	Must(d.t, err)
 	return d.short(strings.Join(lines, "\n"))
 }
@@ -406,7 +411,7 @@ func putASaveBack(t *testing.T, b *Blender) {
 
 func TestBlenderDoesNotWaitForAnAnswerForever(t *testing.T) {
 	d := newDesk(t, Headless(t))
-	const patience = "import sys; sys.modules['burin_embedded.approval'].PATIENCE_SECONDS = "
+	const patience = "runtime('guard.approval').PATIENCE_SECONDS = "
 	d.b.Script(t, patience+"0.05")
 	defer d.b.Script(t, patience+"300")
 	d.whenAsk = func() { Must(t, d.b.NewLink(t).Settle(t.Context())) } // returns once the script has given up

@@ -53,7 +53,9 @@ func (t *turn) brief(prompt Prompt) error {
 	if changes := tool.Describe(meanwhile); changes != nil && len(t.window.messages) > 0 {
 		notes = append(append(notes, "Since your last turn the user changed:"), changes...)
 	}
-	text := "<blender>\n" + t.Runner.WithoutSecrets(strings.Join(append(notes, scene.Text), "\n")) + briefEnd + prompt.Text
+	text := "<blender>\n" + t.Runner.WithoutSecrets(
+		strings.Join(append(notes, scene.Text), "\n"),
+	) + briefEnd + prompt.Text
 	t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text, Images: prompt.Images}, Typed: prompt.Text})
 	return nil
 }

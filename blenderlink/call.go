@@ -6,7 +6,7 @@ import (
 	"errors"
 )
 
-// Call is a script, or a function of the kit such as "scene.summary".
+// Call is a script, or a function of the kit such as "inspection.scene.survey".
 type Call struct {
 	Code      string
 	Function  string

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 )
 
 const (
-	protocol = 1
 	// Blender answers within milliseconds unless its main thread is occupied.
 	busyAfter       = 1500 * time.Millisecond
 	strangerAfter   = 1400 * time.Millisecond
@@ -24,8 +22,8 @@ const (
 
 // Link is a connection to one Blender that comes back by itself. It is safe for concurrent use.
 type Link struct {
-	// Kit is the tool code to send. Set it before first use.
-	Kit addon.Bundle
+	// Build is the Python to send. Change it only before first use.
+	Build Build
 
 	dialing chan struct{}
 	life    context.Context
@@ -44,7 +42,8 @@ type Link struct {
 func New(target Target) *Link {
 	life, end := context.WithCancel(context.Background())
 	return &Link{
-		Kit: addon.Kit(), target: target, dialing: make(chan struct{}, 1), life: life, end: end,
+		Build:  Build{Version: addon.Version, Files: addon.Build()},
+		target: target, dialing: make(chan struct{}, 1), life: life, end: end,
 		turns: map[string]*Turn{}, watchers: map[*func(Status)]struct{}{},
 	}
 }
@@ -179,23 +178,22 @@ func (l *Link) greet(ctx context.Context, c *conn, target Target, route Route) e
 	if route.Listed {
 		patience, silence = giveUpBusyAfter, ErrBusy
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, silence)
-	defer cancel()
-	var hello struct {
-		Addon string   `json:"addon"`
-		Kits  []string `json:"kits"`
-		State State    `json:"state"`
-	}
-	err := l.waitMarkingBusy(ctx, c.send(request{"op": "hello", "protocol": protocol, "token": route.Token})[0], &hello)
-	if (errors.Is(err, ErrGone) && !route.Listed) || (err == nil && hello.Addon == "") {
+	helloCtx, cancelHello := context.WithTimeoutCause(ctx, patience, silence)
+	defer cancelHello()
+	var hello greeting
+	sent := c.send(request{"op": "hello", "protocol": addonProtocol, "token": route.Token})[0]
+	err := l.waitMarkingBusy(helloCtx, sent, &hello)
+	if (errors.Is(err, ErrGone) && !route.Listed) || (err == nil && hello.Instance == "") {
 		return ErrNotBurin
 	}
 	if err != nil {
 		return err
 	}
-	hash := l.Kit.Hash()
-	if !slices.Contains(hello.Kits, hash) {
-		c.send(request{"op": "kit", "hash": hash, "files": l.Kit})
+	loadCtx, cancelLoad := context.WithTimeoutCause(ctx, giveUpBusyAfter, ErrBusy)
+	defer cancelLoad()
+	hash, err := l.offerBuild(loadCtx, c, &hello)
+	if err != nil {
+		return err
 	}
 	l.update(func(s *Status) {
 		if l.target != target {
@@ -207,7 +205,7 @@ func (l *Link) greet(ctx context.Context, c *conn, target Target, route Route) e
 		if s.Document != hello.State.Document || s.Revision < hello.State.Revision {
 			s.State = hello.State
 		}
-		s.Connected, s.Addon = true, hello.Addon
+		s.Connected = true
 	})
 	return err
 }

@@ -26,12 +26,12 @@ func frame(message map[string]any) []byte {
 }
 
 func hello(token string) []byte {
-	return frame(map[string]any{"op": "hello", "protocol": 1, "token": token})
+	return frame(map[string]any{"op": "hello", "protocol": 2, "token": token})
 }
 
 func edit(b *Blender, code string) []byte {
 	return append(frame(map[string]any{"op": "begin", "turn": "t", "prompt": "raw"}),
-		frame(map[string]any{"op": "call", "turn": "t", "kit": b.Link.Kit.Hash(), "code": code})...)
+		frame(map[string]any{"op": "call", "turn": "t", "kit": b.Link.Build.Files.Hash(), "code": code})...)
 }
 
 func dial(t *testing.T, b *Blender) net.Conn {
@@ -103,11 +103,11 @@ func TestAnOldAddonNamesTheUpdate(t *testing.T) {
 		_, _ = io.CopyN(io.Discard, conn, 4)
 		_ = json.NewDecoder(conn).Decode(&request)
 		_, _ = conn.Write(
-			frame(map[string]any{"id": request.ID, "error": map[string]any{"code": "protocol", "protocol": 0}}),
+			frame(map[string]any{"id": request.ID, "error": map[string]any{"code": "protocol", "protocol": 1}}),
 		)
 	})})
 	defer link.Close()
-	Contains(t, fmt.Sprint(link.Connect(t.Context())), "burin install")
+	Contains(t, fmt.Sprint(link.Connect(t.Context())), "`burin install` one last time")
 }
 
 func TestAStuckBlenderIsBusyNotGone(t *testing.T) {
@@ -175,7 +175,7 @@ func TestAClientThatNeverReadsFreezesNothing(t *testing.T) {
 			frame(
 				map[string]any{
 					"op":        "call",
-					"kit":       b.Link.Kit.Hash(),
+					"kit":       b.Link.Build.Files.Hash(),
 					"function":  "user.evaluate",
 					"arguments": map[string]string{"source": "'x' * 1000000"},
 				},

@@ -1,11 +1,5 @@
 package blenderlink
 
-import (
-	"fmt"
-
-	"burin/addon"
-)
-
 // State is what a Blender says about itself.
 type State struct {
 	Version  string `json:"version"`
@@ -29,20 +23,6 @@ type Status struct {
 	State
 	Connected bool
 	Busy      bool
-	// Addon is the add-on's version.
-	Addon string
 	// Waiting names what the user is doing while a call waits for them.
 	Waiting string
-}
-
-// Mismatch returns an error if the add-on that answered is not this program's version. They may still work together.
-func (s Status) Mismatch() error {
-	if s.Addon == "" || s.Addon == addon.Version {
-		return nil
-	}
-	return fmt.Errorf(
-		"the add-on is %s and this program %s: run `burin install`, then restart Blender",
-		s.Addon,
-		addon.Version,
-	)
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -19,7 +18,7 @@ const (
 
 func (m *model) connect(again bool) tea.Cmd {
 	return m.start("Connecting to Blender", func(t *task) error {
-		return cmp.Or(m.Connect(t.ctx, t, again), m.link.Status().Mismatch())
+		return m.Connect(t.ctx, t, again)
 	})
 }
 
@@ -64,7 +63,7 @@ func (m *model) refreshOutline() tea.Cmd {
 	return func() tea.Msg {
 		var outline inspector.Outline
 		call := blenderlink.Call{
-			Function:  "scene.outline",
+			Function:  "inspection.scene.outline",
 			Arguments: map[string]int{"limit": outlineRows},
 			AtOnce:    true,
 		}

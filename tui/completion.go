@@ -42,7 +42,11 @@ func (m *model) suggest() tea.Cmd {
 	}
 	return func() tea.Msg {
 		var found [][2]string
-		call := blenderlink.Call{Function: "scene.names", Arguments: map[string]string{"part": word[1:]}, AtOnce: true}
+		call := blenderlink.Call{
+			Function:  "inspection.scene.names",
+			Arguments: map[string]string{"part": word[1:]},
+			AtOnce:    true,
+		}
 		_ = m.link.Query(m.ctx, call, &found) // without Blender there is nothing to offer
 		m.mailbox.do(func() {
 			if m.composer.Word() == word {

@@ -34,7 +34,7 @@ func (m *model) restore(string) tea.Cmd {
 			}
 		}
 		var saved []checkpoint
-		if err := m.link.Query(t.ctx, blenderlink.Call{Function: "checkpoints.saved"}, &saved); err != nil {
+		if err := m.link.Query(t.ctx, blenderlink.Call{Function: "copies.checkpoints.saved"}, &saved); err != nil {
 			return err
 		}
 		if len(saved) == 0 {
@@ -59,7 +59,7 @@ func (m *model) restore(string) tea.Cmd {
 		}
 		var result restored
 		call := blenderlink.Call{
-			Function:  "checkpoints.restore",
+			Function:  "copies.checkpoints.restore",
 			Arguments: map[string]string{"checkpoint": saved[at].ID},
 			LoadsFile: true,
 			Seconds:   3600,

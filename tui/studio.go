@@ -39,7 +39,7 @@ func (m *model) call(title, name string, given arguments) tea.Cmd {
 				var names []string
 				if err := m.link.Query(
 					t.ctx,
-					blenderlink.Call{Function: "scene.selection", AtOnce: true},
+					blenderlink.Call{Function: "inspection.scene.selection", AtOnce: true},
 					&names,
 				); err != nil {
 					return err
@@ -131,7 +131,7 @@ func (m *model) assets(typed string) tea.Cmd {
 func (m *model) credits(string) tea.Cmd {
 	return m.start("Reading credits", func(t *task) error {
 		var text string
-		err := m.link.Query(t.ctx, blenderlink.Call{Function: "importing.credits"}, &text)
+		err := m.link.Query(t.ctx, blenderlink.Call{Function: "files.importing.credits"}, &text)
 		if err == nil {
 			t.Say(text)
 		}

@@ -1,6 +1,5 @@
 """The owner-only file through which clients find this Blender."""
 
-import hashlib
 import json
 import os
 import sys
@@ -39,12 +38,6 @@ def kept_address() -> tuple[int, str]:
         return int(kept["port"]), str(kept["token"])
     except (OSError, ValueError, KeyError):
         return 0, ""
-
-
-def note_first_save(document: str, file: str) -> None:
-    """Lets a client that is not running now find the conversation that this file had under its old name."""
-    name = hashlib.sha256(os.fsencode(file)).hexdigest()[:24]
-    write_private(state_folder() / "saves" / f"{name}.json", {"document": document})
 
 
 class Listing:

@@ -10,20 +10,10 @@ from collections.abc import Callable
 
 from .frames import MAX_FRAME, FrameError, FrameReader, Message, encode
 
-PROTOCOL = 1
+PROTOCOL = 2
 MAX_CLIENTS = 64
 MAX_QUEUED = 4096
 GREETING_SECONDS = 5.0
-# A client with this much unread is not served; with twice a frame unread it is dropped.
-BACKLOG_BYTES = 8 << 20
-
-
-class Refusal(Exception):
-    """A request that cannot be served. The client words the remedy from the code."""
-
-    def __init__(self, code: str, message: str, **detail: object) -> None:
-        super().__init__(message)
-        self.wire: Message = {"code": code, "message": message, **detail}
 
 
 class Client:
@@ -47,8 +37,8 @@ class Client:
         if not may_wait:
             self.flush()
 
-    def refuse(self, request: Message, refusal: Refusal) -> None:
-        self.send({"id": request.get("id"), "error": refusal.wire})
+    def refuse(self, request: Message, error: Message) -> None:
+        self.send({"id": request.get("id"), "error": error})
 
     def flush(self) -> None:
         try:
@@ -135,9 +125,9 @@ class Endpoint:
         if not client.trusted:
             offered = str(request.get("token")).encode(errors="replace")
             if request.get("op") != "hello" or not hmac.compare_digest(offered, self.token.encode()):
-                client.refuse(request, Refusal("token", "the token is wrong"))
+                client.refuse(request, {"code": "token", "message": "the token is wrong"})
             elif request.get("protocol") != PROTOCOL:
-                client.refuse(request, Refusal("protocol", "the protocols differ", protocol=PROTOCOL))
+                client.refuse(request, {"code": "protocol", "message": "the protocols differ", "protocol": PROTOCOL})
             else:
                 client.trusted = True
                 client.reader.limit = MAX_FRAME

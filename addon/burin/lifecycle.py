@@ -1,4 +1,4 @@
-"""Starting and stopping the service, and the hooks by which Blender drives it."""
+"""Starting and stopping the host, and the timer by which Blender drives it."""
 
 import atexit
 import sys
@@ -9,44 +9,57 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import panel
 from .discovery import kept_address
-from .service import Service
+from .host import Host
 
 # Where the running copy leaves its stop function, so that an installed and an embedded copy never both run.
 _RUNNING = "burin_stop"
-_service: Service | None = None
+_host: Host | None = None
 _stopping = False
 
 
-def start(folder: Path | None = None, instance: str = "") -> Service:
-    global _service, _stopping
+class BURIN_PT_waiting(bpy.types.Panel):
+    """Stands in for the runtime's panel until a client has sent that."""
+
+    bl_label = "Burin"
+    bl_category = "Burin"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+
+    @classmethod
+    def poll(cls, _context: Any) -> bool:
+        return _host is not None and _host.runtime is None
+
+    def draw(self, _context: Any) -> None:
+        self.layout.label(text="Run burin in a terminal", icon="CONSOLE")
+
+
+def start(folder: Path | None = None, instance: str = "") -> None:
+    global _host, _stopping
     getattr(sys, _RUNNING, lambda: None)()
     port, token = (0, "") if folder else kept_address()
     try:
-        _service = Service(port, token, folder, instance)
+        _host = Host(port, token, folder, instance)
     except OSError:  # another Blender has the kept port
-        _service = Service(0, "", folder, instance)
+        _host = Host(0, "", folder, instance)
     _stopping = False
     setattr(sys, _RUNNING, _shut_down)
     atexit.register(_shut_down)
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
-    panel.register(_service)
+    bpy.app.handlers.load_post.append(_after_load)
+    bpy.utils.register_class(BURIN_PT_waiting)
     if not bpy.app.background:
         bpy.app.timers.register(_tick, persistent=True)
-    return _service
 
 
 def stop() -> None:
-    """Stop at the next tick, since the caller may be a script that the service is running."""
+    """Stop at the next tick, since the caller may be a script that the runtime is running."""
     global _stopping
     _stopping = True
 
 
-def service() -> Service:
-    assert _service
-    return _service
+def host() -> Host:
+    assert _host
+    return _host
 
 
 def serve_forever() -> None:
@@ -56,77 +69,30 @@ def serve_forever() -> None:
 
 
 def _shut_down() -> None:
-    global _service
-    if _service is None:
+    global _host
+    if _host is None:
         return
-    service, _service = _service, None
-    service.close()
-    panel.unregister()
-    for event, handler in _HANDLERS:
-        handlers = getattr(bpy.app.handlers, event)
-        if handler in handlers:
-            handlers.remove(handler)
+    closing, _host = _host, None
+    closing.close()
+    if BURIN_PT_waiting.is_registered:
+        bpy.utils.unregister_class(BURIN_PT_waiting)
+    if _after_load in bpy.app.handlers.load_post:
+        bpy.app.handlers.load_post.remove(_after_load)
 
 
 def _tick(wait: float = 0.0) -> float | None:
     if _stopping:
         _shut_down()
-    if _service is None:
+    if _host is None:
         return None
     try:
-        _service.tick(0.0 if _service.warming else wait)
+        _host.tick(wait)
     except Exception:  # Blender drops a timer that raises
         traceback.print_exc()
     return 0.0
 
 
 @persistent
-def _on_update(_scene: Any, depsgraph: Any) -> None:
-    if _service and depsgraph.mode == "VIEWPORT":
-        editor = _service.editor
-        editor.ledger.notice(depsgraph)
-        if not editor.inside:
-            _service.revision += 1
-            _service.activity.updated |= not (bpy.app.background or _service.calling)
-
-
-@persistent
-def _on_frame(_scene: Any, depsgraph: Any) -> None:
-    if _service and depsgraph.mode == "VIEWPORT":
-        ledger, screen = _service.editor.ledger, bpy.context.screen
-        ledger.frame_moved = True
-        # A script's frame_set also evaluates its earlier writes, which no other event then reports.
-        if not (screen and (screen.is_animation_playing or screen.is_scrubbing)):
-            ledger.notice(depsgraph)
-
-
-@persistent
-def _before_move(*_: Any) -> None:
-    if _service:
-        _service.editor.before_move()
-
-
-@persistent
-def _after_move(*_: Any) -> None:
-    if _service:
-        _service.editor.after_move()
-        _service.revision += 1
-
-
-@persistent
 def _after_load(*_: Any) -> None:
     global _stopping
     _stopping = False  # factory settings disable every add-on on the way, and the link should survive that
-    if _service:
-        _service.file_loaded()
-
-
-_HANDLERS = [
-    ("depsgraph_update_post", _on_update),
-    ("frame_change_post", _on_frame),
-    ("undo_pre", _before_move),
-    ("redo_pre", _before_move),
-    ("undo_post", _after_move),
-    ("redo_post", _after_move),
-    ("load_post", _after_load),
-]

@@ -14,7 +14,7 @@ class BURIN_OT_keep_address(bpy.types.Operator):
     bl_label = "Keep port and token"
 
     def execute(self, context: Any) -> Any:
-        endpoint = lifecycle.service().endpoint
+        endpoint = lifecycle.host().endpoint
         if discovery.kept_address()[0]:
             discovery.address_file().unlink()
         else:

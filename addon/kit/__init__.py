@@ -1,12 +1,12 @@
 """Helpers for scripts, which see this package as `kit`. The system prompt lists them."""
 
-from .importing import bring
-from .lighting import light
-from .materials import material
-from .measure import bounds
-from .nodes import connect, node, principled, socket
-from .rigging import rig
-from .shapes import add, aim, fcurves, keys, rest
+from .base.measure import bounds
+from .files.importing import bring
+from .looks.lighting import light
+from .looks.materials import material
+from .modelling.shapes import add, aim, fcurves, keys, rest
+from .rigs.rigging import rig
+from .trees.nodes import connect, node, principled, socket
 
 __all__ = [
     "add", "aim", "bounds", "bring", "connect", "fcurves", "keys",

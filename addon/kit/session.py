@@ -10,11 +10,11 @@ from pathlib import Path
 
 import bpy
 
-from ..burin.endpoint import Refusal
-from ..burin.steps import require_undo
-from . import copies, copy_caches, copy_mend, copy_pixels
-from .borrow import Borrowed
-from .copy_store import Store
+from ..runtime.common import undo_settings
+from .base.borrow import Borrowed
+from .copies import whole_scene
+from .copies.store import Store
+from .worker import disk_caches, mending, painted_images
 
 _DEFAULT_UNDO_STEPS = 32
 
@@ -33,16 +33,16 @@ def save(path: str = "") -> str:
         raise ValueError("the scene has no file yet: give a name")
     target = Path(path or bpy.data.filepath).absolute()
     with _scratch_store() as store:
-        manifest = _for_target(copies.describe(store), target)
+        manifest = _for_target(whole_scene.describe(store), target)
         for image in manifest["images"]:
-            copy_pixels.pack(image, store.folder)
-        repairs, _ = copies.lay_caches(manifest, store, target, shutil.copy2)
-        with copy_mend.unused_data_kept():
+            painted_images.pack(image, store.folder)
+        repairs, _ = whole_scene.lay_caches(manifest, store, target, shutil.copy2)
+        with mending.unused_data_kept():
             bpy.ops.wm.save_as_mainfile(filepath=str(target))
         if repairs["caches"]:  # their new paths are relative to the new file
             for cache in repairs["caches"]:
-                copy_caches.point_at(cache)
-            copy_mend.save_again()
+                disk_caches.point_at(cache)
+            mending.save_again()
     return str(target)
 
 
@@ -50,12 +50,12 @@ def save_copy(path: str, final: str = "") -> None:
     """Write the whole scene to path. The caller may then rename it to final, in the same folder."""
     target = Path(final or path)
     with _scratch_store() as store:
-        manifest = _for_target(copies.capture(Path(path), store, remap_paths=True), target)
-        if lost := copies.complete(Path(path), manifest, store, target):
+        manifest = _for_target(whole_scene.capture(Path(path), store, remap_paths=True), target)
+        if lost := whole_scene.complete(Path(path), manifest, store, target):
             raise RuntimeError(f"the cache in {lost[0]} changed meanwhile: let its bake finish, and try again")
 
 
-def _for_target(manifest: copies.Manifest, target: Path) -> copies.Manifest:
+def _for_target(manifest: whole_scene.Manifest, target: Path) -> whole_scene.Manifest:
     """A file that is saved over itself keeps its caches, except those that Blender deletes when it quits."""
     if not bpy.data.filepath or target.resolve() != Path(bpy.data.filepath).resolve():
         return manifest
@@ -70,11 +70,7 @@ def _scratch_store() -> Iterator[Store]:
 
 
 def undo_problem() -> str:
-    try:
-        require_undo()
-    except Refusal as refusal:
-        return str(refusal)
-    return ""
+    return undo_settings.undo_problem()
 
 
 def show_text(name: str, code: str, line: int = 0) -> str:

@@ -13,6 +13,8 @@ INTERFACE = {"all_ids", "brushes", "libraries", "screens", "window_managers", "w
 NOT_WRITTEN = {"name", "rna_type", "original", "preview", "tag", "is_runtime_data", "use_extra_user", "depsgraph"}
 # Blender 4.3 crashes when all of one of these is read.
 NOT_WRITTEN |= {"brush_asset_reference", "eraser_brush_asset_reference", "uv_sculpt"}
+# One is a preference, which asks first. Blender changes the default of the other whenever it reads it.
+NOT_WRITTEN |= {"selected_studio_light", "trail_count"}
 MAX_DEPTH = 7
 
 

@@ -1,13 +1,12 @@
 """Compares the files that the add-on foretells with those that Blender then touches. FOLDER is an empty folder."""
 
 import os
-import sys
 from pathlib import Path
 
 import bpy
 import imbuf
 
-effects = sys.modules["burin_embedded.effects"]
+effects = globals()["runtime"]("effects.recognise")
 C, D = bpy.context, bpy.data
 root = os.path.realpath(globals()["FOLDER"])
 mistakes = []

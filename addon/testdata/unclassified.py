@@ -2,12 +2,11 @@
 
 import fnmatch
 import re
-import sys
 
 import bpy
 
-operators = sys.modules["burin_embedded.operator_effects"]
-functions = sys.modules["burin_embedded.function_effects"]
+operators = globals()["runtime"]("effects.operators")
+functions = globals()["runtime"]("effects.function_effects")
 
 VERBS = "bake free save delete pack unpack install uninstall export write dump external reload cache download sync"
 SUSPECT = re.compile(rf"(^|[._])({VERBS.replace(' ', '|')}|preset|proxy|screenshot|open|quit|restart)([._]|$)")

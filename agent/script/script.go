@@ -117,7 +117,8 @@ func python(call chat.ToolCall, tools tool.Registry) string {
 	case err != nil || plan.Call.Function == "":
 		return fmt.Sprintf("print(%s)", quote(call.Name+" needs Burin, so only `burin replay` runs it"))
 	}
-	module, function, _ := strings.Cut(plan.Call.Function, ".")
+	dot := strings.LastIndex(plan.Call.Function, ".")
+	module, function := plan.Call.Function[:dot], plan.Call.Function[dot+1:]
 	return fmt.Sprintf(
 		"import importlib, json\nimportlib.import_module(kit.__name__ + \".%s\").%s(**json.loads(%s))",
 		module,
@@ -138,12 +139,8 @@ func quote(value any) string {
 func zippedKit() string {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
-	files := addon.Bundle{"__init__.py": ""}
-	for folder, bundle := range map[string]addon.Bundle{"kit/": addon.Kit(), "burin/": addon.Installable()} {
-		for name, source := range bundle {
-			files[folder+name] = source
-		}
-	}
+	files := addon.Standalone()
+	files["__init__.py"] = ""
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		file, _ := archive.Create("burin_export/" + name) // a buffer cannot fail
 		_, _ = file.Write([]byte(files[name]))

@@ -29,7 +29,7 @@ type OutlineRow struct {
 
 // Outline returns the first rows of Blender's outliner.
 func (s *Session) Outline(ctx context.Context, rows int) (outline Outline, err error) {
-	call := blenderlink.Call{Function: "scene.outline", Arguments: arguments{"limit": rows}, AtOnce: true}
+	call := blenderlink.Call{Function: "inspection.scene.outline", Arguments: arguments{"limit": rows}, AtOnce: true}
 	err = s.link.Query(ctx, call, &outline)
 	return outline, err
 }
@@ -40,7 +40,7 @@ type Name struct{ Name, Kind string }
 // Names returns the names that contain this text.
 func (s *Session) Names(ctx context.Context, part string) (names []Name, err error) {
 	var pairs [][2]string
-	call := blenderlink.Call{Function: "scene.names", Arguments: arguments{"part": part}, AtOnce: true}
+	call := blenderlink.Call{Function: "inspection.scene.names", Arguments: arguments{"part": part}, AtOnce: true}
 	err = s.link.Query(ctx, call, &pairs)
 	for _, pair := range pairs {
 		names = append(names, Name{Name: pair[0], Kind: pair[1]})
@@ -50,13 +50,13 @@ func (s *Session) Names(ctx context.Context, part string) (names []Name, err err
 
 // Selection returns the names of the selected objects.
 func (s *Session) Selection(ctx context.Context) (names []string, err error) {
-	err = s.link.Query(ctx, blenderlink.Call{Function: "scene.selection", AtOnce: true}, &names)
+	err = s.link.Query(ctx, blenderlink.Call{Function: "inspection.scene.selection", AtOnce: true}, &names)
 	return names, err
 }
 
 // Credits returns the sources and licences of the imported assets.
 func (s *Session) Credits(ctx context.Context) (text string, err error) {
-	err = s.link.Query(ctx, blenderlink.Call{Function: "importing.credits"}, &text)
+	err = s.link.Query(ctx, blenderlink.Call{Function: "files.importing.credits"}, &text)
 	return text, err
 }
 
@@ -94,13 +94,13 @@ func (s *Session) saveDraft(ctx context.Context, draft, target string) error {
 }
 
 func (s *Session) savedCheckpoints(ctx context.Context) (saved []Checkpoint, err error) {
-	err = s.link.Query(ctx, blenderlink.Call{Function: "checkpoints.saved"}, &saved)
+	err = s.link.Query(ctx, blenderlink.Call{Function: "copies.checkpoints.saved"}, &saved)
 	return saved, err
 }
 
 func (s *Session) openCheckpoint(ctx context.Context, id string) (restored Restored, err error) {
 	call := blenderlink.Call{
-		Function:  "checkpoints.restore",
+		Function:  "copies.checkpoints.restore",
 		Arguments: arguments{"checkpoint": id},
 		LoadsFile: true,
 		Seconds:   fileSeconds,

@@ -50,7 +50,7 @@ func (t *RunningTurn) Prepare() {
 func (t *RunningTurn) takeCheckpoint(interval time.Duration) {
 	if t.checkpoint == nil && !t.runner.NoCheckpoints {
 		arguments := map[string]any{"prompt": t.prompt[:min(len(t.prompt), 200)], "min_interval": interval.Seconds()}
-		pending := t.Send(blenderlink.Call{Function: "checkpoints.take", Arguments: arguments, Seconds: 3600})
+		pending := t.Send(blenderlink.Call{Function: "copies.checkpoints.take", Arguments: arguments, Seconds: 3600})
 		t.checkpoint = &pending[0]
 	}
 }

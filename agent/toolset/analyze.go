@@ -81,7 +81,7 @@ func (s Setup) analyzeScene() tool.Tool {
 				found := map[string][]string{}
 				err := job.Query(
 					blenderlink.Call{
-						Function:  "analysis.analyze",
+						Function:  "analysis.findings.analyze",
 						Arguments: object{"areas": chosen},
 						Seconds:   slowKitSeconds,
 					},
@@ -98,7 +98,7 @@ func (s Setup) analyzeScene() tool.Tool {
 
 func measureExposure(job *tool.Job, found map[string][]string) error {
 	var scene survey
-	if err := job.Query(kitCall("scene.survey", object{"limit": 0}), &scene); err != nil {
+	if err := job.Query(kitCall("inspection.scene.survey", object{"limit": 0}), &scene); err != nil {
 		return err
 	}
 	view, from := "camera", " of what "+scene.Camera+" sees"

@@ -109,5 +109,5 @@ func (s Setup) bringDownload(job *tool.Job, d assets.Download, where placement) 
 
 func (s Setup) bring(job *tool.Job, files fileSet, where placement, arguments object) (tool.Result, error) {
 	arguments["objects"], arguments["size"], arguments["location"] = where.Objects, where.Size, where.Location
-	return s.editWith(job, files, "importing.bring", "path", arguments)
+	return s.editWith(job, files, "files.importing.bring", "path", arguments)
 }

@@ -69,7 +69,7 @@ func TestAssetsArriveWholeWithTheirCredit(t *testing.T) {
 		)
 		b.Expect(
 			t,
-			"all(i.packed_file for i in D.images if i.source == 'FILE'), kit.importing.credits().count(': from ')",
+			"all(i.packed_file for i in D.images if i.source == 'FILE'), kit.files.importing.credits().count(': from ')",
 			"(True, 4)",
 		)
 		sky := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "shading": "rendered", "max_size": 48}))

@@ -12,7 +12,7 @@ import (
 var presetListWords = []string{"", "list", "presets"}
 
 func (s Setup) makeMaterial() tool.Tool {
-	made := kitTool("make_material", "materials.make", tool.Edits)
+	made := kitTool("make_material", "looks.materials.make", tool.Edits)
 	fromWords := made.Plan
 	made.Plan = func(raw json.RawMessage) (tool.Plan, error) {
 		var arguments object
@@ -23,7 +23,7 @@ func (s Setup) makeMaterial() tool.Tool {
 			description, _ := arguments["description"].(string)
 			plan.Call.Edits = !slices.Contains(presetListWords, strings.ToLower(strings.TrimSpace(description)))
 			if !plan.Call.Edits {
-				plan.Call.Function, plan.Call.Arguments = "presets.catalogue", nil
+				plan.Call.Function, plan.Call.Arguments = "looks.presets.catalogue", nil
 			}
 			return plan, err
 		}
@@ -32,7 +32,7 @@ func (s Setup) makeMaterial() tool.Tool {
 			if err != nil {
 				return tool.Result{}, err
 			}
-			return s.editWith(job, files, "materials.make", "image", arguments)
+			return s.editWith(job, files, "looks.materials.make", "image", arguments)
 		}}, nil
 	}
 	return made

@@ -53,7 +53,7 @@ func (s Setup) render() tool.Tool {
 func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result, error) {
 	if r.frames == nil {
 		var scene survey
-		if err := r.Query(kitCall("scene.survey", object{"limit": 0}), &scene); err != nil {
+		if err := r.Query(kitCall("inspection.scene.survey", object{"limit": 0}), &scene); err != nil {
 			return tool.Result{}, err
 		}
 		if r.frames = []int{scene.Frames[0], scene.Frames[0]}; r.extension() == video {
@@ -67,14 +67,14 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 		return tool.Result{}, err
 	}
 	start := kitCall(
-		"render.start",
+		"copies.render.start",
 		object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples},
 	)
 	start.AtOnce = false
 	if err := r.Query(start, &r.folder); err != nil {
 		return tool.Result{}, err
 	}
-	defer r.CleanUp(kitCall("render.finish", object{"folder": r.folder}))
+	defer r.CleanUp(kitCall("copies.render.finish", object{"folder": r.folder}))
 	if err := r.follow(); err != nil {
 		return tool.Result{}, err
 	}
@@ -105,7 +105,7 @@ func (r *rendering) follow() error {
 			Exited, Failed bool
 		}
 		if err := r.Query(
-			kitCall("render.poll", object{"folder": r.folder, "skip": len(r.written)}),
+			kitCall("copies.render.poll", object{"folder": r.folder, "skip": len(r.written)}),
 			&state,
 		); err != nil {
 			return err

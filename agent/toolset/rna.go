@@ -20,7 +20,7 @@ var (
 )
 
 func rnaInfo() tool.Tool {
-	lookUp := kitTool("get_rna_info", "rna.look_up", tool.Reads)
+	lookUp := kitTool("get_rna_info", "reference.rna.look_up", tool.Reads)
 	askBlender := lookUp.Plan
 	lookUp.Plan = func(arguments json.RawMessage) (tool.Plan, error) {
 		return tool.Typed(func(a struct{ Name string }) (tool.Plan, error) {

@@ -53,7 +53,7 @@ func sceneInfo() tool.Tool {
 		err := json.Unmarshal(arguments, &page)
 		narrowed := page.Name+page.Type+page.Collection != "" || page.Selected || page.Offset > 0
 		return tool.Plan{
-			Call: blenderlink.Call{Function: "scene.survey", Arguments: arguments},
+			Call: blenderlink.Call{Function: "inspection.scene.survey", Arguments: arguments},
 			Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
 				var s survey
 				err := outcome.Decode(&s)

@@ -36,7 +36,7 @@ func (s Setup) screenshot() tool.Tool {
 }
 
 func captureCall(arguments object) blenderlink.Call {
-	return blenderlink.Call{Function: "view.capture", Arguments: arguments, Seconds: slowKitSeconds}
+	return blenderlink.Call{Function: "pictures.view.capture", Arguments: arguments, Seconds: slowKitSeconds}
 }
 
 func (s Setup) look(job *tool.Job, arguments object) (tool.Result, error) {

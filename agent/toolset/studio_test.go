@@ -27,7 +27,7 @@ func TestEveryPresetBuildsInAnyLanguage(t *testing.T) {
 			"organic:",
 		)
 		b.python(
-			"for name in kit.presets.PRESETS: kit.material('worn ' + name, 'Cube', scale=2)\nkit.light('soft'); kit.rig('Cube', 'chain')",
+			"for name in kit.looks.presets.PRESETS: kit.material('worn ' + name, 'Cube', scale=2)\nkit.light('soft'); kit.rig('Cube', 'chain')",
 		)
 		b.Expect(
 			t,

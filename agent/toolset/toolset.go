@@ -31,10 +31,22 @@ type Setup struct {
 // All returns the registry.
 func All(s Setup) tool.Registry {
 	tools := tool.Registry{
-		s.executeCode(), sceneInfo(), kitTool("get_object_info", "objects.describe", tool.Reads), rnaInfo(),
-		s.screenshot(), s.render(), s.analyzeScene(), s.makeMaterial(),
-		kitTool("light_scene", "lighting.light", tool.Edits), kitTool("rig_character", "rigging.rig", tool.Edits),
-		s.searchAssets(), s.importAsset(),
+		s.executeCode(),
+		sceneInfo(),
+		kitTool("get_object_info", "inspection.objects.describe", tool.Reads),
+		rnaInfo(),
+		s.screenshot(),
+		s.render(),
+		s.analyzeScene(),
+		s.makeMaterial(),
+		kitTool(
+			"light_scene",
+			"looks.lighting.light",
+			tool.Edits,
+		),
+		kitTool("rig_character", "rigs.rigging.rig", tool.Edits),
+		s.searchAssets(),
+		s.importAsset(),
 	}
 	if s.Assets != nil && s.Assets.CanGenerate() {
 		tools = append(tools, s.generateModel())

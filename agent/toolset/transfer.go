@@ -17,7 +17,7 @@ func download(job *tool.Job, folder, name string, to io.Writer) error {
 	for offset := 0; ; {
 		var chunk []byte
 		if err := job.Query(
-			kitCall("transfer.get", object{"folder": folder, "name": name, "offset": offset}),
+			kitCall("files.transfer.get", object{"folder": folder, "name": name, "offset": offset}),
 			&chunk,
 		); err != nil ||
 			len(chunk) == 0 {
@@ -53,15 +53,18 @@ func (s Setup) editWith(
 	folder, shared := files.dir, false
 	first := filepath.Join(files.dir, files.names[0])
 	if info, err := os.Stat(first); err == nil && !s.Remote {
-		if err := job.Query(kitCall("transfer.sees", object{"path": first, "size": info.Size()}), &shared); err != nil {
+		if err := job.Query(
+			kitCall("files.transfer.sees", object{"path": first, "size": info.Size()}),
+			&shared,
+		); err != nil {
 			return tool.Result{}, err
 		}
 	}
 	if !shared {
-		if err := job.Query(kitCall("transfer.new_folder", nil), &folder); err != nil {
+		if err := job.Query(kitCall("files.transfer.new_folder", nil), &folder); err != nil {
 			return tool.Result{}, err
 		}
-		defer job.CleanUp(kitCall("transfer.discard", object{"folder": folder}))
+		defer job.CleanUp(kitCall("files.transfer.discard", object{"folder": folder}))
 		for i, name := range files.names {
 			job.Progress("sending file %d of %d to Blender", i+1, len(files.names))
 			if err := upload(job, filepath.Join(files.dir, name), folder, name); err != nil {
@@ -88,7 +91,7 @@ func upload(job *tool.Job, path, folder, name string) error {
 	for {
 		chunk, err := io.ReadAll(io.LimitReader(file, chunkBytes))
 		if err == nil {
-			err = job.Query(kitCall("transfer.put", object{"folder": folder, "name": name, "data": chunk}), nil)
+			err = job.Query(kitCall("files.transfer.put", object{"folder": folder, "name": name, "data": chunk}), nil)
 		}
 		if err != nil || len(chunk) < chunkBytes {
 			return err

@@ -158,8 +158,8 @@ func start(t testing.TB, launch blenderlink.Launch, later func(func())) *Blender
 	process, err := launch.Start(t.Context())
 	Must(t, err)
 	link := blenderlink.New(process.Target())
-	link.Kit = maps.Clone(link.Kit)
-	link.Kit["user.py"] = userModule
+	link.Build.Files = maps.Clone(link.Build.Files)
+	link.Build.Files["kit/user.py"] = userModule
 	later(func() {
 		link.Close()
 		process.Kill()

@@ -1,5 +1,6 @@
 """Sent along with the kit in tests: acts as the user or another script, and holds the oracle."""
 
+import importlib
 import json
 import math
 import sys
@@ -8,7 +9,15 @@ import bmesh
 import bpy
 from mathutils import Matrix, Vector
 
-from ..burin.steps import Steps
+
+def runtime(name):
+    """A module of the runtime that is running, which may be another build's."""
+    running = sys.modules["burin_embedded.lifecycle"].host().runtime
+    return importlib.import_module(type(running).__module__.removesuffix(".entry") + (name and "." + name))
+
+
+def kit_module(name):
+    return importlib.import_module(f"{__package__}.{name}")
 
 
 def reset():
@@ -38,6 +47,8 @@ def _namespace():
         "bmesh": bmesh,
         "math": math,
         "kit": sys.modules[__package__],
+        "runtime": runtime,
+        "kit_module": kit_module,
         "C": bpy.context,
         "D": bpy.data,
     }
@@ -50,7 +61,7 @@ def names():
 
 def steps():
     """The undo stack after its first step, with the active step starred."""
-    stack = Steps.read()
+    stack = runtime("undo.steps").Steps.read()
     return " | ".join("*" * (i == stack.active) + step.name for i, step in enumerate(stack.steps) if i)
 
 

@@ -46,9 +46,6 @@ func (a *app) withBlender(ctx context.Context, runner *tool.Runner, work func() 
 	if err := runner.Link.Connect(ctx); err != nil {
 		return err
 	}
-	if err := runner.Link.Status().Mismatch(); err != nil {
-		a.tell("burin: %v", err)
-	}
 	if err := work(); err != nil || a.batch.saveAs == "" {
 		return err
 	}

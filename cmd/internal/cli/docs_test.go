@@ -58,7 +58,6 @@ func TestEveryPlaceHasTheSameVersion(t *testing.T) {
 	files := addon.Installable()
 	changelog, err := os.ReadFile("../../../CHANGELOG.md")
 	blendertest.Must(t, err)
-	blendertest.Contains(t, files["service.py"], `VERSION = "`+addon.Version+`"`)
 	blendertest.Contains(t, files["blender_manifest.toml"], "\nversion = \""+addon.Version+`"`)
 	blendertest.Contains(t, files["__init__.py"], "("+strings.ReplaceAll(addon.Version, ".", ", ")+")")
 	blendertest.Contains(t, string(changelog), "## "+addon.Version)

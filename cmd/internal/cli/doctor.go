@@ -119,7 +119,7 @@ func (c *checkup) roundTrip(target blenderlink.Target, name string, patience tim
 	) {
 		return
 	}
-	c.check("add-on", addon.Version, link.Status().Mismatch())
+	c.check("add-on", addon.Version, nil)
 	if problem != "" {
 		err = &blenderlink.Refusal{Code: blenderlink.UndoIsOff, Message: problem}
 	}

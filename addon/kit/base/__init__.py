@@ -1,0 +1,1 @@
+"""What the other packages share: finding, measuring and borrowing things."""

@@ -1,0 +1,1 @@
+"""Whole copies of the scene, for checkpoints, saves and renders."""

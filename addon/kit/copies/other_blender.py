@@ -1,0 +1,64 @@
+"""Running a module of kit/worker in a Blender of its own, with no more permission for scripts than the user gave."""
+
+import ctypes
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+_WORKER_MODULES = ("disk_caches", "driver_functions", "mending", "painted_images", "render")
+_MODULES = ("runtime.common.pixels", *(f"kit.worker.{name}" for name in _WORKER_MODULES))
+_START = """
+import importlib, pathlib, sys
+folder = pathlib.Path(__file__).parent
+sys.path.insert(0, str(folder))
+importlib.import_module("burin_worker.kit.worker." + sys.argv[-1]).main(folder)
+"""
+# Bits of Blender's global flags.
+_SCRIPTS_ALLOWED, _SCRIPTS_FAILED = 1 << 13, 1 << 15
+
+
+def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *options: str) -> list[str]:
+    """Lay the job in the folder. The command opens the file and calls the module's main with that folder."""
+    loader: Any = sys.modules[__name__].__loader__
+    build = __name__.rsplit(".", 3)[0]
+    for name in _MODULES:
+        path = folder / "burin_worker" / f"{name.replace('.', '/')}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(loader.get_source(f"{build}.{name}"), "utf-8")
+    (folder / "job.json").write_text(json.dumps(job), "utf-8")
+    (folder / "start.py").write_text(_START, "utf-8")
+    script = ["--python-exit-code", "1", "--python", str(folder / "start.py"), "--", module]
+    return [bpy.app.binary_path, "-b", *options, str(blend), *script]
+
+
+class _GetSet(ctypes.Structure):
+    """CPython's PyGetSetDef."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("get", ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.c_void_p)),
+        ("set", ctypes.c_void_p),
+        ("doc", ctypes.c_char_p),
+        ("closure", ctypes.c_void_p),
+    )
+
+
+def scripts_allowed() -> bool:
+    """Whether the open file may run its own Python.
+
+    Blender tells only whether a script has been refused so far. The getter behind that reads any bit that it is given.
+    """
+    descriptor = vars(type(bpy.app))["autoexec_fail"]
+    definition = id(descriptor) + object.__basicsize__ + 3 * ctypes.sizeof(ctypes.c_void_p)
+    getset = ctypes.POINTER(_GetSet).from_address(definition).contents
+    if getset.closure != _SCRIPTS_FAILED:  # a Blender that has moved its flags
+        return scripts_allowed_everywhere() and not bpy.app.autoexec_fail
+    return bool(getset.get(bpy.app, _SCRIPTS_ALLOWED))
+
+
+def scripts_allowed_everywhere() -> bool:
+    preferences = bpy.context.preferences
+    return bool(preferences.filepaths.use_scripts_auto_execute and not preferences.autoexec_paths)

@@ -1,0 +1,1 @@
+"""Importing assets, and moving files over the link."""

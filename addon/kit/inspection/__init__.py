@@ -1,0 +1,1 @@
+"""Facts about the scene and its datablocks."""

@@ -1,0 +1,97 @@
+"""Procedural patterns. Each gives a value from 0, in grooves and veins, to 1, on the main surface."""
+
+from typing import Any
+
+from ..trees.nodes import node, socket
+
+
+class Patterns:
+    def __init__(self, material: Any, scale: float) -> None:
+        self.material = material
+        self._coordinates = node(material, "ShaderNodeTexCoord")
+        self.position = self._times(socket(self._coordinates, "Object", output=True), (scale,) * 3)
+
+    def _times(self, vector: Any, factors: tuple[float, ...]) -> Any:
+        return node(self.material, "ShaderNodeMapping", {"Vector": vector, "Scale": factors})
+
+    def _texture(self, kind: str, inputs: dict[str, Any], output: str = "Fac", **settings: Any) -> Any:
+        texture = node(
+            self.material, f"ShaderNodeTex{kind}", {"Vector": self.position, "Scale": 1, **inputs}, **settings
+        )
+        return socket(texture, output, output=True)
+
+    def between(self, value: Any, low: float, high: float, to: tuple[float, float] = (0, 1)) -> Any:
+        return node(self.material, "ShaderNodeMapRange", dict(enumerate((value, low, high, *to))))
+
+    def math(self, operation: str, *values: Any) -> Any:
+        return node(self.material, "ShaderNodeMath", dict(enumerate(values)), operation=operation)
+
+    def mix(self, factor: Any, first: Any, second: Any, blend: str = "MIX") -> Any:
+        return node(
+            self.material, "ShaderNodeMix", {0: factor, 1: first, 2: second}, data_type="RGBA", blend_type=blend
+        )
+
+    def noise(self, stretch: tuple[float, ...] = (1, 1, 1), detail: float = 6, **inputs: float) -> Any:
+        return self._texture("Noise", {"Vector": self._times(self.position, stretch), "Detail": detail, **inputs})
+
+    def _flat(self) -> Any:
+        """Coordinates along whichever side a face is on, for patterns that are only two-dimensional."""
+        place = node(self.material, "ShaderNodeSeparateXYZ", {0: self.position}).outputs
+        normal = node(self.material, "ShaderNodeSeparateXYZ", {0: socket(self._coordinates, "Normal", output=True)})
+        x, y, z = (self.math("ABSOLUTE", side) for side in normal.outputs)
+        front, side = (node(self.material, "ShaderNodeCombineXYZ", {0: along, 1: place[2]}) for along in place[:2])
+        wall = self.mix(self.math("GREATER_THAN", x, y), front, side)
+        return self.mix(self.math("GREATER_THAN", z, self.math("MAXIMUM", x, y)), wall, self.position)
+
+    def speckle(self) -> Any:
+        return self.between(self.noise(), 0.3, 0.6)
+
+    def blotches(self) -> Any:
+        return self.between(self.noise(detail=12, Roughness=0.72), 0.33, 0.62)
+
+    def ripples(self) -> Any:
+        return self.noise(detail=1, Distortion=0.6)
+
+    def brushed(self) -> Any:
+        return self.between(self.noise((0.15, 0.15, 14)), 0.3, 0.7)
+
+    def blades(self) -> Any:
+        return self.between(self.noise((2.5, 2.5, 0.35), 3, Distortion=0.8), 0.35, 0.62)
+
+    def strata(self) -> Any:
+        return self.between(self.noise((0.25, 0.25, 4), 10, Roughness=0.7), 0.35, 0.6)
+
+    def grain(self) -> Any:
+        inputs = {"Vector": self._times(self.position, (0.12, 1, 1)), "Distortion": 7, "Detail": 3, "Detail Scale": 1.2}
+        rings = self._texture("Wave", inputs, wave_type="RINGS", rings_direction="X", wave_profile="SAW")
+        return self.between(self.math("ADD", rings, self.noise((0.6, 30, 30))), 0.45, 1.25)
+
+    def veins(self) -> Any:
+        ridge = self.math("ABSOLUTE", self.math("SUBTRACT", self.noise(detail=8, Roughness=0.6, Distortion=0.9), 0.5))
+        return self.math("POWER", self.between(ridge, 0, 0.07), 0.5)
+
+    def crystals(self) -> Any:
+        return self.between(self._texture("Voronoi", {}, "Color"), 0.15, 0.7)
+
+    def cells(self) -> Any:
+        return self.between(self._texture("Voronoi", {}, "Distance", feature="DISTANCE_TO_EDGE"), 0.01, 0.16)
+
+    def furrows(self) -> Any:
+        inputs = {"Vector": self.mix(0.4, self._times(self.position, (2, 2, 0.3)), self.noise((2, 2, 2)))}
+        return self.between(self._texture("Voronoi", inputs, "Distance", feature="DISTANCE_TO_EDGE"), 0, 0.3)
+
+    def bricks(self, height: float = 0.22, offset: float = 0.5) -> Any:
+        inputs = {"Vector": self._flat(), "Row Height": height, "Mortar Size": 0.016}
+        return self.between(self._texture("Brick", inputs, offset=offset), 0, 1, (1, 0))
+
+    def tiles(self) -> Any:
+        return self.bricks(0.5, 0)
+
+    def weave(self) -> Any:
+        flat = self._flat()
+        warp, weft = (self._texture("Wave", {"Vector": flat}, bands_direction=axis) for axis in "XY")
+        return self.mix(self._texture("Checker", {"Vector": flat, "Scale": 3.1831}), warp, weft)
+
+    def twill(self) -> Any:
+        lines = self._texture("Wave", {"Distortion": 1.5}, bands_direction="DIAGONAL")
+        return self.between(self.math("ADD", lines, self.noise((3, 3, 0.3))), 0.3, 0.95)

@@ -1,0 +1,1 @@
+"""Making and placing objects."""

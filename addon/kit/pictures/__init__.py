@@ -1,0 +1,1 @@
+"""Quick pictures of the scene."""

@@ -1,0 +1,103 @@
+"""Pictures by rendering, for the rendered look and for a Blender without a window."""
+
+import functools
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..base.borrow import Borrowed
+from ..base.cameras import Eye
+from ..base.measure import visible_solids
+from ..trees.nodes import connect, tree_of
+from ..worker.render import can_denoise, set_format
+from .viewport import Draw, shade
+
+_SAMPLES = 16
+_SECONDS = 4
+# Workbench's time grows with the square of the number of meshes, and passes that of Cycles here.
+_MAX_WORKBENCH_MESHES = 4000
+
+
+def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent: bool) -> Draw:
+    """Render a copy of the scene's settings, which shares its objects, so the user's settings stay theirs."""
+    data, original = bpy.data, bpy.context.scene
+    results = {image for image in data.images if image.type == "RENDER_RESULT"}
+    borrowed.callback(
+        lambda: data.batch_remove([i for i in data.images if i.type == "RENDER_RESULT" and i not in results])
+    )
+    lens = borrowed.add(data.cameras, data.cameras.new("burin"))
+    camera = borrowed.add(data.objects, data.objects.new("burin", lens))
+    actions = set(data.actions)
+    borrowed.callback(lambda: data.batch_remove(set(data.actions) - actions))  # a copy may duplicate the scene's
+    scene = borrowed.add(data.scenes, original.copy())
+    scene.collection.objects.link(camera)
+    path = Path(borrowed.enter_context(tempfile.TemporaryDirectory()), "tile.png")
+    render = scene.render
+    render.resolution_x, render.resolution_y = size
+    render.resolution_percentage, render.pixel_aspect_x, render.pixel_aspect_y = 100, 1, 1
+    # The compositor may hold File Output nodes, which would write over the user's renders.
+    render.use_compositing = render.use_sequencer = render.use_border = render.use_stamp = False
+    render.use_freestyle = render.use_multiview = False
+    render.filepath, render.film_transparent = str(path), transparent
+    set_format(render, "PNG")
+    render.image_settings.color_mode, render.image_settings.color_depth = "RGBA", "8"
+    if shading == "rendered":
+        _use_cycles(scene, denoise=can_denoise())
+    else:
+        _stage(borrowed, scene, shading)
+
+    def draw(eye: Eye | None) -> bytes:
+        if eye:
+            eye.apply(camera)
+            scene.timeline_markers.clear()  # markers can switch cameras
+        scene.camera, scene.frame_current = camera if eye else original.camera, original.frame_current
+        bpy.ops.render.render(write_still=True, scene=scene.name)
+        return path.read_bytes()
+
+    return draw
+
+
+def _stage(borrowed: Borrowed, scene: Any, shading: str) -> None:
+    """Make a render look like Solid shading: even light, and what the viewport shows."""
+    scene.world = borrowed.add(bpy.data.worlds, bpy.data.worlds.new("burin"))
+    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0
+    solids = visible_solids()
+    for obj in solids:
+        borrowed.set(obj, hide_render=False)
+    crowded = shading == "solid" and len({obj.data for obj in solids}) > _MAX_WORKBENCH_MESHES
+    if crowded or not _has_gpu():
+        _imitate_workbench(borrowed, scene)
+        return
+    scene.world.color = (0.05, 0.05, 0.05)
+    scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
+    shade(Borrowed(), scene.display.shading, shading)
+
+
+def _imitate_workbench(borrowed: Borrowed, scene: Any) -> None:
+    """With Cycles, and a sun that gives the top, the front and the side each another brightness."""
+    connect(next(node for node in tree_of(scene.world).nodes if node.type == "BACKGROUND"), {0: (0.1, 0.1, 0.1)})
+    lamp = borrowed.add(bpy.data.lights, bpy.data.lights.new("burin", "SUN"))
+    sun = borrowed.add(bpy.data.objects, bpy.data.objects.new("burin", lamp))
+    lamp.energy, sun.rotation_euler = 1.8, (0.7, 0, 0.5)
+    scene.collection.objects.link(sun)
+    _use_cycles(scene, denoise=False)
+    scene.cycles.samples, scene.cycles.max_bounces = _SAMPLES // 4, 0
+
+
+def _use_cycles(scene: Any, denoise: bool) -> None:
+    scene.render.engine = "CYCLES"
+    cycles = scene.cycles
+    cycles.device, cycles.samples, cycles.time_limit = "CPU", _SAMPLES, _SECONDS
+    cycles.use_denoising = denoise
+
+
+@functools.cache
+def _has_gpu() -> bool:
+    """Under -b, Blender aborts if it cannot get a graphics context. So another Blender tries first."""
+    test = "import bpy; r = bpy.context.scene.render; r.engine = 'BLENDER_WORKBENCH'; r.resolution_percentage = 1;"
+    command = [bpy.app.binary_path, "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
+    trial = subprocess.run([*command, test + "bpy.ops.render.render()"], capture_output=True, stdin=subprocess.DEVNULL)
+    return trial.returncode == 0

@@ -1,0 +1,1 @@
+"""Armatures, weights and IK."""

@@ -1,0 +1,58 @@
+"""Telling clients what has changed about this Blender."""
+
+import hashlib
+import os
+import time
+
+import bpy
+
+from .common.link import Addon, Message
+from .undo.turns import Turns
+
+_INTERVAL_SECONDS = 0.1
+
+
+class Announcer:
+    def __init__(self, addon: Addon, turns: Turns) -> None:
+        self.state: Message = {}
+        self._addon, self._turns = addon, turns
+        self._announced_at = 0.0
+        self.edited_on: object = None
+
+    def due(self) -> bool:
+        return time.monotonic() - self._announced_at > _INTERVAL_SECONDS
+
+    def mark_unsaved(self, unsaved: bool = True) -> None:
+        """Under -b Blender's own dirty flag is never cleared, so edits are held against the file's time."""
+        self.edited_on = _saved_file() if unsaved else None
+
+    def announce(self, document: str, revision: int) -> Message:
+        self._announced_at, latest = time.monotonic(), self._turns.latest
+        state = {
+            "version": bpy.app.version_string,
+            "pid": os.getpid(),
+            "headless": bpy.app.background,
+            "file": bpy.data.filepath,
+            "document": document,
+            "mode": bpy.context.mode,
+            "unsaved": self.edited_on == _saved_file() if bpy.app.background else bpy.data.is_dirty,
+            "revision": revision,
+            "latest": latest and latest.id,
+            "undone": {turn.id: turn.status for turn in self._turns.stepped() if turn.status != "applied"},
+        }
+        if state != self.state:
+            before, self.state = self.state, state
+            self._addon.endpoint.broadcast({"event": "state", "state": state})
+            if latest and before.get("document") == document and before["file"] != state["file"]:
+                self._note_first_save(document)
+        return state
+
+    def _note_first_save(self, document: str) -> None:
+        """Lets a client that is not running now find the conversation that this file had under its old name."""
+        name = hashlib.sha256(os.fsencode(bpy.data.filepath)).hexdigest()[:24]
+        self._addon.write_private(self._addon.state_folder() / "saves" / f"{name}.json", {"document": document})
+
+
+def _saved_file() -> tuple[str, int]:
+    path = bpy.data.filepath
+    return path, os.stat(path).st_mtime_ns if os.path.exists(path) else 0

@@ -1,0 +1,53 @@
+"""How the installed add-on reaches this runtime. The names of the class and its members must never change."""
+
+from . import handover
+from .common import host
+from .common.link import Addon, Client, Message
+from .events import BlenderEvents
+from .panel import sidebar
+from .service import Service
+
+
+class Runtime:
+    # The version of the requests in docs/protocol.md, and of the interfaces in common/host.py.
+    protocol = 1
+
+    def __init__(self, addon: Addon, records: Message | None) -> None:
+        """Records are what the previous runtime handed over. Blender is left alone until start."""
+        self.service = Service(addon)
+        self._events = BlenderEvents(self.service)
+        self._records = records
+        if records:
+            handover.take_over(self.service, records)
+
+    def start(self) -> None:
+        host.connect(self.service)
+        if not self._records:
+            self.service.editor.steps.ensure_stack()
+        self._records = None
+        self._events.listen()
+        sidebar.register(self.service)
+        self.service.announce()
+
+    def close(self) -> None:
+        sidebar.unregister()
+        self._events.stop_listening()
+
+    @property
+    def state(self) -> Message:
+        return self.service.announcer.state
+
+    def is_idle(self) -> bool:
+        return self.service.is_idle()
+
+    def hand_over(self) -> Message:
+        return handover.hand_over(self.service)
+
+    def tick(self, wait: float) -> None:
+        self.service.tick(0.0 if self.service.warming else wait)
+
+    def receive(self, client: Client, request: Message) -> None:
+        self.service.receive(client, request)
+
+    def lose(self, client: Client) -> None:
+        self.service.lose(client)

@@ -1,0 +1,71 @@
+"""Passing Blender's events on to the service."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from .service import Service
+
+
+class BlenderEvents:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._handlers = [
+            ("depsgraph_update_post", _as_handler(self._on_update)),
+            ("frame_change_post", _as_handler(self._on_frame)),
+            ("undo_pre", _as_handler(self._before_move)),
+            ("redo_pre", _as_handler(self._before_move)),
+            ("undo_post", _as_handler(self._after_move)),
+            ("redo_post", _as_handler(self._after_move)),
+            ("load_post", _as_handler(self._after_load)),
+        ]
+
+    def listen(self) -> None:
+        for event, handler in self._handlers:
+            getattr(bpy.app.handlers, event).append(handler)
+
+    def stop_listening(self) -> None:
+        for event, handler in self._handlers:
+            handlers = getattr(bpy.app.handlers, event)
+            if handler in handlers:
+                handlers.remove(handler)
+
+    def _on_update(self, _scene: Any, depsgraph: Any) -> None:
+        if depsgraph.mode != "VIEWPORT":
+            return
+        service = self._service
+        service.editor.ledger.notice(depsgraph)
+        if not service.editor.inside:
+            service.revision += 1
+            service.activity.updated |= not (bpy.app.background or service.calling)
+
+    def _on_frame(self, _scene: Any, depsgraph: Any) -> None:
+        if depsgraph.mode != "VIEWPORT":
+            return
+        ledger, screen = self._service.editor.ledger, bpy.context.screen
+        ledger.frame_moved = True
+        # A script's frame_set also evaluates its earlier writes, which no other event then reports.
+        if not (screen and (screen.is_animation_playing or screen.is_scrubbing)):
+            ledger.notice(depsgraph)
+
+    def _before_move(self, *_: Any) -> None:
+        self._service.editor.before_move()
+
+    def _after_move(self, *_: Any) -> None:
+        self._service.editor.after_move()
+        self._service.revision += 1
+
+    def _after_load(self, *_: Any) -> None:
+        self._service.file_loaded()
+
+
+def _as_handler(method: Callable[..., None]) -> Any:
+    """Only a plain function can be marked to outlast a file load."""
+
+    @persistent
+    def burin_handler(first: Any = None, second: Any = None) -> None:
+        method(first, second)
+
+    return burin_handler

@@ -1,0 +1,1 @@
+"""Keeping the files that scripts replace, and putting them back."""

@@ -1,0 +1,1 @@
+"""Asking before a script does what undo cannot take back."""

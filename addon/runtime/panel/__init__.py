@@ -1,0 +1,1 @@
+"""Burin's tab in Blender's sidebar."""

@@ -1,0 +1,1 @@
+"""Running one call: watching what it writes, stopping it, and settling its outcome."""

@@ -1,0 +1,190 @@
+"""One call, from its request to its outcome: a script, or a function of the kit."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+
+from ..common.host import ChangeSummary, Kit
+from ..common.link import Message, Refusal
+from ..effects.recognise import Effect
+from ..guard.watch import Guard
+from ..receipt.changes import Receipt
+from ..stop import Stopped, Stopper
+from ..undo.editor import Editor
+from ..undo.turns import Turn
+from . import compiling, execute, hooks
+from .hooks import Watcher
+from .review import after_rollback, assigned_values, review
+from .writes import Writes
+
+DEFAULT_SECONDS = 60.0
+_NEEDS_STEP = "needs a step"
+
+
+class Call:
+    def __init__(self, request: Message, turn: Turn | None, editor: Editor, stopper: Stopper, kit: Kit) -> None:
+        self.request, self.turn = request, turn
+        self._editor, self._stopper, self._kit = editor, stopper, kit
+        self._view = editor.view
+        self._output = execute.Output()
+        self._outcome: Message = {"status": "ok"}
+        self._guard: Guard | None = None
+        self._variables: dict[str, Any] = {}
+        self._writes = Writes(editor, self)
+        # For a script this is known only once it has run.
+        self.edits = bool(request.get("edits"))
+        self.must_commit = False
+
+    def run(self) -> Message:
+        """Return the outcome. If must_commit is then set, commit follows the reply."""
+        started = time.perf_counter()
+        try:
+            if "code" in self.request:
+                self._run_script()
+            else:
+                self._run_function()
+            self._conclude()
+        except Exception:  # the client will hear that the call failed, so it must have changed nothing
+            if self._writes.begun:
+                self._editor.roll_back()
+            raise
+        finally:
+            self._writes.forget()  # frees the copies of pixels that no step needs
+            if self._writes.begun or "code" not in self.request:  # scripts that only read share one override
+                self._view.drop()
+        if self.turn and self.turn.by_others:
+            self._outcome["by_others"], self.turn.by_others = self.turn.by_others.wire(), Receipt()
+        return {**self._outcome, "output": self._output.text(), "seconds": time.perf_counter() - started}
+
+    def commit(self) -> None:
+        if self.must_commit and self.turn:
+            with self._view:
+                self._editor.commit(self.turn)
+
+    def _run_script(self) -> None:
+        try:
+            prepared = compiling.prepare(self.request["code"])
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            self._outcome = {"status": "failed", "error": execute.describe(error)}
+            return
+        self._view.hold()
+        self._editor.open_for_script(may_write=prepared.acts)
+        self._execute(prepared)
+        if self._stopper.reason == _NEEDS_STEP:
+            self._editor.open()
+            self._output, self._outcome = execute.Output(), {"status": "ok"}
+            self._writes.forget()
+            self._execute(prepared)
+
+    def _own_turn(self) -> Turn:
+        if not self.turn:
+            raise Refusal("no_turn", "an edit needs a turn")
+        return self.turn
+
+    def _execute(self, prepared: compiling.Script) -> None:
+        kit = self._kit.helpers
+        self._variables = execute.namespace(kit, hooks.builtins_for(kit))
+        with contextlib.ExitStack() as stack:
+            if prepared.acts:
+                self._guard = Guard(self.request, self._own_turn(), self._stopper, self._around_load, self.require_step)
+                stack.enter_context(self._guard.watching())
+            stack.enter_context(Watcher(self._writes, self._guard, self._stopper, kit).watching())
+            error_raised = self._attempt(lambda: exec(prepared.code, self._variables))
+        if error_raised and not isinstance(error_raised, Stopped):
+            # Hints read live objects, so they come before the rollback.
+            self._outcome["error"]["hints"] = self._kit.explain(error_raised, self.request["code"])
+        if self._guard:
+            self._guard.finish(self._outcome)
+        if self._outcome["status"] != "ok":
+            self._writes.interface.put_back()
+
+    def _run_function(self) -> None:
+        function = self._kit.function(self.request["function"])
+        arguments = self.request.get("arguments") or {}
+        if not self.edits:
+            self._editor.return_mode()
+        self._view.hold()
+        if self.edits:
+            self._own_turn()
+            self._editor.open()
+            self._writes.unknown(self.request["function"], anywhere=False, given=tuple(arguments.values()))
+        if self.request.get("loads_file"):
+            function = self._around_load()(function)
+        self._attempt(lambda: function(**arguments))
+
+    def _attempt(self, work: Callable[[], Any]) -> BaseException | None:
+        """Do the work and set the outcome's status. Return the error, if it failed with one."""
+        failure = None
+        try:
+            with self._output.capturing():
+                self._outcome["value"] = self._stopper.run(work, self.request.get("seconds") or DEFAULT_SECONDS)
+        except BaseException as error:
+            if not (isinstance(error, SystemExit) and not error.code):
+                failure, self._outcome = error, {"status": "failed", "error": execute.describe(error)}
+        if self._stopper.reason:
+            self._outcome["status"] = "timeout" if self._stopper.reason == "timeout" else "stopped"
+        return failure
+
+    def _conclude(self) -> None:
+        outside = self._writes.interface.effects() + (self._guard.wire() if self._guard else [])
+        if not self._writes.begun and not outside:
+            return
+        self.edits = True
+        receipt = self._settle_writes() if self._writes.begun else Receipt()
+        receipt.outside += outside
+        if outside and not receipt.incomplete:  # an exporter's effect says all that there is to say about it
+            receipt.unexplained = []
+        changes = {key: ChangeSummary(c.kind, c.verb, tuple(c.details)) for key, c in receipt.changes.items()}
+        notes = self._kit.annotate(changes) if changes else {}
+        self._outcome["receipt"] = receipt.wire(notes)
+        if self.turn:
+            self.turn.receipt.extend(receipt)
+            self.turn.notes.update(notes)
+
+    def _settle_writes(self) -> Receipt:
+        """Keep what the call wrote, or roll it back. Return what is now different."""
+        result = review(self._writes, self._editor.ledger)
+        self._editor.carry(result.carried)
+        self.must_commit = result.may_differ or self._editor.stack_has_moved()
+        if self.must_commit and self._outcome["status"] != "ok":
+            assigned = assigned_values(self._writes)
+            if self._editor.roll_back():
+                self.must_commit = False
+                return after_rollback(result, self._editor.ledger, assigned & assigned_values(self._writes))
+        return result.receipt
+
+    def require_step(self) -> None:
+        """A step pushed now would share its arrays with elements that the script holds, so the script starts again."""
+        if not self._editor.protected:
+            self._stopper.request(_NEEDS_STEP)
+            raise Stopped
+
+    @contextlib.contextmanager
+    def own_work(self) -> Iterator[None]:
+        watcher, Watcher.active = Watcher.active, None
+        try:
+            with self._stopper.paused(), self._guard.paused() if self._guard else contextlib.nullcontext():
+                yield
+        finally:
+            Watcher.active = watcher
+
+    def ask_about_pixels(self, image: str) -> None:
+        if self._guard:
+            self._guard.check_effect(Effect("pixels", image))
+
+    @contextlib.contextmanager
+    def _around_load(self) -> Iterator[None]:
+        """Loading frees the window that the context points to, and empties the undo stack."""
+        self._view.drop()
+        with self._guard.paused() if self._guard else contextlib.nullcontext():
+            try:
+                yield
+            finally:
+                self._variables.update(D=bpy.data)
+                self._view.hold()
+                if self._writes.begun:
+                    self._writes.forget()
+                    self._editor.open()

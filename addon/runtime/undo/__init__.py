@@ -1,0 +1,1 @@
+"""Keeping each turn in one undo step."""

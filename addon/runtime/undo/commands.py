@@ -1,0 +1,81 @@
+"""Undoing and redoing whole turns on request."""
+
+from ..common.link import Message, Refusal
+from .editor import BASELINE, Editor
+from .steps import Stack, require_undo
+from .turns import Turn
+
+_MAX_NAMED = 5
+
+
+def undo(editor: Editor, count: int, force: bool) -> Message:
+    require_undo()
+    editor.observe()
+    stack = editor.steps.read()
+    applied = [turn for turn in editor.turns.stepped() if turn.status != "undone"]
+    if not applied:
+        raise Refusal("nothing", "there is no turn to undo")
+    applied.sort(key=lambda turn: max(_applied(turn, stack), default=-1), reverse=True)
+    chosen = applied[:count]
+    if any(min(_applied(turn, stack), default=0) == 0 for turn in chosen):
+        raise Refusal("left_stack", "the turn has left Blender's undo history")
+    first = min(_applied(turn, stack)[0] for turn in chosen)
+    others = _others(editor, stack, range(first, stack.active + 1), chosen) + _unpushed(editor)
+    if others and not force:
+        raise Refusal("others", "other edits would be undone too", others=others)
+    if editor.has_unpushed_work():
+        # Redo can bring them back only from a step.
+        under = stack.steps[first - 1]
+        editor.open()
+        steps = editor.steps.read().steps
+        if under not in steps:
+            raise Refusal("left_stack", "the turn has left Blender's undo history")
+        first = steps.index(under) + 1
+    return _move(editor, first - 1, chosen, others)
+
+
+def redo(editor: Editor, force: bool) -> Message:
+    require_undo()
+    editor.observe()
+    stack = editor.steps.read()
+    ahead = [turn for turn in editor.turns.stepped() if max(turn.positions(stack), default=-1) > stack.active]
+    if not ahead:
+        raise Refusal("nothing", "there is no turn to redo")
+    turn = min(ahead, key=lambda turn: turn.positions(stack)[-1])
+    if (lost := _unpushed(editor)) and not force:
+        raise Refusal("others", "edits that no undo step holds would be lost", others=lost)
+    last = turn.positions(stack)[-1]
+    # The user's steps that went with the turn come back with it.
+    while last + 1 < len(stack.steps) and not any(other.owns(stack.steps[last + 1]) for other in ahead):
+        last += 1
+    if stack.steps[last] != editor.undone_from:
+        last = turn.positions(stack)[-1]
+    return _move(editor, last, [turn], _others(editor, stack, range(stack.active + 1, last + 1), [turn]))
+
+
+def _applied(turn: Turn, stack: Stack) -> list[int]:
+    return [position for position in turn.positions(stack) if position <= stack.active]
+
+
+def _others(editor: Editor, stack: Stack, span: range, turns: list[Turn]) -> list[str]:
+    steps = [stack.steps[index] for index in span if stack.steps[index] not in editor.mode_steps]
+    foreign = [step for step in steps if not step.hidden and not any(turn.owns(step) for turn in turns)]
+    return ["edits made outside Burin" if step.name == BASELINE else step.name for step in foreign]
+
+
+def _unpushed(editor: Editor) -> list[str]:
+    if not editor.has_unpushed_work():
+        return []
+    changes = list(editor.unpushed.changes.values())[:_MAX_NAMED]
+    return [f"{change.name} {change.verb} by a script" for change in changes]
+
+
+def _move(editor: Editor, index: int, turns: list[Turn], others: list[str]) -> Message:
+    editor.turns.end_all("undo")
+    start = editor.steps.read()
+    if index < start.active:
+        editor.undone_from = start.top
+    editor.steps.move_to(index)
+    editor.adopt_active_step()
+    moved = [{"id": turn.id, "prompt": turn.prompt, "status": turn.status, "summary": turn.summary} for turn in turns]
+    return {"turns": moved, "others": others}
