@@ -10,7 +10,7 @@ from .common.link import Message
 from .files.backups import Entry
 from .service import Service
 from .undo.modes import Mode
-from .undo.steps import Memo, Step
+from .undo.steps import Memo, Stack, Step
 from .undo.turns import Turn
 
 FORMAT = 1
@@ -18,6 +18,7 @@ FORMAT = 1
 
 def hand_over(service: Service) -> Message:
     editor, turns = service.editor, service.turns
+    whole = editor.whole_stack()
     return {
         "format": FORMAT,
         "document": service.document,
@@ -29,6 +30,7 @@ def hand_over(service: Service) -> Message:
         "memos": [(tuple(step), _memo_record(memo)) for step, memo in editor.steps.memos.items()],
         "mode_steps": list(map(tuple, editor.mode_steps)),
         "undone_from": editor.undone_from and tuple(editor.undone_from),
+        "whole_stack": whole and (list(map(tuple, whole.steps)), whole.active),
         "pixel_files": editor.pixel_store.files,
     }
 
@@ -42,6 +44,9 @@ def take_over(service: Service, records: Message) -> None:
     editor.mode_steps = {Step(*step) for step in records["mode_steps"]}
     editor.undone_from = records["undone_from"] and Step(*records["undone_from"])
     editor.pixel_store.files = records["pixel_files"]
+    if records["whole_stack"]:
+        steps, active = records["whole_stack"]
+        editor.note_whole(Stack(tuple(Step(*step) for step in steps), active))
 
 
 def _turn_record(turn: Turn) -> Message:

@@ -1,7 +1,4 @@
-"""What the user's scripts have put into the drivers' namespace, which a second Blender would lack.
-
-Another Blender imports this too, so it uses nothing of the add-on.
-"""
+"""What the user's scripts have put into the drivers' namespace, which a second Blender would lack."""
 
 import base64
 import builtins
@@ -80,7 +77,7 @@ class _Pickler(pickle.Pickler):
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         """This module has another name in each Blender."""
-        return globals()[name] if module.endswith(".copy_drivers") else super().find_class(module, name)
+        return globals()[name] if module.endswith(".worker.driver_functions") else super().find_class(module, name)
 
 
 def _is_importable(function: FunctionType) -> bool:
@@ -94,9 +91,21 @@ def _names(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
+class _IdleHooks:
+    """A function that one of Burin's scripts defined reports its calls and writes, and here nobody listens."""
+
+    method = getattr
+
+    def update_in_place(self, _target: Any, value: Any) -> Any:
+        return value
+
+    def __getattr__(self, _hook: str) -> Any:
+        return lambda subject=None, *_: subject
+
+
 def _empty_function(data: bytes) -> FunctionType:
-    code = marshal.loads(data)
-    return FunctionType(code, {"__builtins__": builtins}, closure=tuple(CellType() for _ in code.co_freevars))
+    code, namespace = marshal.loads(data), {"__builtins__": builtins, "__burin__": _IdleHooks()}
+    return FunctionType(code, namespace, closure=tuple(CellType() for _ in code.co_freevars))
 
 
 def _fill_function(function: Any, state: Any) -> None:

@@ -130,7 +130,8 @@ class Call:
 
     def _conclude(self) -> None:
         outside = self._writes.interface.effects() + (self._guard.wire() if self._guard else [])
-        if not self._writes.begun and not outside:
+        might_have_written = self._guard and self._outcome["status"] != "ok"  # so the client is told that it did not
+        if not (self._writes.begun or outside or might_have_written):
             return
         self.edits = True
         receipt = self._settle_writes() if self._writes.begun else Receipt()

@@ -72,6 +72,8 @@ class Editor:
             return
         bpy.context.view_layer.update()
         untouched = not self.ledger.has_updates
+        if not (untouched or self.ledger.warm):  # without snapshots, what others changed cannot be told
+            self._whole_at = _NO_STACK
         if not self._inside and not in_object_mode():
             self._leave_mode()
         self._inside = self._observed = True
@@ -91,6 +93,11 @@ class Editor:
         self.unpushed.extend(theirs)
         for receipt in [turn.by_others for turn in self.turns.running()] + [self.turns.meanwhile]:
             receipt.extend(theirs)
+
+    def whole_stack(self) -> Stack | None:
+        """The stack, if its active step is known to hold the present scene."""
+        is_whole = self.ledger.warm and not (self.unpushed or self.ledger.has_updates)
+        return self._whole_at if is_whole else None
 
     def has_unpushed_work(self) -> bool:
         return bool(self.unpushed) and self.steps.read() == self._whole_at
@@ -123,7 +130,7 @@ class Editor:
         editing = top is not None and top.kind.startswith("Edit ")
         only_edit_data = self._mode is not None and self.unpushed.changes.keys() <= self._mode.data
         if (stack == self._whole_at and not self.unpushed) or (editing and stack.can_redo and only_edit_data):
-            self._note_whole(stack)
+            self.note_whole(stack)
         elif not may_push:
             return
         elif top and stack != self._whole_at and (top.whole_file or editing) and not self._owner(top):
@@ -244,16 +251,16 @@ class Editor:
         self._inside, self._observed, self.protected = True, True, False
         if self.ledger.warm and stack.top and stack.top.whole_file:
             self.ledger.sync()
-            self._note_whole(stack)
+            self.note_whole(stack)
 
     def _push(self, label: str, touched_is_known: bool = True) -> None:
         memo = self._take_memo(self._mode)
-        self._note_whole(self.steps.push(label, memo if touched_is_known else memo._replace(touched=None)))
+        self.note_whole(self.steps.push(label, memo if touched_is_known else memo._replace(touched=None)))
 
     def _take_memo(self, mode: Mode | None) -> Memo:
         carried, self._carried = self._carried, {}
         return Memo(self.ledger.take_touched(), mode, carried)
 
-    def _note_whole(self, stack: Stack) -> None:
+    def note_whole(self, stack: Stack) -> None:
         self._whole_at, self.unpushed = stack, Receipt()
         self.ledger.take_touched()
