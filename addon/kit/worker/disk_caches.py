@@ -1,7 +1,4 @@
-"""Simulation caches on disk, whose place depends on the .blend file's name or folder.
-
-Another Blender imports this too, so it uses nothing of the add-on.
-"""
+"""Simulation caches on disk, whose place depends on the .blend file's name or folder."""
 
 import hashlib
 import os
