@@ -38,7 +38,7 @@ func checkPrompt(prompt Prompt) error {
 }
 
 // brief adds the prompt, with what the model needs to know of the scene and of what happened since its last turn.
-func (t *turn) brief(prompt Prompt) error {
+func (t *turnLoop) brief(prompt Prompt) error {
 	t.loadInstructions()
 	scene := t.blender.Run([]chat.ToolCall{{Name: toolset.SceneInfo}}, func(tool.Update) {})[0]
 	if scene.Status != tool.OK {
@@ -60,7 +60,7 @@ func (t *turn) brief(prompt Prompt) error {
 	return nil
 }
 
-func (t *turn) untoldNotes() (notes []string) {
+func (t *turnLoop) untoldNotes() (notes []string) {
 	for _, earlier := range t.conversation.ChangedSinceReply {
 		switch {
 		case earlier.Status != history.Applied:
@@ -75,7 +75,7 @@ func (t *turn) untoldNotes() (notes []string) {
 }
 
 // staleFileNote covers a file that was closed without saving, reverted, or restored.
-func (t *turn) staleFileNote() []string {
+func (t *turnLoop) staleFileNote() []string {
 	var edits []*history.StoredTurn
 	for _, earlier := range t.conversation.Turns {
 		if earlier.Document == t.place.Document && earlier.Model != "" && earlier.Answered() {

@@ -38,7 +38,7 @@ func checkContext(info chat.Info) error {
 }
 
 // fit compacts when the conversation nears the model's limit, and then by half, so that it stays rare.
-func (t *turn) fit(ctx context.Context) error {
+func (t *turnLoop) fit(ctx context.Context) error {
 	info := t.Model.Info(ctx)
 	if err := checkContext(info); err != nil {
 		return err

@@ -31,7 +31,7 @@ type instructions struct {
 func (a *Agent) system() string { return SystemPrompt + a.instructions.text }
 
 // loadInstructions reads the user's own file and then the project's, from its root down.
-func (t *turn) loadInstructions() {
+func (t *turnLoop) loadInstructions() {
 	var loaded instructions
 	for _, folder := range t.instructionFolders() {
 		name := instructionsIn(folder)
@@ -57,7 +57,7 @@ func (t *turn) loadInstructions() {
 	t.instructions = loaded
 }
 
-func (t *turn) instructionFolders() []string {
+func (t *turnLoop) instructionFolders() []string {
 	folders := []string{t.SettingsDir}
 	if t.place.File == "" || t.Remote {
 		return folders
@@ -77,7 +77,7 @@ func instructionsIn(folder string) string {
 	return ""
 }
 
-func (t *turn) readInstructions(folder, name string) (string, error) {
+func (t *turnLoop) readInstructions(folder, name string) (string, error) {
 	path := filepath.Join(folder, name)
 	if folder == t.SettingsDir {
 		return textfile.Read(path, maxInstructions)

@@ -33,7 +33,7 @@ func (e *LimitError) Error() string {
 	)
 }
 
-func (t *turn) overLimit(round int) error {
+func (t *turnLoop) overLimit(round int) error {
 	limits := t.Limits
 	switch rounds := cmp.Or(limits.Rounds, DefaultRounds); {
 	case round >= rounds:

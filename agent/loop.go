@@ -17,7 +17,7 @@ const (
 	longestWait    = 2 * time.Minute
 )
 
-func (t *turn) loop() error {
+func (t *turnLoop) loop() error {
 	ctx := t.blender.Context()
 	var failures repeats
 	for round := 1; ; round++ {
@@ -46,7 +46,7 @@ func (t *turn) loop() error {
 }
 
 // request gets one whole reply. Nothing runs before that, so trying again never repeats an edit.
-func (t *turn) request(ctx context.Context) (chat.Reply, error) {
+func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 	compacted := false
 	for attempt := 0; ; attempt++ {
 		if err := t.fit(ctx); err != nil {
@@ -82,7 +82,7 @@ func (t *turn) request(ctx context.Context) (chat.Reply, error) {
 	}
 }
 
-func (t *turn) accept(ctx context.Context, reply chat.Reply) error {
+func (t *turnLoop) accept(ctx context.Context, reply chat.Reply) error {
 	// A local server may only tell its context size once it has loaded the model.
 	info := t.Model.Info(ctx)
 	if err := checkContext(info); err != nil {
@@ -100,7 +100,7 @@ func (t *turn) accept(ctx context.Context, reply chat.Reply) error {
 	return nil
 }
 
-func (t *turn) refuseHalfMade(calls []chat.ToolCall) (results []tool.Result) {
+func (t *turnLoop) refuseHalfMade(calls []chat.ToolCall) (results []tool.Result) {
 	for _, call := range calls {
 		result := tool.Result{Status: tool.Failed, Text: "Not run: the reply hit the length limit. Send smaller calls."}
 		t.report(tool.Update{Call: call, Result: &result})

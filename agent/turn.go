@@ -21,8 +21,8 @@ type Prompt struct {
 	Images []chat.Image
 }
 
-// turn is one run of the loop.
-type turn struct {
+// turnLoop is the agent while it runs one turn: rounds with the model, and the calls that they ask for.
+type turnLoop struct {
 	*Agent
 	blender *tool.RunningTurn
 	emit    func(Event)
@@ -43,7 +43,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 		defer cancel()
 	}
 	prompt.Text = a.Runner.WithoutSecrets(prompt.Text)
-	return a.within(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turn) error {
+	return a.within(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turnLoop) error {
 		if err := t.brief(prompt); err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 
 // Do runs calls as a turn without the model, which is told about it with the next prompt.
 func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emit func(Event)) error {
-	return a.within(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turn) error {
+	return a.within(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turnLoop) error {
 		request := chat.Message{Role: chat.Assistant, Calls: calls}
 		t.add(&history.Entry{Message: t.cleaned(request)})
 		emit(Replied{Message: &request})
@@ -75,7 +75,7 @@ func (a *Agent) within(
 	prompt Prompt,
 	model string,
 	emit func(Event),
-	work func(*turn) error,
+	work func(*turnLoop) error,
 ) error {
 	// The conversation must follow the file and the undos of this moment, not of the last event.
 	if err := a.Runner.Link.Settle(ctx); err != nil {
@@ -85,7 +85,7 @@ func (a *Agent) within(
 	if err != nil {
 		return err
 	}
-	t := &turn{Agent: a, blender: blender, emit: emit}
+	t := &turnLoop{Agent: a, blender: blender, emit: emit}
 	switched, err := a.Follow(a.Runner.Link.Status().State)
 	if switched {
 		emit(Switched{Retell(a.conversation)})
@@ -129,29 +129,29 @@ func stopReason(err error) string {
 	return err.Error()
 }
 
-func (t *turn) current() *history.StoredTurn { return t.conversation.Turn(t.blender.ID) }
+func (t *turnLoop) current() *history.StoredTurn { return t.conversation.Turn(t.blender.ID) }
 
-func (t *turn) record(record history.Record) {
+func (t *turnLoop) record(record history.Record) {
 	record.Turn = t.blender.ID
 	t.noteSaving(t.conversation.Append(record))
 }
 
 // noteSaving reports a failure to save once, not at every record.
-func (t *turn) noteSaving(err error) {
+func (t *turnLoop) noteSaving(err error) {
 	if err != nil && !t.unsaved {
 		t.emit(Notice{err.Error()})
 	}
 	t.unsaved = err != nil
 }
 
-func (t *turn) add(entry *history.Entry) {
+func (t *turnLoop) add(entry *history.Entry) {
 	t.record(history.Record{Entry: entry})
 	if current := t.current(); current.Model != "" {
 		t.window.add(&entry.Message, history.Mark{Turn: current.ID, Entry: len(current.Entries) - 1})
 	}
 }
 
-func (t *turn) cleaned(message chat.Message) chat.Message {
+func (t *turnLoop) cleaned(message chat.Message) chat.Message {
 	message.Calls = append([]chat.ToolCall(nil), message.Calls...)
 	for i, call := range message.Calls {
 		message.Calls[i].Arguments = t.Runner.WithoutSecrets(call.Arguments)
@@ -159,11 +159,11 @@ func (t *turn) cleaned(message chat.Message) chat.Message {
 	return message
 }
 
-func (t *turn) run(calls []chat.ToolCall) []tool.Result {
+func (t *turnLoop) run(calls []chat.ToolCall) []tool.Result {
 	return t.blender.Run(calls, t.report)
 }
 
-func (t *turn) report(update tool.Update) {
+func (t *turnLoop) report(update tool.Update) {
 	if update.Result != nil {
 		t.add(history.ResultEntry(update.Call, *update.Result))
 	}

@@ -14,14 +14,16 @@ func (m *model) attach(typed string) tea.Cmd {
 	m.attaching++
 	return func() tea.Msg {
 		image, err := m.Pictures.Attach(userpath.Clean(typed))
-		m.mailbox.do(func() {
-			if m.attaching--; err != nil {
-				m.fail(err)
-				return
-			}
-			m.attached = append(m.attached, image)
-			m.inspector.Picture = m.attached[len(m.attached)-1:]
-		})
-		return nil
+		return pictureRead{image, err}
 	}
+}
+
+func (m *model) finishAttaching(read pictureRead) {
+	m.attaching--
+	if read.err != nil {
+		m.fail(read.err)
+		return
+	}
+	m.attached = append(m.attached, read.image)
+	m.inspector.Picture = m.attached[len(m.attached)-1:]
 }

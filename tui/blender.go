@@ -5,8 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
-	"burin/blenderlink"
 	"burin/tui/inspector"
 )
 
@@ -24,7 +22,7 @@ func (m *model) connect(again bool) tea.Cmd {
 
 // followBlender brings the screen and the conversation in step with Blender.
 func (m *model) followBlender() tea.Cmd {
-	before, now := m.blender, m.link.Status()
+	before, now := m.blender, m.Session.Status()
 	m.blender = now
 	if before.Connected && !now.Connected && m.task == nil {
 		m.say(
@@ -40,10 +38,9 @@ func (m *model) followBlender() tea.Cmd {
 		m.transcript.SetUndone(id, status)
 	}
 	if m.task == nil {
-		had := len(m.Agent.Conversation().Turns)
-		switched, err := m.Agent.Follow(now.State)
-		if conversation := m.Agent.Conversation(); switched && had+len(conversation.Turns) > 0 {
-			m.retell(agent.Retell(conversation))
+		switched, err := m.Session.Follow()
+		if switched {
+			m.retell(m.Session.Events())
 			m.say("This is the open file's conversation. /new starts another, /resume lists earlier ones.")
 		}
 		if err != nil {
@@ -61,20 +58,43 @@ func (m *model) refreshOutline() tea.Cmd {
 	}
 	m.outlined, m.outlining = m.blender.State, true
 	return func() tea.Msg {
-		var outline inspector.Outline
-		call := blenderlink.Call{
-			Function:  "inspection.scene.outline",
-			Arguments: map[string]int{"limit": outlineRows},
-			AtOnce:    true,
-		}
-		if m.link.Query(m.ctx, call, &outline) == nil {
-			m.mailbox.do(func() { m.inspector.Outline = outline })
-		}
-		time.Sleep(outlinePause)
-		m.mailbox.post(func() tea.Cmd {
-			m.outlining = false
-			return m.refreshOutline()
-		})
-		return nil
+		outline, err := m.Session.Outline(m.ctx, outlineRows)
+		return outlineRead{outline, err}
 	}
+}
+
+func (m *model) showOutline(read outlineRead) tea.Cmd {
+	if read.err == nil {
+		m.inspector.Outline = inspector.Outline{Objects: read.outline.Objects}
+		for _, row := range read.outline.Rows {
+			m.inspector.Outline.Rows = append(m.inspector.Outline.Rows, inspector.OutlineRow(row))
+		}
+	}
+	return tea.Tick(outlinePause, func(time.Time) tea.Msg { return outlinePauseEnded{} })
+}
+
+func (m *model) credits(string) tea.Cmd {
+	return m.start("Reading credits", func(t *task) error {
+		text, err := t.session.Credits(t.ctx)
+		if err == nil {
+			t.Say(text)
+		}
+		return err
+	})
+}
+
+// quit first offers to save if Blender has no window, and so cannot ask for itself.
+func (m *model) quit(string) tea.Cmd {
+	stuck := m.task != nil && m.task.stopping()
+	m.stop()
+	if stuck || !m.blender.Connected || !m.blender.Headless || m.blender.Busy {
+		return tea.Quit
+	}
+	return m.start("Leaving", func(t *task) error {
+		err := t.session.OfferSave(t.ctx, t)
+		if err == nil {
+			t.mailbox.post(readyToLeave{})
+		}
+		return err
+	})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+
+	"burin/agent/session"
 )
 
 // command is an action. Its slash command, its keys, the hints, the help and the docs all come from here.
@@ -24,7 +26,7 @@ func commandTable() []command {
 		{"redo", "", "Bring back an undone turn", keys("ctrl+y"), nil, (*model).redo},
 		{"retry", "", "Undo the last turn and edit its prompt", nil, nil, (*model).retry},
 		{"restore", "", "Open a checkpoint", nil, nil, (*model).restore},
-		{"py", "CODE", "Run Python as a turn", nil, nil, (*model).python},
+		{"py", "CODE", "Run Python as a turn", nil, nil, shortcutCommand(session.Python)},
 		{"look", "[VIEW]", "Take a picture: viewport, camera, sheet, frames or window", nil, nil, (*model).look},
 		{"attach", "[FILE]", "Send an image with the next prompt; no file drops them", nil, nil, (*model).attach},
 		{
@@ -33,14 +35,14 @@ func commandTable() []command {
 			"Put a material on the selection; alone, list presets",
 			nil,
 			nil,
-			(*model).material,
+			shortcutCommand(session.Material),
 		},
-		{"light", "[STYLE] [camera]", "Light the scene", nil, nil, (*model).light},
-		{"rig", "[TYPE] [@MESH]", "Rig the selected mesh", nil, nil, (*model).rig},
-		{"assets", "WORDS|ID|FILE", "Search for assets, or import one", nil, nil, (*model).assets},
+		{"light", "[STYLE] [camera]", "Light the scene", nil, nil, shortcutCommand(session.Light)},
+		{"rig", "[TYPE] [@MESH]", "Rig the selected mesh", nil, nil, shortcutCommand(session.Rig)},
+		{"assets", "WORDS|ID|FILE", "Search for assets, or import one", nil, nil, shortcutCommand(session.Assets)},
 		{"credits", "", "List the sources and licences of imported assets", nil, nil, (*model).credits},
-		{"analyze", "[FOCUS]", "Measure the scene for faults", nil, nil, (*model).analyze},
-		{"render", "[1-24] [FILE]", "Render in the background", nil, nil, (*model).render},
+		{"analyze", "[FOCUS]", "Measure the scene for faults", nil, nil, shortcutCommand(session.Analyze)},
+		{"render", "[1-24] [FILE]", "Render in the background", nil, nil, shortcutCommand(session.Render)},
 		{"approval", "[MODE]", "Choose what asks first", nil, nil, (*model).approval},
 		{"model", "[NAME]", "Switch the model", nil, nil, modelCommand("model")},
 		{"effort", "[LEVEL]", "Set how hard the model reasons", nil, nil, modelCommand("effort")},

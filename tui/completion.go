@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/blenderlink"
+	"burin/agent/session"
 	"burin/tui/composer"
 )
 
@@ -41,29 +41,18 @@ func (m *model) suggest() tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		var found [][2]string
-		call := blenderlink.Call{
-			Function:  "inspection.scene.names",
-			Arguments: map[string]string{"part": word[1:]},
-			AtOnce:    true,
-		}
-		_ = m.link.Query(m.ctx, call, &found) // without Blender there is nothing to offer
-		m.mailbox.do(func() {
-			if m.composer.Word() == word {
-				m.composer.Menu = nameMenu(found)
-			}
-		})
-		return nil
+		names, _ := m.Session.Names(m.ctx, word[1:]) // without Blender there is nothing to offer
+		return namesFound{word, names}
 	}
 }
 
-func nameMenu(found [][2]string) (menu composer.Menu) {
+func nameMenu(found []session.Name) (menu composer.Menu) {
 	for _, entry := range found {
-		name := entry[0]
+		name := entry.Name
 		if strings.ContainsFunc(name, unicode.IsSpace) {
 			name = `"` + name + `"`
 		}
-		menu.Choices = append(menu.Choices, composer.Choice{Text: "@" + name, Help: entry[1]})
+		menu.Choices = append(menu.Choices, composer.Choice{Text: "@" + name, Help: entry.Kind})
 	}
 	return menu
 }

@@ -1,22 +1,18 @@
 package tui
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent"
-	"burin/agent/script"
-	"burin/agent/userpath"
 	"burin/agent/words"
 )
 
 func (m *model) startOver(string) tea.Cmd {
 	return m.whenIdle(func() tea.Cmd {
-		m.Agent.StartOver()
+		m.Session.StartOver()
 		m.retell(nil)
 		m.say("This is a new conversation. /resume lists earlier ones.")
 		return nil
@@ -25,73 +21,51 @@ func (m *model) startOver(string) tea.Cmd {
 
 func (m *model) resume(string) tea.Cmd {
 	return m.start("Reading history", func(t *task) error {
-		listings := m.Agent.Store.List()
+		listings := t.session.Conversations()
 		if len(listings) == 0 {
 			return errors.New("there is no earlier conversation")
 		}
 		choices := make([]string, len(listings))
-		for i, l := range listings {
-			choices[i] = fmt.Sprintf(
-				"%s  %s  %s  %.200s",
-				l.Updated.Local().Format("Jan 2 15:04"),
-				fileName(l.File),
-				words.Count(l.Turns, "turn"),
-				l.Title,
-			)
+		for i, listing := range listings {
+			updated, turns := listing.Updated.Local().Format("Jan 2 15:04"), words.Count(listing.Turns, "turn")
+			choices[i] = fmt.Sprintf("%s  %s  %s  %.200s", updated, fileName(listing.File), turns, listing.Title)
 		}
 		at, err := t.Pick("Resume which conversation?", choices)
 		if err != nil {
 			return err
 		}
-		err = m.Agent.Resume(listings[at].ID)
-		m.emit(agent.Switched{Events: agent.Retell(m.Agent.Conversation())})
+		err = t.session.Resume(listings[at].ID)
+		t.emit(agent.Switched{Events: t.session.Events()})
 		return err
 	})
 }
 
+// shedOldTurns lets the transcript drop old rows, provided that it can read them from disk again.
 func (m *model) shedOldTurns() {
-	conversation, store := m.Agent.Conversation(), m.Agent.Store
-	if id := conversation.ID; conversation.Saved() {
-		m.transcript.Shed(func() []agent.Event {
-			stored, err := store.Open(id)
-			if err != nil {
-				return []agent.Event{agent.Notice{Text: "The earlier turns cannot be shown: " + err.Error()}}
-			}
-			return agent.Retell(stored)
-		})
+	readStored := m.Session.StoredEvents()
+	if readStored == nil {
+		return
 	}
+	m.transcript.Shed(func() []agent.Event {
+		events, err := readStored()
+		if err != nil {
+			return []agent.Event{agent.Notice{Text: "The earlier turns cannot be shown: " + err.Error()}}
+		}
+		return events
+	})
 }
 
 func (m *model) compact(string) tea.Cmd {
-	return m.start("Compacting", func(t *task) error { return m.Agent.Compact(t.ctx, m.emit) })
+	return m.start("Compacting", func(t *task) error { return t.session.Compact(t.ctx, t.emit) })
 }
 
-func (m *model) export(argument string) tea.Cmd {
+func (m *model) export(path string) tea.Cmd {
 	return m.start("Exporting", func(t *task) error {
-		conversation, err := m.Agent.Conversation().WithAllEntries()
-		if err != nil {
-			return err
+		exported, err := t.session.Export(t, path)
+		if exported.Path != "" {
+			turns := words.Count(exported.Turns, "turn")
+			t.Say("Wrote " + turns + " to " + exported.Path + ". Run it in Blender, or with `burin replay`.")
 		}
-		path := userpath.Clean(cmp.Or(argument, "burin-"+m.Agent.Conversation().ID+".py"))
-		turns := script.FromConversation(conversation, m.Agent.Runner.Tools)
-		if len(turns) == 0 {
-			return errors.New("no turn that changed the scene is in force, so there is nothing to export")
-		}
-		if _, err := os.Stat(path); err == nil {
-			if yes, err := confirm(t.ctx, m, "Replace "+path+"?", ""); !yes {
-				return err
-			}
-		}
-		if err := os.WriteFile(path, []byte(script.Write(turns, m.Agent.Runner.Tools)), 0o666); err != nil {
-			return err
-		}
-		t.Say(
-			fmt.Sprintf(
-				"Wrote %s to %s. Run it in Blender, or with `burin replay`.",
-				words.Count(len(turns), "turn"),
-				path,
-			),
-		)
-		return nil
+		return err
 	})
 }

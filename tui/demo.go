@@ -15,22 +15,23 @@ type replay struct {
 
 func (m *model) demo(string) tea.Cmd {
 	return m.start("Starting a fresh Blender", func(t *task) error {
-		stand, prompts, err := m.Demo(t.ctx)
-		if err != nil {
-			return err
+		standIn, prompts, err := m.Demo(t.ctx)
+		if err == nil {
+			t.mailbox.post(demoReady{standIn, prompts})
 		}
-		m.mailbox.do(func() {
-			m.replay = &replay{prompts, m.Agent.Model, m.ModelName}
-			m.Agent.Model, m.ModelName = stand, stand.Info(m.ctx).Name
-			m.Agent.StartOver()
-			m.retell(nil)
-			m.say(
-				"This is a model-written replay in a Blender of its own: no model is asked, but the tools, receipts and undo are real.",
-			)
-			m.sendNext(nil)
-		})
-		return nil
+		return err
 	})
+}
+
+func (m *model) beginDemo(demo demoReady) {
+	m.replay = &replay{demo.prompts, m.Session.Model(), m.ModelName}
+	m.Session.SetModel(demo.standIn)
+	m.ModelName = demo.standIn.Info(m.ctx).Name
+	m.Session.StartOver()
+	m.retell(nil)
+	m.say("This is a model-written replay in a Blender of its own: " +
+		"no model is asked, but the tools, receipts and undo are real.")
+	m.sendNext(nil)
 }
 
 // nextOfReplay returns the demo's next prompt, or "" once it is over or has been stopped.
@@ -40,7 +41,8 @@ func (m *model) nextOfReplay(stopped bool) string {
 		return ""
 	}
 	if stopped || len(r.prompts) == 0 {
-		m.replay, m.Agent.Model, m.ModelName = nil, r.model, r.modelName
+		m.Session.SetModel(r.model)
+		m.replay, m.ModelName = nil, r.modelName
 		return ""
 	}
 	next := r.prompts[0]

@@ -9,9 +9,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"burin/agent"
 	"burin/agent/picture"
 	"burin/tui/composer"
-	"burin/tui/plain"
+	"burin/tui/dialog"
+	"burin/tui/terminal"
 )
 
 const secondCtrlCWithin = 2 * time.Second
@@ -20,12 +22,12 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	name := msg.String()
 	m.flash = ""
 	stop, _ := m.command("stop")
-	_, inHelp := m.dialog.(*helpDialog)
+	_, inHelp := m.dialog.(*dialog.Help)
 	switch {
 	case !inHelp && (name == "ctrl+c" || slices.Contains(stop.keys, name)):
 		return m.stopKey(name)
 	case m.dialog != nil:
-		m.dialog.key(m, msg)
+		m.answerDialog(m.dialog.Key(msg))
 		return nil
 	case m.menuKey(name):
 		return nil
@@ -65,7 +67,7 @@ func (m *model) composerKey(msg tea.KeyPressMsg) tea.Cmd {
 	switch name := msg.String(); {
 	case name == "enter":
 		return m.submit()
-	case name == "up" && m.composer.Text() == "" && len(m.Agent.Queue.Waiting()) > 0:
+	case name == "up" && m.composer.Text() == "" && len(m.Session.Queue().Waiting()) > 0:
 		m.unqueue()
 		return nil
 	case name == "up" || name == "down":
@@ -95,21 +97,17 @@ func (m *model) submit() tea.Cmd {
 }
 
 func (m *model) paste(text string) tea.Cmd {
-	switch d := m.dialog.(type) {
-	case *inputDialog:
-		d.text += plain.Line(text)
-	case *picker:
-		d.text += plain.Line(text)
-		d.narrow()
-	case *confirmDialog:
-		d.typed(m, text)
-	default:
-		m.browsing = false
-		// In a command the path is an argument, not a reference.
-		if _, dropped := picture.Dropped(text); dropped && !strings.HasPrefix(m.composer.Text(), "/") {
-			return m.attach(text)
-		}
-		m.composer.Insert(text)
+	if _, inHelp := m.dialog.(*dialog.Help); m.dialog != nil && !inHelp {
+		m.dialog.Paste(text)
+		return nil
 	}
+	m.browsing = false
+	// A picture that is dropped into a command is an argument of that command, and is not attached.
+	if _, dropped := picture.Dropped(text); dropped && !strings.HasPrefix(m.composer.Text(), "/") {
+		return m.attach(text)
+	}
+	m.composer.Insert(text)
 	return nil
 }
+
+func (m *model) openEditor(string) tea.Cmd { return terminal.Edit(m.composer.Text(), agent.MaxPrompt) }

@@ -8,29 +8,29 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// Bubble Tea draws after every message, so letters are delivered together, at most this often.
+// Bubble Tea draws after every message, so posted messages are delivered together, at most this often.
 const deliveryInterval = 25 * time.Millisecond
 
-// letters are changes to the model, to be made on the program's goroutine.
-type letters []func() tea.Cmd
+// delivery is the messages that were posted since the last one, in order.
+type delivery []tea.Msg
 
-// mailbox takes letters from any goroutine without blocking it.
+// mailbox takes messages from any goroutine without blocking it.
 type mailbox struct {
 	ctx       context.Context
 	arrived   chan struct{}
 	delivered time.Time
 
 	mu      sync.Mutex
-	waiting letters
+	waiting delivery
 }
 
 func newMailbox(ctx context.Context) *mailbox {
 	return &mailbox{ctx: ctx, arrived: make(chan struct{}, 1)}
 }
 
-func (b *mailbox) post(letter func() tea.Cmd) {
+func (b *mailbox) post(msg tea.Msg) {
 	b.mu.Lock()
-	b.waiting = append(b.waiting, letter)
+	b.waiting = append(b.waiting, msg)
 	b.mu.Unlock()
 	select {
 	case b.arrived <- struct{}{}:
@@ -38,14 +38,7 @@ func (b *mailbox) post(letter func() tea.Cmd) {
 	}
 }
 
-// do posts a change that needs no command.
-func (b *mailbox) do(change func()) {
-	b.post(func() tea.Cmd {
-		change()
-		return nil
-	})
-}
-
+// receive is the command that waits for the next delivery.
 func (b *mailbox) receive() tea.Msg {
 	select {
 	case <-b.arrived:

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent/tool"
-	"burin/blenderlink"
+	"burin/tui/terminal"
 	"burin/tui/transcript"
 )
 
@@ -20,7 +20,8 @@ func (m *model) target(fits func(*transcript.Row) bool) *transcript.Row {
 }
 
 func (m *model) toggleBrowsing() {
-	if m.browsing = !m.browsing; !m.browsing {
+	m.browsing = !m.browsing
+	if !m.browsing {
 		m.transcript.Follow()
 	} else if m.transcript.Selected() == nil {
 		m.transcript.Select(-1)
@@ -28,9 +29,8 @@ func (m *model) toggleBrowsing() {
 }
 
 func (m *model) expand() {
-	if row := m.target(
-		func(row *transcript.Row) bool { return row.Kind != transcript.Answer && row.Turn != nil },
-	); row != nil {
+	expandable := func(row *transcript.Row) bool { return row.Kind != transcript.Answer && row.Turn != nil }
+	if row := m.target(expandable); row != nil {
 		m.transcript.Toggle(row)
 	}
 }
@@ -68,7 +68,7 @@ func (m *model) copyRow(string) tea.Cmd {
 		return nil
 	}
 	m.flash = "Copied"
-	return copyText(row.Copy())
+	return terminal.Copy(row.Copy())
 }
 
 func (m *model) openInBlender(string) tea.Cmd {
@@ -77,15 +77,14 @@ func (m *model) openInBlender(string) tea.Cmd {
 		m.flash = "No row has code"
 		return nil
 	}
-	arguments := map[string]any{"name": fmt.Sprintf("%.40s", tool.Purpose(row.Call)), "code": row.Code()}
+	name, code, line := fmt.Sprintf("%.40s", tool.Purpose(row.Call)), row.Code(), 0
 	if row.Result != nil {
-		arguments["line"] = row.Result.Line
+		line = row.Result.Line
 	}
 	return m.start("Opening", func(t *task) error {
-		var told string
-		err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.show_text", Arguments: arguments}, &told)
+		where, err := t.session.ShowCode(t.ctx, name, code, line)
 		if err == nil {
-			t.Say(told)
+			t.Say(where)
 		}
 		return err
 	})
@@ -99,7 +98,7 @@ func (m *model) openPicture(string) tea.Cmd {
 	}
 	path := row.Pictures()[0].Path
 	m.say("The picture is " + path)
-	return openFile(path)
+	return terminal.OpenFile(path)
 }
 
 func (m *model) mouse(msg tea.MouseMsg) {

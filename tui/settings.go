@@ -16,21 +16,16 @@ func modelCommand(name string) func(*model, string) tea.Cmd {
 			if err != nil {
 				return err
 			}
-			m.Agent.Model = chosen
-			info := chosen.Info(t.ctx)
-			m.mailbox.do(func() { m.ModelName, m.meter.limit, m.Greeting = info.Name, info.ContextTokens, nil })
+			t.session.SetModel(chosen)
+			t.mailbox.post(modelChanged{chosen.Info(t.ctx)})
 			return nil
 		})
 	}
 }
 
 func (m *model) approval(argument string) tea.Cmd {
-	set := func(at int) {
-		m.Agent.Runner.SetPolicy(tool.Policies[at])
-		m.say("Approval mode: " + string(tool.Policies[at]))
-	}
 	if at := slices.Index(tool.Policies, tool.Policy(strings.ToLower(argument))); at >= 0 {
-		set(at)
+		m.say(setPolicy(m.Session, tool.Policies[at]))
 		return nil
 	}
 	return m.start("Choosing", func(t *task) error {
@@ -38,8 +33,14 @@ func (m *model) approval(argument string) tea.Cmd {
 			"default: what undo cannot take back", "always: every edit", "never: nothing", "read-only: no code runs",
 		})
 		if err == nil {
-			m.mailbox.do(func() { set(at) })
+			t.Say(setPolicy(t.session, tool.Policies[at]))
 		}
 		return err
 	})
+}
+
+// setPolicy changes the approval mode, and returns the line that says so.
+func setPolicy(s Session, policy tool.Policy) string {
+	s.SetPolicy(policy)
+	return "Approval mode: " + string(policy)
 }

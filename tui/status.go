@@ -76,7 +76,7 @@ func (m *model) statusBar() string {
 		left = theme.Warn.Render(" ◐ ") + "Blender is reachable but busy"
 	}
 	right := plain.Line(cmp.Or(m.ModelName, "no model"))
-	if policy := m.Agent.Runner.Policy(); policy != tool.AskOutsideUndo {
+	if policy := m.Session.Policy(); policy != tool.AskOutsideUndo {
 		right = "approval " + string(policy) + " · " + right
 	}
 	for _, part := range m.meter.parts() {

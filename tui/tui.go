@@ -1,7 +1,5 @@
-// Package tui is the chat. Slow work runs in a task, one at a time, which reports through a mailbox:
-//
-//	key → command → task (agent turn, undo, login …) → mailbox → Update → View
-//	                  ↑ answers ── dialog ←───────────────┘
+// Package tui is the chat's screen. A key runs a command, and a command that takes time starts a task.
+// The task works through the Session and reports back in messages, all of which Update handles.
 package tui
 
 import (
@@ -12,30 +10,27 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
-	uv "github.com/charmbracelet/ultraviolet"
 
-	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/tui/composer"
+	"burin/tui/dialog"
 	"burin/tui/inspector"
 	"burin/tui/pictures"
 	"burin/tui/style"
+	"burin/tui/terminal"
 	"burin/tui/transcript"
 )
 
-// Dialogs lets slow work ask the user.
-type Dialogs = session.Dialogs
-
 // Options is what the chat needs from the command line.
 type Options struct {
-	Agent *agent.Agent
-	// Connect finds or starts a Blender and points the agent's link at it. With again, the user chooses anew.
-	Connect func(ctx context.Context, ask Dialogs, again bool) error
+	Session Session
+	// Connect finds or starts a Blender and points the session's link at it. With again, the user chooses anew.
+	Connect func(ctx context.Context, ask session.Dialogs, again bool) error
 	// Models changes the model as "login", "model" or "effort" asks, and returns the one to use from now on.
-	Models    func(ctx context.Context, ask Dialogs, command, argument string) (chat.Model, error)
+	Models    func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error)
 	ModelName string
 	// Keys rebinds commands.
 	Keys map[string][]string
@@ -53,7 +48,6 @@ type Options struct {
 type model struct {
 	Options
 	ctx      context.Context
-	link     *blenderlink.Link
 	mailbox  *mailbox
 	commands []command
 
@@ -61,14 +55,16 @@ type model struct {
 	transcript *transcript.Transcript
 	composer   *composer.Composer
 	inspector  inspector.Inspector
-	dialog     dialog
-	layout     layout
+	dialog     dialog.Dialog
+	// answer takes the result of the open dialog, unless that is the help.
+	answer chan<- dialog.Result
+	layout layout
 
-	task    *task
-	replay  *replay
-	later   []func() tea.Cmd
-	blender blenderlink.Status
-	meter   meter
+	task      *task
+	replay    *replay
+	afterTask []func() tea.Cmd
+	blender   blenderlink.Status
+	meter     meter
 	// outlined is the revision that the outliner shows or is being fetched for.
 	outlined  blenderlink.State
 	outlining bool
@@ -88,11 +84,11 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	defer m.link.Watch(func(blenderlink.Status) { m.mailbox.post(m.followBlender) })()
+	defer m.Session.Watch(func(blenderlink.Status) { m.mailbox.post(blenderChanged{}) })()
 	programOptions := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
 	if os.Getenv("NO_COLOR") != "" { // the library only heeds values that parse as true
 		programOptions = append(programOptions, tea.WithColorProfile(colorprofile.ASCII))
-	} else if inTmux() { // tmux takes full colour, and knows best what the outer terminal can show
+	} else if terminal.InTmux() { // tmux takes full colour, and knows best what the outer terminal can show
 		programOptions = append(programOptions, tea.WithColorProfile(colorprofile.TrueColor))
 	}
 	_, err = tea.NewProgram(m, programOptions...).Run()
@@ -110,20 +106,19 @@ func Run(ctx context.Context, options Options) error {
 }
 
 func newModel(ctx context.Context, options Options) (*model, error) {
-	m := &model{Options: options, ctx: ctx, link: options.Agent.Runner.Link, mailbox: newMailbox(ctx)}
+	m := &model{Options: options, ctx: ctx, mailbox: newMailbox(ctx)}
 	var err error
 	if m.commands, err = bind(options.Keys); err != nil {
 		return nil, err
 	}
 	m.composer = composer.New(options.HistoryFile)
-	m.composer.History.Clean = options.Agent.Runner.WithoutSecrets
+	m.composer.History.Clean = m.Session.WithoutSecrets
 	m.transcript = transcript.New(m.theme)
-	m.inspector.Pictures = pictures.Viewer{Tmux: inTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
+	m.inspector.Pictures = pictures.Viewer{Tmux: terminal.InTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
 	m.layout.share = defaultShare
 	m.setTheme(options.Theme != "light")
 	m.greet()
-	options.Agent.Runner.Ask = m.askApproval
-	options.Agent.Trust.Ask = m.askTrust
+	m.Session.SetApprovers(m.askApproval, m.askTrust)
 	return m, nil
 }
 
@@ -140,7 +135,7 @@ func (m *model) greet() {
 
 func (m *model) say(text string) { m.transcript.Say(transcript.Notice, text) }
 func (m *model) fail(err error) {
-	m.transcript.Say(transcript.Failure, m.Agent.Runner.WithoutSecrets(err.Error()))
+	m.transcript.Say(transcript.Failure, m.Session.WithoutSecrets(err.Error()))
 }
 
 func (m *model) Init() tea.Cmd {
@@ -149,47 +144,6 @@ func (m *model) Init() tea.Cmd {
 	}
 	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.connect(false))
 }
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var cmd tea.Cmd
-	switch msg := msg.(type) {
-	case letters:
-		cmds := []tea.Cmd{m.mailbox.receive}
-		for _, apply := range msg {
-			cmds = append(cmds, apply())
-		}
-		cmd = tea.Batch(cmds...)
-	case tea.KeyPressMsg:
-		cmd = m.key(msg)
-	case tea.PasteMsg:
-		cmd = m.paste(msg.Content)
-	case tea.MouseMsg:
-		m.mouse(msg)
-	case tea.WindowSizeMsg:
-		m.layout.width, m.layout.height = msg.Width, msg.Height
-		m.composer.Resize(msg.Width, msg.Height/3)
-		cmd = m.refreshOutline()
-	case tea.BackgroundColorMsg:
-		if m.Theme != "dark" && m.Theme != "light" {
-			m.setTheme(msg.IsDark())
-		}
-	case tea.FocusMsg:
-		m.blurred = false
-	case tea.BlurMsg:
-		m.blurred = true
-	case tea.TerminalVersionMsg:
-		m.terminalName = msg.Name
-	case uv.KittyGraphicsEvent:
-		if msg.Options.ID == pictures.QueryID && string(msg.Payload) == "OK" {
-			cmd = m.confirmPictures()
-		}
-	case tick:
-		m.ticking = false
-	}
-	return m, tea.Batch(cmd, m.animate())
-}
-
-type tick struct{}
 
 // animate keeps spinners turning while a task runs, and lets the program sleep otherwise.
 func (m *model) animate() tea.Cmd {

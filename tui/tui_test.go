@@ -18,16 +18,18 @@ import (
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/picture"
+	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
 	. "burin/blenderlink/blendertest"
+	"burin/tui/dialog"
 	"burin/tui/markdown"
 	"burin/tui/style"
 	"burin/tui/transcript"
 )
 
 func offline(t testing.TB, width, height int) *model {
-	m, err := newModel(t.Context(), Options{Agent: &agent.Agent{Runner: &tool.Runner{Link: blenderlink.New(nil)}}})
+	m, err := newModel(t.Context(), Options{Session: session.OnLink(blenderlink.New(nil))})
 	Must(t, err)
 	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	return m
@@ -75,8 +77,17 @@ func TestAnySizeAndAnyTextFitAndStayText(t *testing.T) {
 		playTurn(m, text)
 		m.blender = blenderlink.Status{Connected: true, State: blenderlink.State{File: text, Mode: text}}
 		m.paste(text)
-		m.dialog = rapid.SampledFrom([]dialog{nil, &helpDialog{commands: m.commands}, newPicker(text, []string{text}, nil), &confirmDialog{question: text, code: text}}).
-			Draw(r, "dialog")
+		dialogs := []dialog.Dialog{
+			nil,
+			dialog.NewPicker(text, []string{text}),
+			dialog.NewInput(text, false),
+			dialog.NewConfirm(m.composer, text, text),
+		}
+		m.dialog = rapid.SampledFrom(dialogs).Draw(r, "dialog")
+		m.paste(text)
+		if rapid.Bool().Draw(r, "help") {
+			m.help()
+		}
 		m.View()
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"previous", "next", "expand", "up", "down", "zoom", "wider", "inspector-down"}), 0, 6).Draw(r, "commands") {
 			c, _ := m.command(name)
@@ -119,8 +130,9 @@ func TestScrollingHoldsItsPlaceAndSearchFinds(t *testing.T) {
 
 func TestShedTurnsComeBackWhenTheUserLooksForThem(t *testing.T) {
 	m := offline(t, 60, 15)
-	m.Agent.Store = history.Store{Root: t.TempDir()}
-	conversation := m.Agent.Conversation()
+	assistant := &agent.Agent{Runner: &tool.Runner{}, Store: history.Store{Root: t.TempDir()}}
+	m.Session = session.New(assistant)
+	conversation := assistant.Conversation()
 	play := func(first, last int) {
 		for i := first; i <= last; i++ {
 			id := fmt.Sprint("turn ", i, ".")
@@ -189,13 +201,12 @@ func TestPicturesUseKittyGraphicsOnlyOnceConfirmed(t *testing.T) {
 	stored, err := picture.Store{Dir: t.TempDir()}.Save(image.NewGray(image.Rect(0, 0, 80, 60)))
 	Must(t, err)
 	m.inspector.Picture = []chat.Image{stored}
-	sent := func() string { return fmt.Sprint(m.mailbox.receive().(letters)[0]()()) }
+	sent := func() string { return fmt.Sprint(m.handle(m.mailbox.receive().(delivery)[0])()) }
 	Contains(t, screen(m)+sent(), "▀▀▀", "\x1bPtmux;\x1b\x1b_Gi=31337")
 	agree := func(terminal string) {
 		m.Update(tea.TerminalVersionMsg{Name: terminal})
 		_, confirm := m.Update(uv.KittyGraphicsEvent{Options: kitty.Options{ID: 31337}, Payload: []byte("OK")})
-		confirm()
-		m.Update(m.mailbox.receive())
+		m.Update(confirm())
 	}
 	agree("WezTerm 20240203")
 	Contains(t, screen(m), "▀▀▀")

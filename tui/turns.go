@@ -8,8 +8,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent"
+	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
+	"burin/tui/terminal"
 	"burin/tui/transcript"
 )
 
@@ -19,7 +21,7 @@ const working = "Working"
 // send starts a turn, or queues the text for the running one.
 func (m *model) send(text string) tea.Cmd {
 	if m.task != nil && m.task.takesMessages {
-		m.Agent.Queue.Add(text)
+		m.Session.Queue().Add(text)
 		return nil
 	}
 	if m.attaching > 0 { // the message must not leave without its pictures
@@ -31,34 +33,53 @@ func (m *model) send(text string) tea.Cmd {
 	m.attached = nil
 	return m.startTurn(true, func(t *task, emit func(agent.Event)) error {
 		answered := false
-		err := m.Agent.Ask(t.ctx, prompt, func(event agent.Event) {
+		err := t.session.Ask(t.ctx, prompt, func(event agent.Event) {
 			_, replied := event.(agent.Replied)
 			answered = answered || replied
 			emit(event)
 		})
-		m.mailbox.do(func() {
-			if err != nil {
-				m.unqueue()
-			}
-			if err != nil && !answered && !errors.Is(err, context.Canceled) {
-				m.composer.Restore(text)
-				m.attached = prompt.Images
-			}
-			m.sendNext(err)
-		})
+		t.mailbox.post(promptEnded{prompt, answered, err})
 		return err
 	})
+}
+
+// finishPrompt hands back what the user typed if a failure kept it from the model.
+func (m *model) finishPrompt(ended promptEnded) {
+	if ended.err != nil {
+		m.unqueue()
+		if !ended.answered && !errors.Is(ended.err, context.Canceled) {
+			m.composer.Restore(ended.prompt.Text)
+			m.attached = ended.prompt.Images
+		}
+	}
+	m.sendNext(ended.err)
+}
+
+// shortcutCommand returns a command that calls one tool as a turn without the model.
+func shortcutCommand(parse func(typed string) session.Shortcut) func(*model, string) tea.Cmd {
+	return func(m *model, typed string) tea.Cmd {
+		return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
+			return t.session.RunShortcut(t.ctx, parse(typed), emit)
+		})
+	}
+}
+
+func (m *model) look(typed string) tea.Cmd {
+	if _, width := m.layout.split(); width == 0 {
+		m.layout.zoomed = true // the picture shows in the inspector
+	}
+	return shortcutCommand(session.Look)(m, typed)
 }
 
 // sendNext sends what was queued too late for the turn, or the demo's next prompt.
 func (m *model) sendNext(err error) {
 	m.task.takesMessages = false
-	next := strings.Join(m.Agent.Queue.Take(), "\n")
+	next := strings.Join(m.Session.Queue().Take(), "\n")
 	if next == "" {
 		next = m.nextOfReplay(err != nil)
 	}
 	if next != "" {
-		m.later = append(m.later, func() tea.Cmd { return m.send(next) })
+		m.afterTask = append(m.afterTask, func() tea.Cmd { return m.send(next) })
 	}
 }
 
@@ -67,15 +88,15 @@ func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event))
 	m.transcript.Follow()
 	return m.whenIdle(func() tea.Cmd {
 		cmd := m.start(working, func(t *task) error {
-			told := false
+			errorShown := false
 			err := run(t, func(event agent.Event) {
-				_, told = event.(agent.Ended)
-				m.emit(event)
+				_, errorShown = event.(agent.Ended)
+				t.emit(event)
 			})
 			if _, off := blenderlink.Refused(err, blenderlink.UndoIsOff); off {
-				return m.offerUndo(t)
+				return t.offerToEnableUndo()
 			}
-			if told {
+			if errorShown {
 				return nil
 			}
 			return err
@@ -85,10 +106,15 @@ func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event))
 	})
 }
 
-func (m *model) emit(event agent.Event) {
-	m.mailbox.post(func() tea.Cmd { return m.apply(event) })
+func (t *task) offerToEnableUndo() error {
+	enabled, err := t.session.OfferToEnableUndo(t.ctx, t)
+	if enabled {
+		t.Say("Undo is on. ↑ brings your prompt back.")
+	}
+	return err
 }
 
+// apply shows an event of the agent in the transcript, the inspector and the status bar.
 func (m *model) apply(event agent.Event) tea.Cmd {
 	m.transcript.Apply(event)
 	switch e := event.(type) {
@@ -114,7 +140,7 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 		if _, limited := errors.AsType[*agent.LimitError](e.Err); limited && m.composer.Text() == "" {
 			m.composer.Set("continue")
 		}
-		return m.notify("Burin has finished its turn")
+		return terminal.Notify("Burin has finished its turn", m.blurred)
 	}
 	return nil
 }
@@ -137,7 +163,7 @@ func (m *model) stop() {
 }
 
 func (m *model) unqueue() {
-	if taken := m.Agent.Queue.Take(); taken != nil {
+	if taken := m.Session.Queue().Take(); taken != nil {
 		m.composer.Restore(strings.Join(taken, "\n"))
 	}
 }

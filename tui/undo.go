@@ -2,17 +2,14 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent/history"
-	"burin/agent/tool"
-	"burin/blenderlink"
+	"burin/agent"
+	"burin/agent/session"
 )
 
 func (m *model) undo(argument string) tea.Cmd {
@@ -25,22 +22,15 @@ func (m *model) undo(argument string) tea.Cmd {
 	return m.start("Undoing", func(t *task) error {
 		// Ctrl+Z during a turn that has no undo step must not take the turn before it.
 		if interrupted && count == 1 {
-			if stepped, err := m.lastTurnHasStep(t); !stepped {
+			if undoable, err := t.session.LastTurnIsUndoable(t.ctx); !undoable {
 				return err
 			}
 		}
-		return m.undoTurns(t, count)
+		return t.reportUndo(t.session.Undo(t.ctx, session.UndoOptions{Turns: count, Ask: t}))
 	})
 }
 
-func (m *model) lastTurnHasStep(t *task) (bool, error) {
-	turns := m.Agent.Conversation().Turns
-	if err := m.link.Settle(t.ctx); err != nil || len(turns) == 0 {
-		return false, err
-	}
-	return m.link.Status().Latest == turns[len(turns)-1].ID, nil
-}
-
+// interruptTurn stops the running task if it is a turn, and reports whether it was.
 func (m *model) interruptTurn() bool {
 	running := m.task != nil && m.task.activity == working
 	if running {
@@ -49,73 +39,72 @@ func (m *model) interruptTurn() bool {
 	return running
 }
 
-func (m *model) undoTurns(t *task, count int) error {
-	return m.travel(t, func(force bool) (blenderlink.UndoResult, error) { return m.link.Undo(t.ctx, count, force) })
-}
-
 func (m *model) redo(string) tea.Cmd {
 	return m.start("Redoing", func(t *task) error {
-		return m.travel(t, func(force bool) (blenderlink.UndoResult, error) { return m.link.Redo(t.ctx, force) })
+		return t.reportUndo(t.session.Redo(t.ctx, session.UndoOptions{Ask: t}))
 	})
-}
-
-func (m *model) travel(t *task, move func(force bool) (blenderlink.UndoResult, error)) error {
-	travel, err := move(false)
-	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
-		question := fmt.Sprintf("Go ahead, although %s (%s)?", refusal.Message, strings.Join(refusal.Others, ", "))
-		if yes, _ := confirm(t.ctx, m, question, ""); !yes {
-			t.Say("Left as it is.")
-			return context.Canceled
-		}
-		travel, err = move(true)
-	}
-	if err != nil {
-		return err
-	}
-	t.Say(strings.Join(tool.DescribeUndo(travel), "\n"))
-	lines, err := tool.OfferFiles(t.ctx, m.link, tool.UndoneTurnIDs(travel), func(action string) bool {
-		yes, _ := confirm(t.ctx, m, "Put the files back too? That would "+action+".", "")
-		return yes
-	})
-	if len(lines) > 0 {
-		t.Say(strings.Join(lines, "\n"))
-	}
-	return err
 }
 
 func (m *model) retry(string) tea.Cmd {
 	m.interruptTurn()
 	return m.start("Undoing", func(t *task) error {
-		turns := m.Agent.Conversation().Turns
-		if len(turns) == 0 {
-			return errors.New("there is no turn to retry")
+		prompt, undone, retryErr := t.session.Retry(t.ctx, t)
+		err := t.reportUndo(undone, retryErr)
+		if retryErr == nil {
+			t.mailbox.post(promptReturned(prompt))
 		}
-		last := turns[len(turns)-1]
-		if len(last.Receipt) > 0 && last.Status != history.Undone {
-			if m.link.Status().Latest != last.ID {
-				return errors.New("the last turn is not Blender's latest any more: use /undo, or /restore")
-			}
-			if err := m.undoTurns(t, 1); err != nil {
-				return err
-			}
-		}
-		m.mailbox.do(func() { m.composer.Restore(last.Prompt) })
-		return nil
+		return err
 	})
 }
 
-func (m *model) offerUndo(t *task) error {
-	if yes, err := confirm(
-		t.ctx,
-		m,
-		"Turn on Global Undo in Blender's preferences, with at least 32 steps?",
-		"",
-	); !yes {
+// reportUndo says what an undo or a redo did, and offers to put files back.
+func (t *task) reportUndo(result session.UndoResult, err error) error {
+	if errors.Is(err, session.ErrDeclined) {
+		t.Say("Left as it is.")
+		return nil
+	}
+	t.sayLines(result.Lines())
+	if err != nil {
 		return err
 	}
-	if err := m.link.Query(t.ctx, blenderlink.Call{Function: "session.enable_undo"}, nil); err != nil {
+	files, err := t.session.OfferFiles(t.ctx, t, result)
+	t.sayLines(files.Lines())
+	return err
+}
+
+func (m *model) restore(string) tea.Cmd {
+	return m.start("Restoring", func(t *task) error {
+		if !t.session.Status().Connected {
+			if err := m.Connect(t.ctx, t, true); err != nil {
+				return err
+			}
+		}
+		checkpoint, err := t.pickCheckpoint()
+		if err != nil {
+			return err
+		}
+		restored, err := t.session.Restore(t.ctx, checkpoint)
+		if restored.Path == "" {
+			return err
+		}
+		t.emit(agent.Switched{Events: t.session.Events()})
+		t.Say("Restored as " + restored.Path + ". The original file is untouched, and /resume has its later turns.")
+		for _, folder := range restored.LostCaches {
+			t.Say("The cache in " + folder + " was too large to copy and has changed since: bake it again.")
+		}
 		return err
+	})
+}
+
+func (t *task) pickCheckpoint() (session.Checkpoint, error) {
+	saved, err := t.session.Checkpoints(t.ctx)
+	if err != nil {
+		return session.Checkpoint{}, err
 	}
-	t.Say("Undo is on. ↑ brings your prompt back.")
-	return nil
+	choices := make([]string, len(saved))
+	for i, c := range saved {
+		choices[i] = fmt.Sprintf("%s  %s  before: %s", c.Time().Format("Jan 2 15:04:05"), fileName(c.File), c.Prompt)
+	}
+	at, err := t.Pick("Restore which checkpoint? The present scene is kept as one first", choices)
+	return saved[at], err
 }

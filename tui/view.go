@@ -61,7 +61,7 @@ func (m *model) View() tea.View {
 		view.Cursor = cursor
 	}
 	if graphics := m.inspector.Pictures.Outbox(); graphics != "" {
-		m.mailbox.post(func() tea.Cmd { return tea.Raw(graphics) })
+		m.mailbox.post(graphicsDue(graphics))
 	}
 	return view
 }
@@ -92,9 +92,9 @@ func (m *model) panes() []string {
 func (m *model) aboveComposer(room int) (lines []string) {
 	width := m.layout.width
 	if m.dialog != nil {
-		return m.dialog.view(m.theme, width, max(3, room))
+		return m.dialog.View(m.theme, width, max(3, room))
 	}
-	for _, text := range m.Agent.Queue.Waiting() {
+	for _, text := range m.Session.Queue().Waiting() {
 		lines = append(lines, m.theme.Muted.Render(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
 	}
 	lines = lines[max(0, len(lines)-3):]

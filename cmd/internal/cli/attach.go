@@ -5,12 +5,12 @@ import (
 	"errors"
 	"strconv"
 
+	"burin/agent/session"
 	"burin/blenderlink"
-	"burin/tui"
 )
 
 // attach follows "Which Blender" in docs/commands.md.
-func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialogs, again bool) error {
+func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask session.Dialogs, again bool) error {
 	if a.address != "" {
 		return link.Connect(ctx)
 	}
@@ -50,7 +50,7 @@ func (a *app) attach(ctx context.Context, link *blenderlink.Link, ask tui.Dialog
 	return link.Connect(ctx)
 }
 
-func pickBlender(ask tui.Dialogs, running []blenderlink.Instance) (blenderlink.Instance, error) {
+func pickBlender(ask session.Dialogs, running []blenderlink.Instance) (blenderlink.Instance, error) {
 	var choices []string
 	for _, instance := range running {
 		choices = append(choices, instance.String())

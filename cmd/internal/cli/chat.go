@@ -14,6 +14,7 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/provider"
+	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/tui"
 )
@@ -58,14 +59,19 @@ func (a *app) chatOptions() (tui.Options, error) {
 	link := assistant.Runner.Link
 	keepAlive := sync.OnceFunc(func() { go link.KeepAlive() })
 	options := tui.Options{
-		Agent: assistant, Keys: a.config.Bindings, Theme: strings.ToLower(a.config.Get("theme")), Models: a.changeModel,
+		Session: session.New(
+			assistant,
+		),
+		Keys:        a.config.Bindings,
+		Theme:       strings.ToLower(a.config.Get("theme")),
+		Models:      a.changeModel,
 		Pictures:    a.conversationPictures(),
 		HistoryFile: filepath.Join(blenderlink.StateDir(), "prompts.json"),
 		Demo: func(ctx context.Context) (chat.Model, []string, error) {
 			defer keepAlive()
 			return a.startDemo(ctx, link)
 		},
-		Connect: func(ctx context.Context, ask tui.Dialogs, again bool) error {
+		Connect: func(ctx context.Context, ask session.Dialogs, again bool) error {
 			defer keepAlive()
 			return a.attach(ctx, link, ask, again)
 		},
@@ -87,7 +93,7 @@ const noModelGreeting = `No model is set up yet.
 /demo shows what Burin does, with no key, in a Blender of its own.
 /py CODE runs Python in Blender without a model.`
 
-func (a *app) changeModel(ctx context.Context, ask tui.Dialogs, command, argument string) (chat.Model, error) {
+func (a *app) changeModel(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {
 	switch command {
 	case "login":
 		return a.config.Login(ctx, ask, argument)

@@ -1,8 +1,8 @@
-package tui
+// Package terminal deals with what surrounds the chat: tmux, the clipboard, the bell and other programs.
+package terminal
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -10,51 +10,52 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/textfile"
 	"burin/tui/plain"
 )
 
-func inTmux() bool { return os.Getenv("TMUX") != "" }
+// InTmux reports whether the chat runs inside tmux.
+func InTmux() bool { return os.Getenv("TMUX") != "" }
 
 func askTmux(format string) string {
 	answer, _ := exec.Command("tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format).Output()
 	return strings.TrimSpace(string(answer))
 }
 
-// confirmPictures gathers all that names the terminal, since not every one answers when asked.
-func (m *model) confirmPictures() tea.Cmd {
-	names := m.terminalName + " " + os.Getenv("TERM_PROGRAM")
+// Identified holds every name that was found for the terminal.
+type Identified struct{ Names string }
+
+// Identify adds to the name that the terminal reported, since not every terminal answers when asked.
+func Identify(reported string) tea.Cmd {
+	names := reported + " " + os.Getenv("TERM_PROGRAM")
 	if os.Getenv("KONSOLE_VERSION") != "" {
 		names += " konsole"
 	}
 	return func() tea.Msg {
-		if inTmux() {
+		if InTmux() {
 			names += " " + askTmux("#{client_termtype}")
 		}
-		m.mailbox.do(func() { m.inspector.Pictures.Confirm(names) })
-		return nil
+		return Identified{names}
 	}
 }
 
-// copyText goes through tmux where it can, since tmux drops a program's own clipboard sequence by default.
-func copyText(text string) tea.Cmd {
+// Copy goes through tmux where it can, since tmux drops a program's own clipboard sequence by default.
+func Copy(text string) tea.Cmd {
 	text = plain.Text(text)
 	return func() tea.Msg {
 		load := exec.Command("tmux", "load-buffer", "-w", "-")
 		load.Stdin = strings.NewReader(text)
-		if inTmux() && load.Run() == nil {
+		if InTmux() && load.Run() == nil {
 			return nil
 		}
 		return tea.SetClipboard(text)()
 	}
 }
 
-// notify rings if the user is elsewhere. tmux reports focus only with focus-events on, so it is also asked.
-func (m *model) notify(text string) tea.Cmd {
-	blurred := m.blurred
+// Notify rings if the user is elsewhere. tmux reports focus only with focus-events on, so it is also asked.
+func Notify(text string, blurred bool) tea.Cmd {
 	return func() tea.Msg {
-		if !blurred && inTmux() {
+		if !blurred && InTmux() {
 			const watched = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
 			blurred = askTmux(watched) == "0"
 		}
@@ -65,7 +66,8 @@ func (m *model) notify(text string) tea.Cmd {
 	}
 }
 
-func openFile(path string) tea.Cmd {
+// OpenFile shows a file in the desktop's own viewer.
+func OpenFile(path string) tea.Cmd {
 	opener := cmp.Or(map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS], "xdg-open")
 	return func() tea.Msg {
 		_ = exec.Command(opener, path).Run() // the transcript has the path
@@ -73,15 +75,21 @@ func openFile(path string) tea.Cmd {
 	}
 }
 
-func (m *model) openEditor(string) tea.Cmd {
+// Edited is the text that came back from the user's editor.
+type Edited struct {
+	Text string
+	Err  error
+}
+
+// Edit hands the terminal to the user's editor, and reads back at most maxBytes.
+func Edit(draft string, maxBytes int) tea.Cmd {
 	file, err := os.CreateTemp("", "burin-*.md")
 	if err == nil {
-		_, err = file.WriteString(m.composer.Text())
+		_, err = file.WriteString(draft)
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		m.fail(err)
-		return nil
+		return func() tea.Msg { return Edited{Err: err} }
 	}
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	// The variable may hold options, as in "code --wait".
@@ -91,14 +99,7 @@ func (m *model) openEditor(string) tea.Cmd {
 	}
 	return tea.ExecProcess(cmd, func(err error) tea.Msg {
 		defer os.Remove(file.Name())
-		text, unreadable := textfile.Read(file.Name(), agent.MaxPrompt)
-		m.mailbox.do(func() {
-			if err = cmp.Or(err, unreadable); err != nil {
-				m.fail(fmt.Errorf("the editor failed (%w): check $EDITOR", err))
-				return
-			}
-			m.composer.Set(strings.TrimRight(text, "\n"))
-		})
-		return nil
+		text, unreadable := textfile.Read(file.Name(), maxBytes)
+		return Edited{strings.TrimRight(text, "\n"), cmp.Or(err, unreadable)}
 	})
 }

@@ -1,7 +1,6 @@
-package tui
+package dialog
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"strings"
@@ -23,13 +22,21 @@ var refusal = regexp.MustCompile(`(?i)^(n|no|nope|don'?t|do not)($|[\s,.:;!])`)
 
 var choiceKeys = map[string]tool.Choice{"n": tool.No, "y": tool.Once, "t": tool.ForTurn, "c": tool.ForConversation}
 
-// confirmDialog needs a choice's key and then Enter, after a rest. Whatever else is typed goes to the composer,
+// Draft is the composer, which gets what the user types while a Confirm is open.
+type Draft interface {
+	Text() string
+	Set(text string)
+	Insert(text string)
+	Key(msg tea.KeyPressMsg)
+}
+
+// Confirm needs a choice's key and then Enter, after a rest. Whatever else is typed goes to the composer,
 // from where Enter takes a no with its reason.
-type confirmDialog struct {
+type Confirm struct {
 	question, code string
 	// call is set if the question is about a call. Only then does a reason have a reader.
 	call       *tool.Question
-	answer     chan<- tool.Answer
+	composer   Draft
 	quietSince time.Time
 	choice     string
 	offset     int
@@ -39,66 +46,79 @@ type confirmDialog struct {
 	reason    string
 }
 
-func (d *confirmDialog) ready() bool { return time.Since(d.quietSince) >= restBeforeAnswer }
+// NewConfirm returns a question that takes yes or no. Code, if there is any, is shown below it.
+func NewConfirm(composer Draft, question, code string) *Confirm {
+	return &Confirm{question: question, code: code, composer: composer, quietSince: time.Now()}
+}
 
-func (d *confirmDialog) key(m *model, msg tea.KeyPressMsg) {
+// NewApproval returns the question whether a call may run, scrolled to the line that causes it.
+func NewApproval(composer Draft, question tool.Question) *Confirm {
+	d := NewConfirm(composer, "This call wants to "+question.Action, tool.Source(question.Call))
+	d.call, d.offset = &question, max(0, question.Line-2)
+	return d
+}
+
+func (d *Confirm) ready() bool { return time.Since(d.quietSince) >= restBeforeAnswer }
+
+// Key implements Dialog.
+func (d *Confirm) Key(msg tea.KeyPressMsg) Result {
 	name := msg.String()
 	if step, scrolls := scrollKeys[name]; scrolls {
 		d.offset += step
-		return
+		return nil
 	}
 	switch {
 	case d.choice != "" && name == "enter":
-		d.answer <- tool.Answer{Choice: choiceKeys[strings.ToLower(d.choice)]}
-		m.dialog = nil
+		return Answered{Choice: choiceKeys[strings.ToLower(d.choice)]}
 	case d.reason != "" && name == "enter":
-		m.composer.Set(d.draft)
-		d.answer <- tool.Answer{Reason: d.reason}
-		m.dialog = nil
+		d.composer.Set(d.draft)
+		return Answered{Reason: d.reason}
 	case d.choice != "" && name == "backspace":
 		d.choice = ""
 	case d.choice == "" && d.reason == "" && d.ready() && d.offers(msg.Text):
 		d.choice = msg.Text
 	default:
-		d.typed(m, "")
+		d.Paste("")
 		if name != "enter" {
-			m.composer.Key(msg)
+			d.composer.Key(msg)
 		}
-		d.readReason(m)
+		d.readReason()
 	}
+	return nil
 }
 
-func (d *confirmDialog) offers(key string) bool {
+func (d *Confirm) offers(key string) bool {
 	choice, known := choiceKeys[strings.ToLower(key)]
 	return known && (choice <= tool.Once || d.inFolder() != "")
 }
 
-func (d *confirmDialog) inFolder() string {
+func (d *Confirm) inFolder() string {
 	if d.call == nil {
 		return ""
 	}
 	return d.call.InFolder
 }
 
-// typed shows that the user is still writing, so a key that was held back belongs to their text.
-func (d *confirmDialog) typed(m *model, text string) {
-	if d.reason == "" && (d.ready() || m.composer.Text() == "") {
-		d.draft, d.answering = m.composer.Text(), true
+// Paste implements Dialog. The user is still writing, so a key that was held back as a choice joins their text.
+func (d *Confirm) Paste(text string) {
+	if d.reason == "" && (d.ready() || d.composer.Text() == "") {
+		d.draft, d.answering = d.composer.Text(), true
 	}
-	m.composer.Insert(d.choice + text)
+	d.composer.Insert(d.choice + text)
 	d.choice, d.quietSince = "", time.Now()
-	d.readReason(m)
+	d.readReason()
 }
 
-func (d *confirmDialog) readReason(m *model) {
+func (d *Confirm) readReason() {
 	d.reason = ""
-	added, appended := strings.CutPrefix(m.composer.Text(), d.draft)
+	added, appended := strings.CutPrefix(d.composer.Text(), d.draft)
 	if added = strings.TrimSpace(added); d.answering && appended && refusal.MatchString(added) {
 		d.reason = added
 	}
 }
 
-func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
+// View implements Dialog.
+func (d *Confirm) View(theme style.Theme, width, height int) []string {
 	lines := []string{theme.Heading(theme.Warn.Bold(true).Render("Approval needed"), width)}
 	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.2000s", d.question)), style.Bold, width)
 	question = append(question, d.details(theme, width)...)
@@ -115,6 +135,11 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 			more = fmt.Sprintf("↑↓ lines %d-%d of %d ", d.offset+1, d.offset+room, len(code))
 		}
 	}
+	return append(lines, style.Spread(d.prompt(theme), theme.Muted.Render(more), width))
+}
+
+// prompt says what the next key does.
+func (d *Confirm) prompt(theme style.Theme) string {
 	prompt := theme.Muted.Render(" (waiting for you to stop typing)")
 	switch {
 	case d.reason != "" && d.call != nil:
@@ -134,10 +159,10 @@ func (d *confirmDialog) view(theme style.Theme, width, height int) []string {
 			prompt += ", or type " + style.Bold.Render("no") + " and why"
 		}
 	}
-	return append(lines, style.Spread(prompt, theme.Muted.Render(more), width))
+	return prompt
 }
 
-func (d *confirmDialog) details(theme style.Theme, width int) (lines []string) {
+func (d *Confirm) details(theme style.Theme, width int) (lines []string) {
 	if d.call == nil {
 		return nil
 	}
@@ -152,25 +177,4 @@ func (d *confirmDialog) details(theme style.Theme, width int) (lines []string) {
 		lines = append(lines, style.Wrap(" ", "Blender stands still until you answer.", theme.Muted, width)...)
 	}
 	return lines
-}
-
-func (d *confirmDialog) ask(ctx context.Context, m *model) (tool.Answer, error) {
-	answer := make(chan tool.Answer, 1)
-	d.answer, d.quietSince = answer, time.Now()
-	return await(ctx, m, d, answer)
-}
-
-func confirm(ctx context.Context, m *model, question, code string) (bool, error) {
-	answer, err := (&confirmDialog{question: question, code: code}).ask(ctx, m)
-	return answer.Choice != tool.No, err
-}
-
-func (m *model) askApproval(ctx context.Context, question tool.Question) (tool.Answer, error) {
-	d := &confirmDialog{
-		question: "This call wants to " + question.Action,
-		code:     tool.Source(question.Call),
-		call:     &question,
-	}
-	d.offset = max(0, question.Line-2)
-	return d.ask(ctx, m)
 }

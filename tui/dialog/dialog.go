@@ -1,0 +1,42 @@
+// Package dialog holds the questions that open above the composer. A dialog knows nothing of who asked:
+// it takes keys until it has a Result.
+package dialog
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent/tool"
+	"burin/tui/style"
+)
+
+// Dialog gets the keyboard while it is open.
+type Dialog interface {
+	// Key returns nil for as long as the dialog stays open.
+	Key(msg tea.KeyPressMsg) Result
+	// Paste adds text. Nothing in it acts as a key.
+	Paste(text string)
+	View(theme style.Theme, width, height int) []string
+}
+
+// Result is how a dialog ended: Picked, Entered, Answered or Closed.
+type Result interface{ isResult() }
+
+// Picked is the result of a Picker: the index of the choice.
+type Picked int
+
+// Entered is the result of an Input.
+type Entered string
+
+// Answered is the result of a Confirm.
+type Answered tool.Answer
+
+// Closed is the result of the Help.
+type Closed struct{}
+
+func (Picked) isResult()   {}
+func (Entered) isResult()  {}
+func (Answered) isResult() {}
+func (Closed) isResult()   {}
+
+// scrollKeys gives the lines by which a key scrolls a dialog.
+var scrollKeys = map[string]int{"up": -1, "down": 1, "pgup": -10, "pgdown": 10}

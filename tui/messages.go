@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/session"
+	"burin/tui/dialog"
+)
+
+// Messages that a task sends to the model.
+type (
+	// agentEvent is the progress of a turn.
+	agentEvent struct{ event agent.Event }
+	// notice is a line for the transcript.
+	notice string
+	// questionAsked opens a dialog, whose result goes to answer.
+	questionAsked struct {
+		dialog dialog.Dialog
+		answer chan<- dialog.Result
+	}
+	// questionWithdrawn closes a dialog whose answer nobody waits for any more.
+	questionWithdrawn struct{ dialog dialog.Dialog }
+	// promptEnded follows a turn with the model. Answered says that the model replied at least once.
+	promptEnded struct {
+		prompt   agent.Prompt
+		answered bool
+		err      error
+	}
+	// promptReturned puts an earlier prompt back in the composer.
+	promptReturned string
+	// modelChanged follows /login, /model and /effort.
+	modelChanged struct{ info chat.Info }
+	// demoReady says that the demo's Blender is up.
+	demoReady struct {
+		standIn chat.Model
+		prompts []string
+	}
+	// readyToLeave says that no unsaved work is in the way of quitting.
+	readyToLeave struct{}
+	// taskEnded is the last message of every task.
+	taskEnded struct{ err error }
+)
+
+// Messages from Blender, timers and other background work.
+type (
+	blenderChanged struct{}
+	outlineRead    struct {
+		outline session.Outline
+		err     error
+	}
+	outlinePauseEnded struct{}
+	// namesFound completes word, which starts with @.
+	namesFound struct {
+		word  string
+		names []session.Name
+	}
+	pictureRead struct {
+		image chat.Image
+		err   error
+	}
+	// graphicsDue holds escape sequences that send a picture to the terminal.
+	graphicsDue string
+	tick        struct{}
+)

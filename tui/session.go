@@ -1,0 +1,58 @@
+package tui
+
+import (
+	"context"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/history"
+	"burin/agent/session"
+	"burin/agent/tool"
+	"burin/agent/trust"
+	"burin/blenderlink"
+)
+
+// Session is all that the screen can ask of the rest of Burin. Package session implements and documents it.
+type Session interface {
+	// Turns.
+	Ask(ctx context.Context, prompt agent.Prompt, emit func(agent.Event)) error
+	RunShortcut(ctx context.Context, shortcut session.Shortcut, emit func(agent.Event)) error
+	Queue() *agent.Queue
+
+	// Going back.
+	Undo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
+	Redo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
+	Retry(ctx context.Context, ask session.Confirmer) (string, session.UndoResult, error)
+	LastTurnIsUndoable(ctx context.Context) (bool, error)
+	OfferFiles(ctx context.Context, ask session.Confirmer, undone session.UndoResult) (session.FilesResult, error)
+	OfferToEnableUndo(ctx context.Context, ask session.Confirmer) (bool, error)
+	Checkpoints(ctx context.Context) ([]session.Checkpoint, error)
+	Restore(ctx context.Context, checkpoint session.Checkpoint) (session.Restored, error)
+
+	// The conversation.
+	Events() []agent.Event
+	StoredEvents() func() ([]agent.Event, error)
+	Follow() (switched bool, err error)
+	StartOver()
+	Conversations() []history.Listing
+	Resume(id string) error
+	Compact(ctx context.Context, emit func(agent.Event)) error
+	Export(ask session.Confirmer, path string) (session.Exported, error)
+
+	// Blender.
+	Status() blenderlink.Status
+	Watch(changed func(blenderlink.Status)) (stop func())
+	Outline(ctx context.Context, rows int) (session.Outline, error)
+	Names(ctx context.Context, part string) ([]session.Name, error)
+	Credits(ctx context.Context) (string, error)
+	ShowCode(ctx context.Context, name, code string, line int) (string, error)
+	OfferSave(ctx context.Context, ask session.Dialogs) error
+
+	// Settings.
+	Model() chat.Model
+	SetModel(model chat.Model)
+	Policy() tool.Policy
+	SetPolicy(policy tool.Policy)
+	SetApprovers(calls tool.Approver, files trust.Asker)
+	WithoutSecrets(text string) string
+}

@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"burin/tui/pictures"
+	"burin/tui/terminal"
+)
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmds []tea.Cmd
+	if batch, ok := msg.(delivery); ok {
+		cmds = append(cmds, m.mailbox.receive)
+		for _, posted := range batch {
+			cmds = append(cmds, m.handle(posted))
+		}
+	} else {
+		cmds = append(cmds, m.handle(msg))
+	}
+	return m, tea.Batch(append(cmds, m.animate())...)
+}
+
+// handle lists everything that can happen to the chat.
+func (m *model) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	// From the user and the terminal.
+	case tea.KeyPressMsg:
+		return m.key(msg)
+	case tea.PasteMsg:
+		return m.paste(msg.Content)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case tea.WindowSizeMsg:
+		m.layout.width, m.layout.height = msg.Width, msg.Height
+		m.composer.Resize(msg.Width, msg.Height/3)
+		return m.refreshOutline()
+	case tea.BackgroundColorMsg:
+		if m.Theme != "dark" && m.Theme != "light" {
+			m.setTheme(msg.IsDark())
+		}
+	case tea.FocusMsg:
+		m.blurred = false
+	case tea.BlurMsg:
+		m.blurred = true
+	case tea.TerminalVersionMsg:
+		m.terminalName = msg.Name
+	case uv.KittyGraphicsEvent:
+		if msg.Options.ID == pictures.QueryID && string(msg.Payload) == "OK" {
+			return terminal.Identify(m.terminalName)
+		}
+	case terminal.Identified:
+		m.inspector.Pictures.Confirm(msg.Names)
+	case terminal.Edited:
+		if msg.Err != nil {
+			m.fail(fmt.Errorf("the editor failed (%w): check $EDITOR", msg.Err))
+		} else {
+			m.composer.Set(msg.Text)
+		}
+
+	// From the running task.
+	case agentEvent:
+		return m.apply(msg.event)
+	case notice:
+		m.say(string(msg))
+	case questionAsked:
+		m.dialog, m.answer, m.browsing = msg.dialog, msg.answer, false
+		return terminal.Notify("Burin has a question", m.blurred)
+	case questionWithdrawn:
+		if m.dialog == msg.dialog {
+			m.closeDialog()
+		}
+	case promptEnded:
+		m.finishPrompt(msg)
+	case promptReturned:
+		m.composer.Restore(string(msg))
+	case modelChanged:
+		m.ModelName, m.meter.limit, m.Greeting = msg.info.Name, msg.info.ContextTokens, nil
+	case demoReady:
+		m.beginDemo(msg)
+	case readyToLeave:
+		return tea.Quit
+	case taskEnded:
+		return m.finishTask(msg.err)
+
+	// From Blender, timers and other background work.
+	case blenderChanged:
+		return m.followBlender()
+	case outlineRead:
+		return m.showOutline(msg)
+	case outlinePauseEnded:
+		m.outlining = false
+		return m.refreshOutline()
+	case namesFound:
+		if m.composer.Word() == msg.word {
+			m.composer.Menu = nameMenu(msg.names)
+		}
+	case pictureRead:
+		m.finishAttaching(msg)
+	case graphicsDue:
+		return tea.Raw(string(msg))
+	case tick:
+		m.ticking = false
+	}
+	return nil
+}
