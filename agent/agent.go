@@ -34,7 +34,8 @@ type Agent struct {
 	pid          int
 	window       window
 	instructions instructions
-	unsaved      bool
+	// saveFailed keeps a full disk from being reported at every record.
+	saveFailed bool
 }
 
 // Conversation returns the current conversation.
@@ -59,7 +60,9 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 	next := a.Conversation()
 	switch {
 	case place == a.place || place.Document == "":
+		// Nothing has changed, or Blender has not answered yet.
 	case place.Document == a.place.Document:
+		// The open file was saved under another name.
 		next, err = a.Store.Move(next, place)
 	case place.File == a.place.File && (place.File != "" || state.PID != a.pid) && a.place.Document != "":
 		// The same file again, or a Blender that came back: the chat carries on.
@@ -74,11 +77,8 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 		a.use(next)
 	}
 	for _, turn := range next.Turns {
-		if status := cmp.Or(
-			state.Undone[turn.ID],
-			history.Applied,
-		); turn.Document == place.Document &&
-			status != turn.Status {
+		status := cmp.Or(state.Undone[turn.ID], history.Applied)
+		if turn.Document == place.Document && status != turn.Status {
 			err = cmp.Or(err, next.Append(history.Record{Turn: turn.ID, Status: status}))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"burin/agent/chat"
+	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	. "burin/blenderlink/blendertest"
@@ -75,16 +76,13 @@ func (d *desk) run(code string, answers ...tool.Choice) string {
 }
 
 func (d *desk) undo(turns int, agree bool) string {
-	travel, err := d.b.Link.Undo(d.t.Context(), turns, false)
+	s := session.OnLink(d.b.Link)
+	undone, err := s.Undo(d.t.Context(), session.UndoOptions{Turns: turns})
 	Must(d.t, err)
-	lines, err := tool.OfferFiles(
-		d.t.Context(),
-		d.b.Link,
-		tool.UndoneTurnIDs(travel),
-		func(string) bool { return agree },
-	)
+	answer := session.ConfirmFunc(func(session.Question) (bool, error) { return agree, nil })
+	files, err := s.OfferFiles(d.t.Context(), answer, undone)
 	Must(d.t, err)
-	return d.short(strings.Join(lines, "\n"))
+	return d.short(strings.Join(files.Lines(), "\n"))
 }
 
 // disk lists the folder, with the contents of short files.

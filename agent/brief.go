@@ -37,14 +37,14 @@ func checkPrompt(prompt Prompt) error {
 	return nil
 }
 
-// brief adds the prompt, with what the model needs to know of the scene and of what happened since its last turn.
-func (t *turnLoop) brief(prompt Prompt) error {
+// addPrompt adds the prompt, with what the model needs to know of the scene and of what happened since its last turn.
+func (t *turnLoop) addPrompt(prompt Prompt) error {
 	t.loadInstructions()
 	scene := t.blender.Run([]chat.ToolCall{{Name: toolset.SceneInfo}}, func(tool.Update) {})[0]
 	if scene.Status != tool.OK {
 		return cmp.Or(context.Cause(t.blender.Context()), scene.Err, errors.New(scene.Text))
 	}
-	notes := slices.Concat(t.staleFileNote(), t.untoldNotes())
+	notes := slices.Concat(t.staleFileNote(), t.notesOnUndoAndCommands())
 	meanwhile, err := t.blender.ChangesByOthers()
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (t *turnLoop) brief(prompt Prompt) error {
 	return nil
 }
 
-func (t *turnLoop) untoldNotes() (notes []string) {
+func (t *turnLoop) notesOnUndoAndCommands() (notes []string) {
 	for _, earlier := range t.conversation.ChangedSinceReply {
 		switch {
 		case earlier.Status != history.Applied:
@@ -79,7 +79,7 @@ func (t *turnLoop) staleFileNote() []string {
 	var edits []*history.StoredTurn
 	for _, earlier := range t.conversation.Turns {
 		if earlier.Document == t.place.Document && earlier.Model != "" && earlier.Answered() {
-			return nil // it has been told
+			return nil // the model has already worked on the file as it is open now
 		}
 		if earlier.Document != t.place.Document && len(earlier.Receipt) > 0 && earlier.Status != history.Undone {
 			edits = append(edits, earlier)

@@ -37,8 +37,8 @@ func checkContext(info chat.Info) error {
 	)
 }
 
-// fit compacts when the conversation nears the model's limit, and then by half, so that it stays rare.
-func (t *turnLoop) fit(ctx context.Context) error {
+// fitContext compacts a conversation that nears the model's limit. It aims for half, so that this is seldom needed.
+func (t *turnLoop) fitContext(ctx context.Context) error {
 	info := t.Model.Info(ctx)
 	if err := checkContext(info); err != nil {
 		return err
@@ -78,30 +78,23 @@ func (a *Agent) compact(ctx context.Context, target int, emit func(Event)) bool 
 		}
 		compaction := a.conversation.Compaction
 		compaction.Summary, compaction.Summarised = summary, a.window.marks[cut]
-		a.apply(compaction)
+		a.applyCompaction(compaction)
 	}
 	if a.window.estimate >= estimated {
 		return false
 	}
-	emit(
-		Notice{
-			fmt.Sprintf(
-				"Compacted the conversation from about %d to %d tokens. The stored history stays whole.",
-				before,
-				a.window.tokens(),
-			),
-		},
-	)
+	const text = "Compacted the conversation from about %d to %d tokens. The stored history stays whole."
+	emit(Notice{fmt.Sprintf(text, before, a.window.tokens())})
 	return true
 }
 
 func (a *Agent) trim(kept int) {
 	compaction := a.conversation.Compaction
 	compaction.Trimmed = a.window.marks[a.window.cut(kept)]
-	a.apply(compaction)
+	a.applyCompaction(compaction)
 }
 
-func (a *Agent) apply(compaction history.Compaction) {
+func (a *Agent) applyCompaction(compaction history.Compaction) {
 	_ = a.conversation.Append(history.Record{Compaction: &compaction}) // the turn's next record reports a full disk
 	old := a.window
 	a.window = newWindow(a.conversation)
@@ -119,19 +112,19 @@ func (a *Agent) summarise(ctx context.Context, messages []*chat.Message, emit fu
 		}
 	}
 	room := min(cmp.Or(a.Model.Info(ctx).ContextTokens, assumedContext), a.window.tokens()) * bytesPerToken / 2
-	text := middleOut(transcript.String(), room)
+	text := dropMiddle(transcript.String(), room)
 	request := chat.Request{System: summaryRequest, Messages: []*chat.Message{{Role: chat.User, Text: text}}}
 	reply, err := a.Model.Stream(ctx, request, func(chat.Delta) {})
 	if err != nil || strings.TrimSpace(reply.Text) == "" {
 		if ctx.Err() == nil {
 			emit(Notice{"The model gave no summary, so it keeps the start and the end of the earlier turns."})
 		}
-		return middleOut(text, 2000)
+		return dropMiddle(text, 2000)
 	}
-	return middleOut(reply.Text, 4000)
+	return dropMiddle(reply.Text, 4000)
 }
 
-func middleOut(text string, limit int) string {
+func dropMiddle(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

@@ -48,24 +48,25 @@ func (t *turnLoop) overLimit(round int) error {
 
 const maxSameFailures = 3
 
-// repeats notices a model that is going in circles.
-type repeats struct {
+// repeatedFailures notices a model that is going in circles.
+type repeatedFailures struct {
 	failure string
 	count   int
 }
 
-func (r *repeats) check(calls []chat.ToolCall, results []tool.Result) error {
+func (r *repeatedFailures) check(calls []chat.ToolCall, results []tool.Result) error {
 	for i, result := range results {
 		switch {
 		case result.Err != nil:
 			return result.Err
 		case result.Status == tool.OK && !result.Receipt.Empty():
-			*r = repeats{} // progress; a look-up in between is none
+			*r = repeatedFailures{} // only an edit counts as progress, not a look-up
 		case result.Status == tool.Failed || result.Status == tool.Declined:
 			if failure := calls[i].Name + ": " + result.Text; failure != r.failure {
-				*r = repeats{failure: failure}
+				*r = repeatedFailures{failure: failure}
 			}
-			if r.count++; r.count >= maxSameFailures {
+			r.count++
+			if r.count >= maxSameFailures {
 				return fmt.Errorf(
 					"a call failed the same way %d times (%.200s): reword the request, or try another model",
 					r.count,

@@ -19,7 +19,7 @@ const (
 
 func (t *turnLoop) loop() error {
 	ctx := t.blender.Context()
-	var failures repeats
+	var failures repeatedFailures
 	for round := 1; ; round++ {
 		reply, err := t.request(ctx)
 		if err != nil {
@@ -27,7 +27,7 @@ func (t *turnLoop) loop() error {
 		}
 		var results []tool.Result
 		if reply.Truncated {
-			results = t.refuseHalfMade(reply.Calls)
+			results = t.refuseTruncatedCalls(reply.Calls)
 		} else {
 			results = t.run(reply.Calls)
 		}
@@ -49,7 +49,7 @@ func (t *turnLoop) loop() error {
 func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 	compacted := false
 	for attempt := 0; ; attempt++ {
-		if err := t.fit(ctx); err != nil {
+		if err := t.fitContext(ctx); err != nil {
 			return chat.Reply{}, err
 		}
 		request := chat.Request{System: t.system(), Tools: t.Runner.Tools.Specs(), Messages: t.window.messages}
@@ -92,7 +92,7 @@ func (t *turnLoop) accept(ctx context.Context, reply chat.Reply) error {
 		reply.Replay = nil
 		t.emit(Notice{"The reply hit the model's length limit."})
 	}
-	entry := &history.Entry{Message: t.cleaned(reply.Message), Usage: &reply.Usage}
+	entry := &history.Entry{Message: t.withoutSecrets(reply.Message), Usage: &reply.Usage}
 	t.add(entry)
 	t.window.calibrate(reply.Usage)
 	t.spent.Add(reply.Usage)
@@ -100,7 +100,7 @@ func (t *turnLoop) accept(ctx context.Context, reply chat.Reply) error {
 	return nil
 }
 
-func (t *turnLoop) refuseHalfMade(calls []chat.ToolCall) (results []tool.Result) {
+func (t *turnLoop) refuseTruncatedCalls(calls []chat.ToolCall) (results []tool.Result) {
 	for _, call := range calls {
 		result := tool.Result{Status: tool.Failed, Text: "Not run: the reply hit the length limit. Send smaller calls."}
 		t.report(tool.Update{Call: call, Result: &result})

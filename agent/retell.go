@@ -1,6 +1,9 @@
 package agent
 
 import (
+	"slices"
+	"strings"
+
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/tool"
@@ -40,10 +43,23 @@ func storedResult(entry *history.Entry) *tool.Result {
 		return &tool.Result{Status: tool.Stopped, Text: interrupted}
 	}
 	return &tool.Result{
-		Status:   entry.Call.Status,
-		Text:     entry.Text,
-		Images:   entry.Images,
-		Line:     entry.Call.Line,
-		Duration: entry.Call.Duration,
+		Status:       entry.Call.Status,
+		Text:         entry.Text,
+		Images:       entry.Images,
+		Line:         entry.Call.Line,
+		Duration:     entry.Call.Duration,
+		ReceiptLines: storedReceiptLines(entry),
 	}
+}
+
+// storedReceiptLines also reads the history of Burin 0.2.0, where only a heading marks the start of a receipt.
+func storedReceiptLines(entry *history.Entry) int {
+	if entry.Call.ReceiptLines > 0 || !entry.Call.Changed {
+		return entry.Call.ReceiptLines
+	}
+	lines := strings.Split(entry.Text, "\n")
+	if heading := slices.Index(lines, "Receipt:"); heading >= 0 {
+		return len(lines) - heading
+	}
+	return 0
 }

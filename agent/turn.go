@@ -11,9 +11,8 @@ import (
 )
 
 // ErrNoModel says that no model is set up.
-var ErrNoModel = errors.New(
-	"no model is set up: run `burin login` (/login in the chat), or set a key such as DEEPSEEK_API_KEY, or BURIN_BASE_URL and BURIN_MODEL",
-)
+var ErrNoModel = errors.New("no model is set up: run `burin login` (/login in the chat), " +
+	"or set a key such as DEEPSEEK_API_KEY, or BURIN_BASE_URL and BURIN_MODEL")
 
 // Prompt is what the user sends.
 type Prompt struct {
@@ -29,7 +28,7 @@ type turnLoop struct {
 	spent   chat.Usage
 }
 
-// Ask runs a turn with the model. An error that comes before Started has left no trace.
+// Ask runs a turn with the model. If it fails before Started, nothing was changed or stored.
 func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error {
 	if a.Model == nil {
 		return ErrNoModel
@@ -43,8 +42,8 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 		defer cancel()
 	}
 	prompt.Text = a.Runner.WithoutSecrets(prompt.Text)
-	return a.within(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turnLoop) error {
-		if err := t.brief(prompt); err != nil {
+	return a.runTurn(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turnLoop) error {
+		if err := t.addPrompt(prompt); err != nil {
 			return err
 		}
 		return t.loop()
@@ -53,9 +52,9 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 
 // Do runs calls as a turn without the model, which is told about it with the next prompt.
 func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emit func(Event)) error {
-	return a.within(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turnLoop) error {
+	return a.runTurn(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turnLoop) error {
 		request := chat.Message{Role: chat.Assistant, Calls: calls}
-		t.add(&history.Entry{Message: t.cleaned(request)})
+		t.add(&history.Entry{Message: t.withoutSecrets(request)})
 		emit(Replied{Message: &request})
 		for _, result := range t.run(calls) {
 			if result.Status != tool.OK {
@@ -69,15 +68,15 @@ func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emi
 // ErrCallFailed ends a turn without a model. The call's result has the details.
 var ErrCallFailed = errors.New("a call did not succeed")
 
-// within opens a turn in Blender and in the history, does the work, and closes both whatever happens.
-func (a *Agent) within(
+// runTurn opens a turn in Blender and in the history, does the work, and closes both whatever happens.
+func (a *Agent) runTurn(
 	ctx context.Context,
 	prompt Prompt,
 	model string,
 	emit func(Event),
 	work func(*turnLoop) error,
 ) error {
-	// The conversation must follow the file and the undos of this moment, not of the last event.
+	// Blender may have opened another file or undone a turn since its last event, so ask it first.
 	if err := a.Runner.Link.Settle(ctx); err != nil {
 		return err
 	}
@@ -138,10 +137,10 @@ func (t *turnLoop) record(record history.Record) {
 
 // noteSaving reports a failure to save once, not at every record.
 func (t *turnLoop) noteSaving(err error) {
-	if err != nil && !t.unsaved {
+	if err != nil && !t.saveFailed {
 		t.emit(Notice{err.Error()})
 	}
-	t.unsaved = err != nil
+	t.saveFailed = err != nil
 }
 
 func (t *turnLoop) add(entry *history.Entry) {
@@ -151,7 +150,7 @@ func (t *turnLoop) add(entry *history.Entry) {
 	}
 }
 
-func (t *turnLoop) cleaned(message chat.Message) chat.Message {
+func (t *turnLoop) withoutSecrets(message chat.Message) chat.Message {
 	message.Calls = append([]chat.ToolCall(nil), message.Calls...)
 	for i, call := range message.Calls {
 		message.Calls[i].Arguments = t.Runner.WithoutSecrets(call.Arguments)

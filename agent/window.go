@@ -39,7 +39,13 @@ func newWindow(c *history.Conversation) window {
 		abandoned := !turn.Ended.IsZero() && !turn.Answered()
 		for position, entry := range turn.Entries {
 			mark := history.Mark{Turn: turn.ID, Entry: position}
-			summarised, trimmed = summarised && mark != compaction.Summarised, trimmed && mark != compaction.Trimmed
+			// Each mark names the first entry that is no longer affected.
+			if mark == compaction.Summarised {
+				summarised = false
+			}
+			if mark == compaction.Trimmed {
+				trimmed = false
+			}
 			if summarised || abandoned || turn.Model == "" || entry.Role == chat.Tool {
 				continue
 			}

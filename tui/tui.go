@@ -60,8 +60,9 @@ type model struct {
 	answer chan<- dialog.Result
 	layout layout
 
-	task      *task
-	replay    *replay
+	task   *task
+	replay *replay
+	// afterTask holds commands that were given while a task ran.
 	afterTask []func() tea.Cmd
 	blender   blenderlink.Status
 	meter     meter
@@ -69,11 +70,14 @@ type model struct {
 	outlined  blenderlink.State
 	outlining bool
 	attached  []chat.Image
+	// attaching counts the pictures that are still being read.
 	attaching int
 
 	browsing, blurred, ticking bool
-	flash, terminalName        string
-	lastCtrlC                  time.Time
+	// flash replaces the key hints until the next key.
+	flash        string
+	terminalName string
+	lastCtrlC    time.Time
 }
 
 // Run shows the chat until the user leaves.

@@ -50,6 +50,8 @@ type CallFacts struct {
 	Duration time.Duration `json:"nanoseconds"`
 	Line     int           `json:"line,omitempty"`
 	Changed  bool          `json:"changed,omitempty"`
+	// ReceiptLines is that of tool.Result. Burin 0.2.0 did not store it.
+	ReceiptLines int `json:"receipt_lines,omitempty"`
 }
 
 // ResultEntry records a call's result.
@@ -57,11 +59,12 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 	return &Entry{
 		Message: chat.Message{Role: chat.Tool, CallID: call.ID, Text: result.Text, Images: result.Images},
 		Call: &CallFacts{
-			Tool:     call.Name,
-			Status:   result.Status,
-			Duration: result.Duration,
-			Line:     result.Line,
-			Changed:  !result.Receipt.Empty(),
+			Tool:         call.Name,
+			Status:       result.Status,
+			Duration:     result.Duration,
+			Line:         result.Line,
+			Changed:      !result.Receipt.Empty(),
+			ReceiptLines: result.ReceiptLines,
 		},
 	}
 }

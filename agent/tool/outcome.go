@@ -25,7 +25,8 @@ func (j *Job) completeResult(result Result, err error) Result {
 	result.Status = cmp.Or(result.Status, OK)
 	result.Receipt = j.receipt
 	changes := describe(j.receipt, true)
-	if len(changes) > 0 {
+	ownText, hasChanges := result.Text, len(changes) > 0
+	if hasChanges {
 		changes = append([]string{receiptHeading}, changes...)
 	} else if result.Status == OK && (j.receipt != nil || result.Text == "") {
 		changes = []string{"Nothing changed."}
@@ -33,6 +34,10 @@ func (j *Job) completeResult(result Result, err error) Result {
 	result.Text = joinLines(result.Text, joinLines(changes...))
 	if len(j.byOthers) > 0 {
 		result.Text = joinLines(result.Text, "Meanwhile the user or another client changed:", joinLines(j.byOthers...))
+	}
+	if hasChanges {
+		receiptText := strings.TrimPrefix(result.Text[len(ownText):], "\n")
+		result.ReceiptLines = strings.Count(receiptText, "\n") + 1
 	}
 	return result
 }

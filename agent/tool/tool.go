@@ -57,6 +57,8 @@ type Result struct {
 	Text    string               `json:"text"`
 	Images  []chat.Image         `json:"images,omitempty"`
 	Receipt *blenderlink.Receipt `json:"receipt,omitempty"`
+	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.
+	ReceiptLines int `json:"-"`
 	// Line is the script's failing line.
 	Line     int           `json:"line,omitempty"`
 	Duration time.Duration `json:"nanoseconds"`
@@ -66,8 +68,8 @@ type Result struct {
 
 // TextWithoutReceipt returns Text without the receipt at its end, for where the receipt is shown on its own.
 func (r Result) TextWithoutReceipt() string {
-	before, _, _ := strings.Cut("\n"+r.Text, "\n"+receiptHeading+"\n")
-	return strings.TrimPrefix(before, "\n")
+	lines := strings.Split(r.Text, "\n")
+	return strings.Join(lines[:max(0, len(lines)-r.ReceiptLines)], "\n")
 }
 
 const receiptHeading = "Receipt:"
