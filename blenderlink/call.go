@@ -13,13 +13,16 @@ type Call struct {
 	Arguments any
 	// Edits says that the function writes. For a script the add-on decides.
 	Edits bool
-	// Approved lets a script have any effect outside undo, and Permit some.
+	// Approved lets a script have any effect outside undo.
 	Approved bool
-	Permit   Permit
-	// CanAnswer lets a script that cannot be run again pause as Asking, where it would end as Blocked.
+	// Permit lets a script have only the effects that it lists.
+	Permit Permit
+	// CanAnswer says that the client can answer a question while the script waits. A script that cannot be run again
+	// from the start then pauses as Asking. Without this it would end as Blocked.
 	CanAnswer bool
 	// AtOnce does not wait while the user drags or renders.
-	AtOnce    bool
+	AtOnce bool
+	// LoadsFile says that the function opens another .blend file.
 	LoadsFile bool
 	// Seconds is the time limit; zero means 60.
 	Seconds float64
@@ -46,7 +49,7 @@ type Outcome struct {
 	Value  json.RawMessage `json:"value"`
 	Output string          `json:"output"`
 	Error  *ScriptError    `json:"error"`
-	// Question is what a Blocked or Asking call needs leave for, and Effect the first of its effects.
+	// Question is what a Blocked or Asking call needs approval for, and Effect the first of its effects.
 	Question *Question `json:"question"`
 	Effect   *Effect   `json:"effect"`
 	// Request identifies an Asking call.

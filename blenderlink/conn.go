@@ -17,7 +17,7 @@ type request map[string]any
 // conn is one connection. Sending never blocks, so a stuck Blender cannot hang a caller.
 type conn struct {
 	stream io.ReadWriteCloser
-	// Ids are unique across connections, because outcomes are asked for by id after a reconnect.
+	// prefix makes request ids unique across connections, because after a reconnect outcomes are asked for by id.
 	prefix string
 	wake   chan struct{}
 	done   chan struct{}
@@ -52,16 +52,18 @@ func (c *conn) send(requests ...request) []*reply {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	replies := make([]*reply, len(requests))
-	var failure error
+	var failure error // once a request cannot be encoded, the later ones fail with it
 	for i, fields := range requests {
 		c.sent++
 		r := &reply{id: c.prefix + strconv.Itoa(c.sent), conn: c, frame: make(chan frame, 1), err: failure}
-		replies[i], fields["id"] = r, r.id
+		replies[i] = r
+		fields["id"] = r.id
 		if failure != nil {
 			continue
 		}
 		var data []byte
-		if data, failure = encodeFrame(fields); failure != nil {
+		data, failure = encodeFrame(fields)
+		if failure != nil {
 			r.err = failure
 			continue
 		}

@@ -73,7 +73,7 @@ func readInstance(path string) (instance Instance, err error) {
 	return instance, err
 }
 
-// listens is false only for a refusal: a stuck Blender's backlog may be full.
+// listens returns false only if the connection is refused. A timeout may come from a Blender that is merely stuck.
 func listens(instance Instance) bool {
 	probe, err := net.DialTimeout("tcp", instance.address(), 200*time.Millisecond)
 	if err != nil {

@@ -16,7 +16,7 @@ func FuzzReadFrame(f *testing.F) {
 		}
 		used := len(data) - reader.Len()
 		if _, err := readFrame(bytes.NewReader(data[:used-1])); err == nil {
-			t.Fatal("a cut frame was accepted")
+			t.Fatalf("the cut frame %q was accepted", data[:used-1])
 		}
 	})
 }

@@ -41,8 +41,10 @@ type Process struct {
 	// Log is the file that holds its console output.
 	Log string
 
-	dir      string
-	process  *os.Process
+	// dir is the folder of its discovery file.
+	dir     string
+	process *os.Process
+	// lifeline is the standard input of a private Blender, which quits when that closes. It is nil for any other.
 	lifeline io.Closer
 }
 
@@ -87,7 +89,8 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 	if l.Private {
 		p.dir = filepath.Join(logs, "private-"+id)
 		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir, "TMPDIR="+p.dir) // so that Kill leaves no files
-		if p.lifeline, err = cmd.StdinPipe(); err != nil {
+		p.lifeline, err = cmd.StdinPipe()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +130,8 @@ func (l Launch) command(id string) (*exec.Cmd, error) {
 	executable := l.Executable
 	if executable == "" {
 		var err error
-		if executable, err = Executable(); err != nil {
+		executable, err = Executable()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -140,16 +144,21 @@ func (l Launch) command(id string) (*exec.Cmd, error) {
 		args = append(args, "--background")
 	}
 	if l.File != "" {
-		// Absolute, so that a name that begins with a dash is no option.
+		// The path is made absolute, so that Blender does not take a name that begins with a dash for an option.
 		file, _ := filepath.Abs(l.File)
 		if _, err := os.Stat(file); err != nil {
 			return nil, fmt.Errorf("cannot open %s: %w", l.File, errors.Unwrap(err))
 		}
 		args = append(args, file)
 	}
-	// Under -b the add-on never returns, so it comes after the caller's own options, but before a "--".
-	own := slices.Index(slices.Concat(l.Args, []string{"--"}), "--")
-	cmd := exec.Command(executable, slices.Concat(args, l.Args[:own], []string{"--python", boot}, l.Args[own:])...)
+	// Blender handles its options in order, and without a window the add-on's script never returns. So the script comes
+	// after the caller's options, but before a "--", where Blender stops reading.
+	optionsEnd := slices.Index(l.Args, "--")
+	if optionsEnd < 0 {
+		optionsEnd = len(l.Args)
+	}
+	args = slices.Concat(args, l.Args[:optionsEnd], []string{"--python", boot}, l.Args[optionsEnd:])
+	cmd := exec.Command(executable, args...)
 	cmd.Env = slices.Concat(l.Env, []string{"BURIN_INSTANCE=" + id})
 	return cmd, nil
 }
@@ -160,7 +169,8 @@ func (p *Process) awaitListing(ctx context.Context, id string) error {
 	defer cancel()
 	for {
 		var err error
-		if p.Instance, err = readInstance(filepath.Join(p.dir, id+".json")); err == nil {
+		p.Instance, err = readInstance(filepath.Join(p.dir, id+".json"))
+		if err == nil {
 			return nil
 		}
 		select {
@@ -168,10 +178,8 @@ func (p *Process) awaitListing(ctx context.Context, id string) error {
 			return context.Cause(ctx)
 		case <-p.Exited:
 			log, _ := os.ReadFile(p.Log)
-			return fmt.Errorf(
-				"Blender quit while starting (%s): check the file and that Blender 3.4 or later runs here",
-				LastLines(string(log)),
-			)
+			const remedy = "check the file and that Blender 3.4 or later runs here"
+			return fmt.Errorf("Blender quit while starting (%s): %s", LastLines(string(log)), remedy)
 		case <-time.After(10 * time.Millisecond):
 		}
 	}

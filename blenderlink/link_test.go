@@ -59,7 +59,8 @@ func serve(t *testing.T, handle func(net.Conn)) string {
 }
 
 func TestAnotherProtocolIsNamedQuickly(t *testing.T) {
-	for _, answer := range []string{"", "HTTP/1.1 400 Bad Request\r\n\r\n", `{"status": "error"}`, string(frame(map[string]any{"hi": 1}))} {
+	foreignFrame := string(frame(map[string]any{"hi": 1}))
+	for _, answer := range []string{"", "HTTP/1.1 400 Bad Request\r\n\r\n", `{"status": "error"}`, foreignFrame} {
 		link := blenderlink.New(blenderlink.Address{HostPort: serve(t, func(conn net.Conn) {
 			_, _ = io.WriteString(conn, answer)
 			_, _ = io.Copy(io.Discard, conn)
@@ -72,7 +73,8 @@ func TestAnotherProtocolIsNamedQuickly(t *testing.T) {
 func TestARequestMayArriveAByteAtATime(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		conn := dial(t, b)
-		for _, one := range append(hello(b.Token), edit(b, "C.scene.collection.objects.link(D.objects.new('椅子🪑', None))")...) {
+		addObject := edit(b, "C.scene.collection.objects.link(D.objects.new('椅子🪑', None))")
+		for _, one := range append(hello(b.Token), addObject...) {
 			_, err := conn.Write([]byte{one})
 			Must(t, err)
 			b.Eval(t, "0") // Blender has had a tick
@@ -84,11 +86,12 @@ func TestARequestMayArriveAByteAtATime(t *testing.T) {
 func TestNothingRunsWithoutTheToken(t *testing.T) {
 	b := Headless(t)
 	attack := edit(b, "D.objects.remove(D.objects['Cube'])")
-	for _, opening := range [][]byte{hello("wrong"), hello(""), nil, []byte("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n")} {
+	webRequest := []byte("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+	for _, opening := range [][]byte{hello("wrong"), hello(""), nil, webRequest} {
 		conn := dial(t, b)
 		_, _ = conn.Write(append(opening, attack...))
 		if _, err := io.ReadAll(conn); errors.Is(err, os.ErrDeadlineExceeded) {
-			t.Fatal("the connection stayed open")
+			t.Fatalf("the connection stayed open after %q", opening)
 		}
 	}
 	b.Expect(t, "names()", "Camera Cube Light")
@@ -102,9 +105,8 @@ func TestAnOldAddonNamesTheUpdate(t *testing.T) {
 		var request struct{ ID string }
 		_, _ = io.CopyN(io.Discard, conn, 4)
 		_ = json.NewDecoder(conn).Decode(&request)
-		_, _ = conn.Write(
-			frame(map[string]any{"id": request.ID, "error": map[string]any{"code": "protocol", "protocol": 1}}),
-		)
+		refusal := map[string]any{"code": "protocol", "protocol": 1}
+		_, _ = conn.Write(frame(map[string]any{"id": request.ID, "error": refusal}))
 	})})
 	defer link.Close()
 	Contains(t, fmt.Sprint(link.Connect(t.Context())), "`burin install` one last time")
@@ -113,14 +115,12 @@ func TestAnOldAddonNamesTheUpdate(t *testing.T) {
 func TestAStuckBlenderIsBusyNotGone(t *testing.T) {
 	b := Headless(t)
 	gate := filepath.Join(t.TempDir(), "gate")
-	// A save handler runs outside any call's watch, as a stuck add-on would.
-	b.Script(
-		t,
-		fmt.Sprintf(
-			"import os, time\ndef stuck(*_):\n  bpy.app.handlers.undo_post.remove(stuck)\n  while not os.path.exists(%q): time.sleep(0.01)\nbpy.app.handlers.undo_post.append(stuck)",
-			gate,
-		),
-	)
+	// An undo handler runs outside any call's watch, as a stuck add-on would.
+	b.Script(t, fmt.Sprintf(`import os, time
+def stuck(*_):
+  bpy.app.handlers.undo_post.remove(stuck)
+  while not os.path.exists(%q): time.sleep(0.01)
+bpy.app.handlers.undo_post.append(stuck)`, gate))
 	link := b.NewLink(t)
 	turn, err := link.Begin(t.Context(), "test")
 	Must(t, err)
@@ -170,16 +170,12 @@ func TestAClientThatNeverReadsFreezesNothing(t *testing.T) {
 	deaf := dial(t, b)
 	flood := hello(b.Token)
 	for range 200 {
-		flood = append(
-			flood,
-			frame(
-				map[string]any{
-					"op":        "call",
-					"kit":       b.Link.Build.Files.Hash(),
-					"function":  "user.evaluate",
-					"arguments": map[string]string{"source": "'x' * 1000000"},
-				},
-			)...)
+		flood = append(flood, frame(map[string]any{
+			"op":        "call",
+			"kit":       b.Link.Build.Files.Hash(),
+			"function":  "user.evaluate",
+			"arguments": map[string]string{"source": "'x' * 1000000"},
+		})...)
 	}
 	_, err := deaf.Write(flood)
 	Must(t, err)
@@ -213,16 +209,12 @@ func TestOnlyTheChosenBlenderIsUsed(t *testing.T) {
 	Eventually(t, "the link is up", func() bool { return link.Status().File == file })
 	first.Kill()
 	Eventually(t, "the loss is noticed", func() bool { return !link.Status().Connected })
-	if err := link.Connect(
-		t.Context(),
-	); !errors.Is(err, blenderlink.ErrNotRunning) ||
-		len(blenderlink.Discover()) != 1 {
-		t.Fatalf("a bystander or a stale file was taken: %v", err)
+	if err := link.Connect(t.Context()); !errors.Is(err, blenderlink.ErrNotRunning) {
+		t.Fatalf("connecting gave %v, with the status %+v", err, link.Status())
 	}
+	Equal(t, len(blenderlink.Discover()), 1)
 	third := Own(t, blenderlink.Launch{File: file})
-	Eventually(
-		t,
-		"the successor is found",
-		func() bool { return link.Status().Connected && link.Status().PID == third.PID },
-	)
+	Eventually(t, "the successor is found", func() bool {
+		return link.Status().Connected && link.Status().PID == third.PID
+	})
 }

@@ -2,7 +2,7 @@ package blenderlink
 
 import "context"
 
-// Question is what a script needs leave for.
+// Question is what a script needs approval for.
 type Question struct {
 	// Effects has an entry for each file, with its real path.
 	Effects []Effect `json:"effects"`
@@ -12,7 +12,7 @@ type Question struct {
 	Unkept bool `json:"unkept"`
 	// SideFiles says that an exporter may add new files beside those named.
 	SideFiles bool `json:"side_files"`
-	// Grants would allow these effects and their like in one folder. It is empty unless they concern files.
+	// Grants would allow these kinds of effect in one folder. It is empty unless the effects concern files.
 	Grants []Grant `json:"grants"`
 }
 
@@ -24,12 +24,12 @@ type Grant struct {
 
 // Permit is what a script may do outside undo.
 type Permit struct {
-	// Questions have had a yes.
+	// Questions are those to which the user has said yes.
 	Questions []Question `json:"questions,omitempty"`
 	Grants    []Grant    `json:"grants,omitempty"`
 }
 
-// Answer lets a call that is Asking go on, or with nil ends it as Blocked. It works after a stop too.
+// Answer lets a call that is Asking go on. A nil permit ends the call as Blocked. It works after a stop too.
 func (t *Turn) Answer(asking Outcome, permit *Permit) Pending {
 	c, err := t.link.connection(t.link.life)
 	if err != nil {

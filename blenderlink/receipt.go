@@ -8,7 +8,7 @@ type Receipt struct {
 	Outside []Effect `json:"outside"`
 	// Selection says that what is selected or active changed.
 	Selection bool `json:"selection,omitempty"`
-	// Unexplained names code that ran out of the add-on's sight, and may have changed what is not listed.
+	// Unexplained names code that the add-on could not follow, which may have changed more than is listed.
 	Unexplained []string `json:"unexplained,omitempty"`
 	// Incomplete says that the file was too large to be compared whole after that code.
 	Incomplete bool `json:"incomplete,omitempty"`
@@ -57,7 +57,11 @@ func NewReceipt() *Receipt {
 
 // Empty reports whether the receipt has nothing to tell. A nil receipt is empty.
 func (r *Receipt) Empty() bool {
-	return r == nil || len(r.Added)+len(r.Removed)+len(r.Changed)+len(r.Outside)+len(r.Unexplained) == 0 && !r.Selection
+	if r == nil {
+		return true
+	}
+	listed := len(r.Added) + len(r.Removed) + len(r.Changed) + len(r.Outside) + len(r.Unexplained)
+	return listed == 0 && !r.Selection
 }
 
 // Abridged returns a copy with few enough entries for a model to read; Unlisted counts the rest.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -28,12 +29,10 @@ exit 0
 // SSH is another machine, reached through the system's ssh. Burin need not be installed there, only the add-on.
 type SSH string
 
-// ssh must not prompt, since the chat owns the terminal.
+// command prepares a run of ssh. It must not prompt, since the chat owns the terminal.
 func (host SSH) command(ctx context.Context, options []string, remote ...string) *exec.Cmd {
-	args := append(
-		[]string{"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10"},
-		options...)
-	cmd := exec.CommandContext(ctx, "ssh", append(append(args, "--", string(host)), remote...)...)
+	common := []string{"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10"}
+	cmd := exec.CommandContext(ctx, "ssh", slices.Concat(common, options, []string{"--", string(host)}, remote)...)
 	cmd.WaitDelay = time.Second
 	detach(cmd, false) // so that Ctrl+C can still be passed on as a stop
 	return cmd
@@ -48,15 +47,17 @@ func (host SSH) Discover(ctx context.Context) (found []Instance, err error) {
 	cmd.Stdin, cmd.Stderr = strings.NewReader(listRemote), &complaint
 	output, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf(
-			"ssh failed (%s): check that `ssh %s true` works without asking for a password",
-			cmp.Or(LastLines(complaint.String()), err.Error()),
-			host,
-		)
+		reason := cmp.Or(LastLines(complaint.String()), err.Error())
+		return nil, fmt.Errorf("ssh failed (%s): "+
+			"check that `ssh %s true` works without asking for a password", reason, host)
 	}
 	// A login script may print something first.
-	listings := json.NewDecoder(bytes.NewReader(output[max(0, bytes.Index(output, []byte(`{"`))):]))
-	for instance := (Instance{}); listings.Decode(&instance) == nil; {
+	if start := bytes.Index(output, []byte(`{"`)); start > 0 {
+		output = output[start:]
+	}
+	listings := json.NewDecoder(bytes.NewReader(output))
+	var instance Instance
+	for listings.Decode(&instance) == nil {
 		found = append(found, instance)
 	}
 	return found, nil

@@ -22,7 +22,8 @@ type Target interface {
 type Route struct {
 	Stream io.ReadWriteCloser
 	Token  string
-	// Listed says that a discovery file vouches for the peer, so that silence means busy.
+	// Listed says that the address came from a discovery file. A peer that stays silent is then a busy Blender, and not
+	// some other program.
 	Listed bool
 }
 
@@ -97,6 +98,7 @@ type Found struct {
 	Selector string
 	Chosen   Instance
 
+	// bystanders are the Blenders that were running when the chosen one was lost.
 	bystanders []Instance
 }
 
@@ -145,10 +147,8 @@ func (a Address) Dial(ctx context.Context) (Route, error) {
 	dialer := net.Dialer{Timeout: busyAfter}
 	stream, err := dialer.DialContext(ctx, "tcp", a.HostPort)
 	if err != nil {
-		return Route{}, fmt.Errorf(
-			"cannot reach Blender (%w): check the address, and that Blender and the tunnel are running",
-			err,
-		)
+		const remedy = "check the address, and that Blender and the tunnel are running"
+		return Route{}, fmt.Errorf("cannot reach Blender (%w): %s", err, remedy)
 	}
 	return Route{Stream: stream, Token: a.Token}, nil
 }

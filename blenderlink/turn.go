@@ -65,7 +65,7 @@ func (l *Link) Begin(ctx context.Context, prompt string) (*Turn, error) {
 	l.mu.Unlock()
 	c.send(request{"op": "begin", "turn": t.ID, "prompt": prompt[:min(len(prompt), 1000)]})
 
-	keepRunning := context.AfterFunc(t.ctx, func() {
+	cancelStop := context.AfterFunc(t.ctx, func() {
 		if c, err := l.connection(l.life); err == nil {
 			c.send(request{"op": "stop", "turn": t.ID})
 		}
@@ -77,7 +77,7 @@ func (l *Link) Begin(ctx context.Context, prompt string) (*Turn, error) {
 		}
 	})
 	t.release = func() {
-		keepRunning()
+		cancelStop()
 		unwatch()
 		l.mu.Lock()
 		delete(l.turns, t.ID)
@@ -87,7 +87,7 @@ func (l *Link) Begin(ctx context.Context, prompt string) (*Turn, error) {
 	return t, nil
 }
 
-// cancelUnlessBack tells a broken connection from a Blender that is gone.
+// cancelUnlessBack reconnects after a broken connection, and ends the turn unless the same Blender answers.
 func (t *Turn) cancelUnlessBack(pid int) {
 	if t.link.Connect(t.ctx) != nil || t.link.Status().PID != pid {
 		t.cancel(ErrGone)
@@ -132,7 +132,7 @@ func (t *Turn) Send(calls ...Call) []Pending {
 	return pending
 }
 
-// Wait returns the outcome. It outlasts a stop, because only Blender knows whether the call got through.
+// Wait returns the outcome. It keeps waiting after a stop, because only Blender knows whether the call got through.
 func (p Pending) Wait() (Outcome, error) {
 	link := p.turn.link
 	var outcome Outcome
@@ -166,7 +166,8 @@ func (t *Turn) End(describe func(*Receipt) []string) (*Receipt, error) {
 	defer cancel()
 	receipt := NewReceipt()
 	if c, err := t.link.connection(ctx); err == nil && !t.mayHaveEdited {
-		c.send(request{"op": "end", "turn": t.ID}) // waiting could cost a redraw, for a receipt that is empty
+		// The receipt is known to be empty, and waiting for it could take as long as a redraw.
+		c.send(request{"op": "end", "turn": t.ID})
 		return receipt, nil
 	}
 	if err := t.link.ask(ctx, request{"op": "end", "turn": t.ID}, receipt); err != nil {

@@ -28,9 +28,14 @@ func fetchModel(ctx context.Context, root *os.Root, file remoteFile, progress Pr
 }
 
 func unpack(ctx context.Context, root *os.Root, archive *zip.Reader) error {
-	var declared uint64 // the reader refuses more than an entry declares
+	if len(archive.File) > MaxFiles {
+		return errTooLarge
+	}
+	// The declared sizes can be trusted, because the zip reader fails on an entry that holds more.
+	var declared uint64
 	for _, entry := range archive.File {
-		if declared += min(entry.UncompressedSize64, MaxBytes+1); declared > MaxBytes || len(archive.File) > MaxFiles {
+		declared += min(entry.UncompressedSize64, MaxBytes+1) // capped, so that the sum cannot overflow
+		if declared > MaxBytes {
 			return errTooLarge
 		}
 	}
@@ -47,7 +52,7 @@ func unpack(ctx context.Context, root *os.Root, archive *zip.Reader) error {
 			return err
 		}
 		_, err = io.Copy(target, source)
-		if err = cmp.Or(err, target.Close(), context.Cause(ctx)); err != nil {
+		if err := cmp.Or(err, target.Close(), context.Cause(ctx)); err != nil {
 			return err
 		}
 	}

@@ -15,10 +15,12 @@ import (
 
 const keepCache = 90 * 24 * time.Hour
 
-// cached returns the folder for this key, first filling it if it is not there. A folder appears whole or not at all.
+// cached returns the cache folder for this key. If there is none yet, fill writes its files into a draft folder, which
+// gets its name only when it is complete.
 func (c *Client) cached(key string, fill func(*os.Root) error) (string, error) {
 	sum := sha256.Sum256([]byte(key))
 	dir := filepath.Join(c.Cache, hex.EncodeToString(sum[:10]))
+	// Touching the folder shows that it exists, and keeps it from being pruned.
 	if os.Chtimes(dir, time.Now(), time.Now()) == nil {
 		return dir, nil
 	}
@@ -31,7 +33,7 @@ func (c *Client) cached(key string, fill func(*os.Root) error) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(draft)
-	root, err := os.OpenRoot(draft) // no name can leave a Root
+	root, err := os.OpenRoot(draft) // a Root refuses names that lead out of the folder
 	if err != nil {
 		return "", err
 	}
@@ -46,10 +48,8 @@ func (c *Client) cached(key string, fill func(*os.Root) error) (string, error) {
 
 func create(root *os.Root, name string) (*os.File, error) {
 	if !filepath.IsLocal(name) || strings.Contains(name, `\`) {
-		return nil, fmt.Errorf(
-			"the asset names the file %q, outside its own folder, so it was refused: choose another",
-			name,
-		)
+		return nil, fmt.Errorf("the asset names the file %q, outside its own folder, "+
+			"so it was refused: choose another", name)
 	}
 	if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return nil, err

@@ -57,8 +57,11 @@ type service struct {
 	name, base, keyVariable, authorization string
 }
 
-func (c *Client) service(name, variable, base, keyVariable, scheme string) service {
-	s := service{name: name, base: strings.TrimRight(cmp.Or(c.Setting(variable), base), "/"), keyVariable: keyVariable}
+// service sets up an API at base, or at the address in urlVariable if that is set. The key in keyVariable is sent with
+// the authorization scheme, such as "Bearer".
+func (c *Client) service(name, urlVariable, base, keyVariable, scheme string) service {
+	base = strings.TrimRight(cmp.Or(c.Setting(urlVariable), base), "/")
+	s := service{name: name, base: base, keyVariable: keyVariable}
 	if key := c.Setting(keyVariable); keyVariable != "" && key != "" {
 		s.authorization = scheme + " " + key
 	}
@@ -98,11 +101,8 @@ func (s service) post(ctx context.Context, path string, body, result any) error 
 }
 
 func (s service) send(ctx context.Context, method, path string, header http.Header, body []byte, result any) error {
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		apiWait,
-		fmt.Errorf("%s did not answer within %v: try again later", s.name, apiWait),
-	)
+	tooSlow := fmt.Errorf("%s did not answer within %v: try again later", s.name, apiWait)
+	ctx, cancel := context.WithTimeoutCause(ctx, apiWait, tooSlow)
 	defer cancel()
 	request, err := newRequest(ctx, method, s.base+path, body)
 	if err != nil {
@@ -154,13 +154,8 @@ func (s service) refused(response *http.Response, body []byte) *refusal {
 	case http.StatusTooManyRequests:
 		remedy = fmt.Sprintf("wait %d s and try again", cmp.Or(seconds, 60))
 	}
-	text := fmt.Sprintf(
-		"%s answered %s (%.200s): %s",
-		s.name,
-		response.Status,
-		strings.Join(strings.Fields(string(body)), " "),
-		remedy,
-	)
+	said := strings.Join(strings.Fields(string(body)), " ")
+	text := fmt.Sprintf("%s answered %s (%.200s): %s", s.name, response.Status, said, remedy)
 	return &refusal{response.StatusCode, text, time.Duration(seconds) * time.Second}
 }
 

@@ -45,7 +45,8 @@ type meter struct {
 func (m *meter) Write(p []byte) (int, error) {
 	m.Lock()
 	defer m.Unlock()
-	if m.done += int64(len(p)); m.done > MaxBytes {
+	m.done += int64(len(p))
+	if m.done > MaxBytes {
 		return 0, errTooLarge
 	}
 	if m.progress != nil && time.Since(m.told) > 200*time.Millisecond {
@@ -55,11 +56,8 @@ func (m *meter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var errTooLarge = fmt.Errorf(
-	"the asset is over the limit of %d GB or %d files: choose a smaller one, or a lower resolution",
-	MaxBytes>>30,
-	MaxFiles,
-)
+var errTooLarge = fmt.Errorf("the asset is over the limit of %d GB or %d files: "+
+	"choose a smaller one, or a lower resolution", MaxBytes>>30, MaxFiles)
 
 func fetchAll(ctx context.Context, root *os.Root, files map[string]remoteFile, progress Progress) error {
 	m := &meter{progress: progress}
@@ -83,9 +81,10 @@ func fetchAll(ctx context.Context, root *os.Root, files map[string]remoteFile, p
 	return group.Wait()
 }
 
-type resetWriter struct{ *time.Timer }
+// stallResetter restarts the stall timer whenever bytes arrive.
+type stallResetter struct{ *time.Timer }
 
-func (w resetWriter) Write(p []byte) (int, error) {
+func (w stallResetter) Write(p []byte) (int, error) {
 	w.Reset(stallWait)
 	return len(p), nil
 }
@@ -109,12 +108,13 @@ func fetch(ctx context.Context, file remoteFile, to io.Writer) error {
 		return fmt.Errorf("the download server answered %s: try again, since links expire", response.Status)
 	}
 	sum := md5.New()
-	size, err := io.Copy(io.MultiWriter(to, sum, resetWriter{stall}), response.Body)
+	size, err := io.Copy(io.MultiWriter(to, sum, stallResetter{stall}), response.Body)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("the download broke off: %w", err))
 	}
-	if (file.Size > 0 && size != file.Size) ||
-		(file.MD5 != "" && !strings.EqualFold(file.MD5, hex.EncodeToString(sum.Sum(nil)))) {
+	wrongSize := file.Size > 0 && size != file.Size
+	wrongSum := file.MD5 != "" && !strings.EqualFold(file.MD5, hex.EncodeToString(sum.Sum(nil)))
+	if wrongSize || wrongSum {
 		return errors.New("a downloaded file does not match its checksum or size: try again")
 	}
 	return nil
@@ -125,6 +125,8 @@ func Thumbnail(ctx context.Context, address string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	var data bytes.Buffer
-	err := fetch(ctx, remoteFile{URL: address}, io.MultiWriter(&meter{done: MaxBytes - 8<<20}, &data))
+	const maxThumbnailBytes = 8 << 20
+	limit := &meter{done: MaxBytes - maxThumbnailBytes} // a meter fails once it has counted to MaxBytes
+	err := fetch(ctx, remoteFile{URL: address}, io.MultiWriter(limit, &data))
 	return data.Bytes(), err
 }

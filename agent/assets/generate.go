@@ -55,19 +55,23 @@ type jobState struct {
 type failedJob struct{ error }
 
 var generators = []generator{
-	{"rodin", "Hyper3D Rodin", []string{"HYPER3D_API_KEY"}, true, 5, 1024, submitRodin, checkRodin},
-	{"fal", "Rodin on fal.ai", []string{"FAL_KEY"}, true, 5, 1024, submitFal, checkFal},
 	{
-		"tencent",
-		"Hunyuan3D on Tencent Cloud",
-		[]string{"TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"},
-		true,
-		1,
-		1024,
-		submitTencent,
-		checkTencent,
+		name: "rodin", title: "Hyper3D Rodin", needs: []string{"HYPER3D_API_KEY"},
+		paid: true, maxImages: 5, maxPrompt: 1024, submit: submitRodin, check: checkRodin,
 	},
-	{"local", "Hunyuan3D server", []string{"HUNYUAN3D_API_URL"}, false, 1, 0, submitLocal, checkLocal},
+	{
+		name: "fal", title: "Rodin on fal.ai", needs: []string{"FAL_KEY"},
+		paid: true, maxImages: 5, maxPrompt: 1024, submit: submitFal, check: checkFal,
+	},
+	{
+		name: "tencent", title: "Hunyuan3D on Tencent Cloud",
+		needs: []string{"TENCENTCLOUD_SECRET_ID", "TENCENTCLOUD_SECRET_KEY"},
+		paid:  true, maxImages: 1, maxPrompt: 1024, submit: submitTencent, check: checkTencent,
+	},
+	{
+		name: "local", title: "Hunyuan3D server", needs: []string{"HUNYUAN3D_API_URL"},
+		maxImages: 1, submit: submitLocal, check: checkLocal,
+	},
 }
 
 func (c *Client) isSetUp(g generator) bool {
@@ -77,7 +81,7 @@ func (c *Client) isSetUp(g generator) bool {
 // CanGenerate reports whether any generator is set up.
 func (c *Client) CanGenerate() bool { return slices.ContainsFunc(generators, c.isSetUp) }
 
-// Job is an order on its way. Its file is written before the submission, so that none happens twice.
+// Job is an order in progress. Its file is created before the order is sent, so that no order is paid for twice.
 type Job struct {
 	client    *Client
 	generator generator
@@ -93,10 +97,9 @@ type jobFile struct {
 
 // Job checks an order, and finds its job if it was submitted before.
 func (c *Client) Job(order Order) (*Job, error) {
-	at := slices.IndexFunc(
-		generators,
-		func(g generator) bool { return c.isSetUp(g) && cmp.Or(order.Service, g.name) == g.name },
-	)
+	at := slices.IndexFunc(generators, func(g generator) bool {
+		return c.isSetUp(g) && (order.Service == "" || order.Service == g.name)
+	})
 	if at < 0 {
 		return nil, fmt.Errorf("the service %q is not set up: `burin doctor` shows what each needs", order.Service)
 	}
@@ -124,10 +127,8 @@ func (j *Job) Submit(ctx context.Context, again bool, approve func() error) (sub
 	var stored jobFile
 	if data, err := os.ReadFile(j.file); err == nil && !again {
 		if json.Unmarshal(data, &stored) != nil || stored.ID == "" {
-			return false, fmt.Errorf(
-				"this order was sent to %s before, and its outcome is unknown: check the account there, and pass again=true only to pay for a new job",
-				j.generator.title,
-			)
+			return false, fmt.Errorf("this order was sent to %s before, and its outcome is unknown: "+
+				"check the account there, and pass again=true only to pay for a new job", j.generator.title)
 		}
 		j.handle = stored.handle
 		return false, nil
@@ -146,20 +147,29 @@ func (j *Job) Submit(ctx context.Context, again bool, approve func() error) (sub
 		return false, err
 	}
 	defer file.Close()
-	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	// After a stop the request gets a little more time, since its answer holds the only id of a job that is paid for.
+	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(submitGrace, cancel) })()
-	if j.handle, err = j.generator.submit(patient, j.client, j.order); err != nil {
-		no, refused := errors.AsType[*refusal](err)
-		if dial, ok := errors.AsType[*net.OpError](
-			err,
-		); (refused && no.status < http.StatusInternalServerError) ||
-			(ok && dial.Op == "dial") {
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(submitGrace, cancel) })
+	defer stopWatching()
+	j.handle, err = j.generator.submit(graceful, j.client, j.order)
+	if err != nil {
+		if surelyNotStarted(err) {
 			j.Close()
 		}
 		return false, err
 	}
-	return true, json.NewEncoder(file).Encode(jobFile{1, j.handle})
+	return true, json.NewEncoder(file).Encode(jobFile{Format: 1, handle: j.handle})
+}
+
+// surelyNotStarted reports whether a submission's error proves that there is no job: the service refused the order, or
+// could not be reached at all.
+func surelyNotStarted(err error) bool {
+	if refused, ok := errors.AsType[*refusal](err); ok && refused.status < http.StatusInternalServerError {
+		return true
+	}
+	networkErr, ok := errors.AsType[*net.OpError](err)
+	return ok && networkErr.Op == "dial"
 }
 
 func (j *Job) String() string {
@@ -200,7 +210,8 @@ func (j *Job) Collect(ctx context.Context, progress Progress) (Download, error) 
 	if _, failed := errors.AsType[failedJob](err); failed {
 		j.Close()
 	}
-	if download.Dir = dir; err == nil {
+	download.Dir = dir
+	if err == nil {
 		download.Main, err = findModel(dir)
 	}
 	return download, err
@@ -213,14 +224,13 @@ func (j *Job) Open() bool {
 }
 
 func (j *Job) wait(ctx context.Context, progress Progress) (jobState, error) {
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		longestJob,
-		fmt.Errorf("%s has not finished after %v: pass again=true if it never does", j.generator.title, longestJob),
-	)
+	tooSlow := fmt.Errorf("%s has not finished after %v: "+
+		"pass again=true if it never does", j.generator.title, longestJob)
+	ctx, cancel := context.WithTimeoutCause(ctx, longestJob, tooSlow)
 	defer cancel()
 	interval := cmp.Or(j.client.Poll, 5*time.Second)
-	for pause, failures := interval, 0; ; {
+	pause, failures := interval, 0
+	for {
 		select {
 		case <-ctx.Done():
 			return jobState{}, context.Cause(ctx)
@@ -228,13 +238,16 @@ func (j *Job) wait(ctx context.Context, progress Progress) (jobState, error) {
 		}
 		state, err := j.generator.check(ctx, j.client, j.handle)
 		_, failed := errors.AsType[failedJob](err)
-		if pause = interval; err == nil {
+		pause = interval
+		if err == nil {
 			failures = 0
 			progress("%s: %s", j.generator.title, state.status)
 		} else if no, ok := errors.AsType[*refusal](err); ok {
 			pause = max(pause, no.retryAfter)
 		}
-		if failures++; failed || state.url != "" || state.model != nil || failures > maxPollErrors {
+		failures++
+		finished := state.url != "" || state.model != nil
+		if failed || finished || failures > maxPollErrors {
 			return state, err
 		}
 	}

@@ -32,14 +32,8 @@ func (c *Client) tencent(ctx context.Context, action string, arguments map[strin
 	now := time.Now().UTC()
 
 	const contentType, signed = "application/json; charset=utf-8", "content-type;host;x-tc-action"
-	canonical := fmt.Sprintf(
-		"POST\n/\n\ncontent-type:%s\nhost:%s\nx-tc-action:%s\n\n%s\n%x",
-		contentType,
-		host,
-		strings.ToLower(action),
-		signed,
-		sha256.Sum256(body),
-	)
+	headers := fmt.Sprintf("content-type:%s\nhost:%s\nx-tc-action:%s\n", contentType, host, strings.ToLower(action))
+	canonical := fmt.Sprintf("POST\n/\n\n%s\n%s\n%x", headers, signed, sha256.Sum256(body))
 	scope := now.Format(time.DateOnly) + "/" + product + "/tc3_request"
 	toSign := fmt.Sprintf("TC3-HMAC-SHA256\n%d\n%s\n%x", now.Unix(), scope, sha256.Sum256([]byte(canonical)))
 	signature := []byte("TC3" + c.Setting("TENCENTCLOUD_SECRET_KEY"))
@@ -48,13 +42,8 @@ func (c *Client) tencent(ctx context.Context, action string, arguments map[strin
 		mac.Write([]byte(part))
 		signature = mac.Sum(nil)
 	}
-	api.authorization = fmt.Sprintf(
-		"TC3-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, Signature=%x",
-		c.Setting("TENCENTCLOUD_SECRET_ID"),
-		scope,
-		signed,
-		signature,
-	)
+	api.authorization = fmt.Sprintf("TC3-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, Signature=%x",
+		c.Setting("TENCENTCLOUD_SECRET_ID"), scope, signed, signature)
 	header := http.Header{
 		"Content-Type":   {contentType},
 		"X-Tc-Action":    {action},
@@ -66,11 +55,8 @@ func (c *Client) tencent(ctx context.Context, action string, arguments map[strin
 	var answer struct{ Response tencentAnswer }
 	err := api.send(ctx, http.MethodPost, "/", header, body, &answer)
 	if problem := answer.Response.Error; problem.Code != "" { // errors come with status 200
-		text := fmt.Sprintf(
-			"Tencent Cloud refused (%s: %.200s): check the account, its keys and TENCENTCLOUD_REGION",
-			problem.Code,
-			problem.Message,
-		)
+		const remedy = "check the account, its keys and TENCENTCLOUD_REGION"
+		text := fmt.Sprintf("Tencent Cloud refused (%s: %.200s): %s", problem.Code, problem.Message, remedy)
 		err = &refusal{status: http.StatusBadRequest, text: text}
 	}
 	return answer.Response, err

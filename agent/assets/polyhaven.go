@@ -56,12 +56,9 @@ func (a polyHavenAsset) asset(id string) Asset {
 		Size:      size,
 		Thumbnail: a.Thumbnail,
 		Source:    "Poly Haven",
-		Author: strings.Join(
-			slices.Sorted(maps.Keys(a.Authors)),
-			", ",
-		),
-		Licence: "CC0",
-		URL:     "https://polyhaven.com/a/" + id,
+		Author:    strings.Join(slices.Sorted(maps.Keys(a.Authors)), ", "),
+		Licence:   "CC0",
+		URL:       "https://polyhaven.com/a/" + id,
 	}
 }
 
@@ -97,16 +94,15 @@ func (c *Client) catalogue(ctx context.Context, query Query) (catalogue map[stri
 		filter.Set("category", query.Category)
 	}
 	request := "/assets?" + filter.Encode()
-	dir, err := c.cached(
-		fmt.Sprint(c.polyHaven().base, request, time.Now().Truncate(catalogueLife).Unix()),
-		func(root *os.Root) error {
-			if err := c.polyHaven().get(ctx, request, &catalogue); err != nil {
-				return err
-			}
-			data, _ := json.Marshal(catalogue)
-			return root.WriteFile("assets.json", data, 0o600)
-		},
-	)
+	// The key changes with the time, which makes an old catalogue expire.
+	key := fmt.Sprint(c.polyHaven().base, request, time.Now().Truncate(catalogueLife).Unix())
+	dir, err := c.cached(key, func(root *os.Root) error {
+		if err := c.polyHaven().get(ctx, request, &catalogue); err != nil {
+			return err
+		}
+		data, _ := json.Marshal(catalogue)
+		return root.WriteFile("assets.json", data, 0o600)
+	})
 	if err != nil || catalogue != nil {
 		return catalogue, err
 	}
@@ -130,7 +126,9 @@ func (c *Client) rank(ctx context.Context, query Query, catalogue map[string]pol
 	for id, entry := range catalogue {
 		text := strings.ToLower(fmt.Sprint(entry.Name, entry.Tags, entry.Categories))
 		for _, word := range words {
-			scores[id] += min(1, strings.Count(text, word))
+			if strings.Contains(text, word) {
+				scores[id]++
+			}
 		}
 		if scores[id] > 0 || len(words) == 0 {
 			ids = append(ids, id)
@@ -155,7 +153,7 @@ func (c *Client) Fetch(ctx context.Context, id, resolution string, progress Prog
 		return c.fetchSketchfab(ctx, name, progress)
 	}
 	var info polyHavenAsset
-	var tree map[string]json.RawMessage
+	var tree fileTree
 	if err := c.polyHaven().get(ctx, "/info/"+name, &info); err != nil {
 		return Download{}, err
 	}
@@ -168,10 +166,9 @@ func (c *Client) Fetch(ctx context.Context, id, resolution string, progress Prog
 		return download, err
 	}
 	download.Main = main
-	download.Dir, err = c.cached(
-		fmt.Sprint(files),
-		func(root *os.Root) error { return fetchAll(ctx, root, files, progress) },
-	)
+	download.Dir, err = c.cached(fmt.Sprint(files), func(root *os.Root) error {
+		return fetchAll(ctx, root, files, progress)
+	})
 	return download, err
 }
 
@@ -182,28 +179,42 @@ type packagedFile struct {
 	Include map[string]remoteFile
 }
 
-func chooseFiles(
-	tree map[string]json.RawMessage,
-	kind, resolution string,
-) (files map[string]remoteFile, main string, err error) {
-	// The maps that the kit wires, named so that it knows their roles. Rough and AO are also in arm.
-	wanted := map[string][]string{"hdri": {"hdri"}, "model": {"gltf", "blend"}, "texture": {"diffuse", "nor_gl", "arm", "rough", "metal", "ao", "displacement", "alpha"}}[kind]
+// wantedFiles lists what to download for each kind of asset, by Poly Haven's names. A texture needs all of its maps,
+// and the kit knows each map's role by that name. The other kinds need only the first file that is on offer.
+var wantedFiles = map[string][]string{
+	"hdri":    {"hdri"},
+	"model":   {"gltf", "blend"},
+	"texture": {"diffuse", "nor_gl", "arm", "rough", "metal", "ao", "displacement", "alpha"},
+}
+
+// packedInARM lists the maps that the "arm" map holds in its three channels.
+var packedInARM = []string{"ao", "rough", "metal"}
+
+// fileTree is Poly Haven's list of an asset's files. Most entries hold files by resolution and then by format.
+type fileTree = map[string]json.RawMessage
+
+// chooseFiles returns the files to download by their local names, and the file or folder to import.
+func chooseFiles(tree fileTree, kind, resolution string) (files map[string]remoteFile, main string, err error) {
 	files = map[string]remoteFile{}
+	_, hasARM := tree["arm"]
 	var offered []string
-	for _, want := range wanted {
+	for _, want := range wantedFiles[kind] {
+		if hasARM && slices.Contains(packedInARM, want) {
+			continue
+		}
 		for key, raw := range tree {
 			var sizes map[string]map[string]packagedFile
-			_, hasPacked := tree["arm"]
-			if !strings.EqualFold(key, want) || json.Unmarshal(raw, &sizes) != nil ||
-				(hasPacked && strings.Contains("rough metal ao", want)) {
+			if !strings.EqualFold(key, want) || json.Unmarshal(raw, &sizes) != nil {
 				continue
 			}
 			offered = slices.Sorted(maps.Keys(sizes))
 			for _, format := range []string{"hdr", "gltf", "blend", "jpg", "png", "exr"} {
 				if file, ok := sizes[resolution][format]; ok {
 					maps.Copy(files, file.Include)
-					if files[want+"."+format] = file.remoteFile; kind != "texture" {
-						return files, want + "." + format, nil
+					name := want + "." + format
+					files[name] = file.remoteFile
+					if kind != "texture" {
+						return files, name, nil
 					}
 					break
 				}
@@ -211,11 +222,8 @@ func chooseFiles(
 		}
 	}
 	if len(files) == 0 {
-		return nil, "", fmt.Errorf(
-			"Poly Haven has no %s files for it: choose a resolution from %v",
-			resolution,
-			offered,
-		)
+		return nil, "", fmt.Errorf("Poly Haven has no %s files for it: "+
+			"choose a resolution from %v", resolution, offered)
 	}
 	return files, ".", nil
 }

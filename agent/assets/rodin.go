@@ -23,14 +23,9 @@ func (a rodinAnswer) refusal() error {
 	if a.Error == "" {
 		return nil
 	}
-	return &refusal{
-		status: http.StatusBadRequest,
-		text: fmt.Sprintf(
-			"Hyper3D Rodin refused (%s %.200s): check the account's credit and plan, and the input",
-			a.Error,
-			a.Message,
-		),
-	}
+	const remedy = "check the account's credit and plan, and the input"
+	text := fmt.Sprintf("Hyper3D Rodin refused (%s %.200s): %s", a.Error, a.Message, remedy)
+	return &refusal{status: http.StatusBadRequest, text: text}
 }
 
 func submitRodin(ctx context.Context, c *Client, order Order) (handle, error) {
@@ -52,8 +47,8 @@ func submitRodin(ctx context.Context, c *Client, order Order) (handle, error) {
 			Key string `json:"subscription_key"`
 		}
 	}
-	err := c.rodin().
-		send(ctx, http.MethodPost, "/rodin", http.Header{"Content-Type": {form.FormDataContentType()}}, body.Bytes(), &answer)
+	header := http.Header{"Content-Type": {form.FormDataContentType()}}
+	err := c.rodin().send(ctx, http.MethodPost, "/rodin", header, body.Bytes(), &answer)
 	return handle{answer.UUID, answer.Jobs.Key}, errors.Join(err, answer.refusal())
 }
 
@@ -122,10 +117,9 @@ func checkFal(ctx context.Context, c *Client, job handle) (jobState, error) {
 	}
 	// A job that failed is COMPLETED too, and has no mesh.
 	err := c.fal().get(ctx, request, &answer)
-	if no, refused := errors.AsType[*refusal](
-		err,
-	); (err == nil && answer.Mesh.URL == "") ||
-		(refused && no.status == http.StatusUnprocessableEntity) {
+	refused, isRefusal := errors.AsType[*refusal](err)
+	noMesh := err == nil && answer.Mesh.URL == ""
+	if noMesh || (isRefusal && refused.status == http.StatusUnprocessableEntity) {
 		err = failedJob{errors.Join(errors.New("the job failed on fal.ai: try another prompt or image"), err)}
 	}
 	return jobState{status: answer.Status, url: answer.Mesh.URL}, err

@@ -28,18 +28,16 @@ func (c *Client) sketchfab() service {
 
 func (m sketchfabModel) asset() Asset {
 	asset := Asset{
-		ID:     "sketchfab:" + m.UID,
-		Title:  m.Name,
-		Kind:   "model",
-		Size:   fmt.Sprint(m.FaceCount, " faces"),
-		Source: "Sketchfab",
-		URL:    m.ViewerURL,
-		Author: cmp.Or(
-			m.User.DisplayName,
-			m.User.Username,
-		),
+		ID:      "sketchfab:" + m.UID,
+		Title:   m.Name,
+		Kind:    "model",
+		Size:    fmt.Sprint(m.FaceCount, " faces"),
+		Source:  "Sketchfab",
+		URL:     m.ViewerURL,
+		Author:  cmp.Or(m.User.DisplayName, m.User.Username),
 		Licence: cmp.Or(m.License.FullName, m.License.Label, "licence not stated"),
 	}
+	// Take the smallest thumbnail that is at least this wide, or else the widest.
 	const wanted = 200
 	best := 0
 	for _, image := range m.Thumbnails.Images {

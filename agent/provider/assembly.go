@@ -19,7 +19,8 @@ const (
 	maxCalls      = 200
 )
 
-// assembly builds a reply from its pieces. The SDK's accumulator drops signatures and fuses calls.
+// assembly builds a reply from the pieces of a stream. The SDK's accumulator is not used, because it drops signatures
+// and merges separate calls.
 type assembly struct {
 	onDelta func(chat.Delta)
 
@@ -51,6 +52,14 @@ type detail struct {
 	key    string
 	text   strings.Builder
 }
+
+// continues reports whether a fragment whose text is under this key belongs to the detail. A signature ends a detail.
+func (d *detail) continues(key string) bool {
+	return key != "" && d.key == key && d.fields["signature"] == nil
+}
+
+// detailTextKeys names the field that holds the text, for each type of detail that has text.
+var detailTextKeys = map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}
 
 func (a *assembly) addText(text string) {
 	if text != "" {
@@ -84,11 +93,8 @@ func (a *assembly) addSignature(extra json.RawMessage) {
 func (a *assembly) addDetails(fragments []fields) (added string) {
 	for _, fragment := range fragments {
 		kind, _ := fragment["type"].(string)
-		key := map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}[kind]
-		if last := len(
-			a.details,
-		) - 1; key == "" || last < 0 || a.details[last].key != key ||
-			a.details[last].fields["signature"] != nil {
+		key := detailTextKeys[kind]
+		if len(a.details) == 0 || !a.details[len(a.details)-1].continues(key) {
 			a.details = append(a.details, &detail{fields: fields{}, key: key})
 		}
 		current := a.details[len(a.details)-1]
@@ -119,10 +125,12 @@ func (a *assembly) addCall(index *int, id, name, arguments string) *partialCall 
 		}
 	}
 	if at < 0 {
-		at, a.calls = len(a.calls), append(a.calls, &partialCall{index: index})
+		at = len(a.calls)
+		a.calls = append(a.calls, &partialCall{index: index})
 	}
 	call := a.calls[at]
-	call.id, call.name = cmp.Or(call.id, id), cmp.Or(call.name, name)
+	call.id = cmp.Or(call.id, id)
+	call.name = cmp.Or(call.name, name)
 	call.arguments.WriteString(arguments)
 	a.size += len(arguments)
 	a.onDelta(chat.Delta{Call: &chat.CallDelta{Index: at, Name: call.name, Arguments: arguments}})
@@ -133,7 +141,8 @@ func (a *assembly) overLimit() error {
 	if a.size > maxReplyBytes || len(a.calls) > maxCalls {
 		limits := fmt.Sprintf("%d MB or %d calls", maxReplyBytes>>20, maxCalls)
 		return &chat.Error{
-			Message: "the reply passed the limit of " + limits + ", so none of it ran: ask for less, or choose another model with /model",
+			Message: "the reply passed the limit of " + limits + ", so none of it ran: " +
+				"ask for less, or choose another model with /model",
 		}
 	}
 	return nil
@@ -142,7 +151,7 @@ func (a *assembly) overLimit() error {
 func (a *assembly) finishError() error {
 	switch a.finish {
 	case "error", "insufficient_system_resource":
-		return errCut
+		return errCutOff
 	case "content_filter":
 		return &chat.Error{Message: "the service's content filter ended the reply: reword the prompt"}
 	}
@@ -160,21 +169,18 @@ func (a *assembly) reply(echo []string) chat.Reply {
 		Reasoning: a.reasoning.String(),
 		Replay:    a.replay(echo),
 	}
-	seen := map[string]bool{"": true}
+	seen := map[string]bool{"": true} // a call gets a new id if it has none, or that of an earlier call
 	for _, call := range a.calls {
 		if seen[call.id] {
 			call.id = rand.Text()[:9] // the only length that every service accepts
 		}
 		seen[call.id] = true
-		reply.Calls = append(
-			reply.Calls,
-			chat.ToolCall{
-				ID:        call.id,
-				Name:      cmp.Or(call.name, "unnamed"),
-				Arguments: cmp.Or(call.arguments.String(), "{}"),
-				Signature: call.signature,
-			},
-		)
+		reply.Calls = append(reply.Calls, chat.ToolCall{
+			ID:        call.id,
+			Name:      cmp.Or(call.name, "unnamed"),
+			Arguments: cmp.Or(call.arguments.String(), "{}"),
+			Signature: call.signature,
+		})
 	}
 	return reply
 }

@@ -9,7 +9,10 @@ import (
 	"burin/agent/chat"
 )
 
-// watchedBody counts any byte as a sign of life, comments included, and keeps the last few for diagnosis.
+// tailBytes is how much of the end of a response is kept to explain a failure.
+const tailBytes = 4096
+
+// watchedBody restarts the stall timer whenever bytes arrive, keep-alive comments included, and keeps the last ones.
 type watchedBody struct {
 	io.Reader
 	timer    *time.Timer
@@ -20,7 +23,7 @@ type watchedBody struct {
 func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	b.timer.Reset(b.patience)
-	b.tail = append(b.tail[max(0, len(b.tail)-4096):], p[:n]...)
+	b.tail = append(b.tail[max(0, len(b.tail)-tailBytes):], p[:n]...)
 	return n, err
 }
 
@@ -30,20 +33,16 @@ func (b *watchedBody) diagnose(c *Client) error {
 	if at := strings.LastIndex("\n"+text, "\nerror:"); at >= 0 {
 		return parseServiceError(0, []byte(text[at+len("error:"):]))
 	}
-	if trimmed := strings.TrimSpace(
-		text,
-	); strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) &&
-		json.Valid(b.tail) {
+	trimmed := strings.TrimSpace(text)
+	if strings.HasPrefix(trimmed, "{") && strings.Contains(trimmed, `"error"`) && json.Valid(b.tail) {
 		return parseServiceError(0, b.tail)
-	} else if trimmed != "" && !strings.Contains(text, "data:") && !strings.HasPrefix(trimmed, ":") &&
-		len(text) < 4096 {
-		return &chat.Error{
-			Message: host(
-				c.BaseURL,
-			) + " did not answer with a stream: check that the base URL is a Chat Completions endpoint (it often ends in /v1)",
-		}
 	}
-	return errCut
+	mayBeStream := trimmed == "" || strings.Contains(text, "data:") || strings.HasPrefix(trimmed, ":")
+	if !mayBeStream && len(text) < tailBytes {
+		const remedy = "check that the base URL is a Chat Completions endpoint (it often ends in /v1)"
+		return &chat.Error{Message: host(c.BaseURL) + " did not answer with a stream: " + remedy}
+	}
+	return errCutOff
 }
 
-var errCut = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off: try again"}
+var errCutOff = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off: try again"}

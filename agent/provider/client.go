@@ -48,19 +48,24 @@ type Client struct {
 	facts  Facts
 	probed bool
 	quirks quirks
-	// encoded keeps each message's bytes, so that a long conversation costs a copy per round, not an encoding.
+	// encoded caches each message's JSON, so that a long conversation is not encoded again in every round.
 	encoded map[*chat.Message][]byte
 }
 
-// quirks are learned from a service's refusals.
+// quirks are a service's special needs, which the client learns from its refusals.
 type quirks struct {
-	textOnly, dropReplay, noUserAfterTool bool
+	// textOnly leaves pictures out.
+	textOnly bool
+	// dropReplay leaves out the signed reasoning of earlier replies.
+	dropReplay bool
+	// noUserAfterTool puts an assistant message between a tool result and a user message.
+	noUserAfterTool bool
 }
 
 // dialect is one wire format.
 type dialect interface {
 	path() string
-	// envelope returns the request's fields, the name of its list of messages, and what leads that list.
+	// envelope returns the request's fields, the name of its list of messages, and the items that come first in it.
 	envelope(request chat.Request) (body fields, list string, leading []any)
 	encode(message *chat.Message) []any
 	// afterResults returns what must follow a run of tool results.
@@ -104,41 +109,28 @@ func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(
 }
 
 func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
-	ctx, giveUp := context.WithTimeoutCause(
-		ctx,
-		longestReply,
-		&chat.Error{Message: "the reply took over an hour: try again, or choose another model with /model"},
-	)
+	tooLong := &chat.Error{Message: "the reply took over an hour: try again, or choose another model with /model"}
+	ctx, giveUp := context.WithTimeoutCause(ctx, longestReply, tooLong)
 	defer giveUp()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	body := &watchedBody{patience: c.stall()}
 	body.timer = time.AfterFunc(body.patience, func() {
-		cancel(
-			&chat.Error{
-				Fault:   chat.Passing,
-				Message: host(c.BaseURL) + " went silent for " + body.patience.String() + ": try again",
-			},
-		)
+		message := host(c.BaseURL) + " went silent for " + body.patience.String() + ": try again"
+		cancel(&chat.Error{Fault: chat.Passing, Message: message})
 	})
 	defer body.timer.Stop()
 
 	wire, payload := c.encodeRequest(request)
 	var response *http.Response
-	err := c.api.Post(
-		ctx,
-		wire.path(),
-		nil,
-		&response,
-		option.WithRequestBody("application/json", payload),
-		option.WithResponseInto(&response),
-	)
-	if err = c.check(ctx, response, err); err != nil {
+	withBody := option.WithRequestBody("application/json", payload)
+	err := c.api.Post(ctx, wire.path(), nil, &response, withBody, option.WithResponseInto(&response))
+	if err := c.check(ctx, response, err); err != nil {
 		return chat.Reply{}, err
 	}
 	defer response.Body.Close()
-	// The decoder would lose a last event that no blank line follows.
 	body.Reader = response.Body
+	// A blank line is added, because the decoder would lose a last event that has none after it.
 	events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(body, strings.NewReader("\n\n")))})
 	a := &assembly{onDelta: onDelta}
 	for err == nil && !a.closed && events.Next() {
@@ -149,7 +141,8 @@ func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(
 		}
 	}
 	reply := a.reply(c.Provider.echo)
-	reply.Origin, reply.Usage.USD = c.origin(), cmp.Or(reply.Usage.USD, c.price(reply.Usage))
+	reply.Origin = c.origin()
+	reply.Usage.USD = cmp.Or(reply.Usage.USD, c.price(reply.Usage))
 	if err == nil && a.finish == "" {
 		err = cmp.Or(context.Cause(ctx), body.diagnose(c))
 	}
@@ -168,6 +161,9 @@ func (c *Client) origin() string { return host(c.BaseURL) + " " + c.Model }
 func (c *Client) price(usage chat.Usage) float64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	f := c.facts
-	return (float64(usage.Input-usage.Cached)*f.Input + float64(usage.Cached)*cmp.Or(f.Cached, f.Input) + float64(usage.Output)*f.Output) / 1e6
+	perMillion := c.facts
+	uncached := float64(usage.Input-usage.Cached) * perMillion.Input
+	cached := float64(usage.Cached) * cmp.Or(perMillion.Cached, perMillion.Input)
+	output := float64(usage.Output) * perMillion.Output
+	return (uncached + cached + output) / 1e6
 }

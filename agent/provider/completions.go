@@ -32,7 +32,7 @@ func (c completions) encode(message *chat.Message) []any {
 		return []any{fields{"role": "tool", "tool_call_id": message.CallID, "content": message.Text}}
 	}
 	encoded := fields{}
-	if c.wrote(message) {
+	if c.canReplay(message) {
 		_ = json.Unmarshal(message.Replay, &encoded) // there may be none
 	}
 	if name := c.provider.requiredReasoning; name != "" {
@@ -41,15 +41,16 @@ func (c completions) encode(message *chat.Message) []any {
 			encoded[name] = message.Reasoning
 		}
 	}
-	encoded["role"], encoded["content"] = "assistant", cmp.Or(message.Text, "(no text)")
+	encoded["role"] = "assistant"
+	encoded["content"] = cmp.Or(message.Text, "(no text)")
 	var calls []fields
 	for i, call := range message.Calls {
 		wire := fields{
 			"id":       call.ID,
 			"type":     "function",
-			"function": fields{"name": call.Name, "arguments": soundArguments(call)},
+			"function": fields{"name": call.Name, "arguments": validArguments(call)},
 		}
-		if c.wrote(message) && call.Signature != nil {
+		if c.canReplay(message) && call.Signature != nil {
 			wire["extra_content"] = call.Signature
 		} else if i == 0 && c.provider.foreignSignature != nil {
 			wire["extra_content"] = c.provider.foreignSignature
@@ -57,7 +58,8 @@ func (c completions) encode(message *chat.Message) []any {
 		calls = append(calls, wire)
 	}
 	if calls != nil {
-		encoded["content"], encoded["tool_calls"] = message.Text, calls
+		encoded["content"] = message.Text
+		encoded["tool_calls"] = calls
 	}
 	return []any{encoded}
 }
@@ -147,7 +149,7 @@ func present(raw json.RawMessage) bool { return len(raw) > 0 && string(raw) != "
 func (completions) decode(event []byte, a *assembly) error {
 	var c chunk
 	if json.Unmarshal(event, &c) != nil {
-		return errCut
+		return errCutOff
 	}
 	if u := c.Usage; u != nil {
 		// Some services leave reasoning out of the completion count.
@@ -162,7 +164,8 @@ func (completions) decode(event []byte, a *assembly) error {
 	if present(c.Error) {
 		return parseServiceError(0, event)
 	}
-	for _, choice := range c.Choices[:min(1, len(c.Choices))] {
+	if len(c.Choices) > 0 {
+		choice := c.Choices[0]
 		delta := choice.Delta
 		detailed := a.addDetails(delta.ReasoningDetails)
 		if delta.ReasoningContent != "" {

@@ -18,7 +18,8 @@ type encoder struct {
 	quirks
 }
 
-func (e encoder) wrote(message *chat.Message) bool {
+// canReplay reports whether the message's replay data and signatures may be sent: only to the model that wrote them.
+func (e encoder) canReplay(message *chat.Message) bool {
 	return message.Origin == e.origin && !e.dropReplay
 }
 
@@ -43,8 +44,8 @@ func (e encoder) pictures(images []chat.Image) (urls []string, note string) {
 	return urls, note
 }
 
-// soundArguments replaces broken JSON, which servers that parse the history would refuse for ever after.
-func soundArguments(call chat.ToolCall) string {
+// validArguments replaces broken JSON with {}. Some servers parse the history, and would refuse every later request.
+func validArguments(call chat.ToolCall) string {
 	if !json.Valid([]byte(call.Arguments)) || !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") {
 		return "{}"
 	}
@@ -65,7 +66,8 @@ func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
 
 	// The messages come last, so that each request begins with the bytes of the one before.
 	head, _ := json.Marshal(body)
-	parts := [][]byte{head[:len(head)-1], []byte(`,"` + list + `":[`), encodeItems(leading)}
+	head = bytes.TrimSuffix(head, []byte("}"))
+	parts := [][]byte{head, []byte(`,"` + list + `":[`), encodeItems(leading)}
 	kept := make(map[*chat.Message][]byte, len(request.Messages))
 	firstResult := 0
 	for i, message := range request.Messages {
@@ -73,7 +75,8 @@ func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
 		if !known {
 			data = encodeItems(wire.encode(message))
 		}
-		kept[message], parts = data, append(parts, data)
+		kept[message] = data
+		parts = append(parts, data)
 		if message.Role != chat.Tool {
 			firstResult = i + 1
 			continue
@@ -90,9 +93,10 @@ func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
 	return wire, append(bytes.TrimSuffix(bytes.Join(parts, nil), []byte(",")), "]}"...)
 }
 
+// encodeItems returns the items' JSON, each followed by a comma.
 func encodeItems(items []any) (data []byte) {
 	for _, item := range items {
-		encoded, _ := json.Marshal(item) // maps of strings and of JSON that has been parsed once
+		encoded, _ := json.Marshal(item) // cannot fail: items hold only strings and JSON that is known to be valid
 		data = append(append(data, encoded...), ',')
 	}
 	return data

@@ -48,14 +48,8 @@ func (c *Client) check(ctx context.Context, response *http.Response, err error) 
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		fault, err = chat.Fatal, failed.Err
 	}
-	return &chat.Error{
-		Fault: fault,
-		Message: fmt.Sprintf(
-			"cannot reach %s (%v): check the base URL, the network, and that the server is running",
-			host(c.BaseURL),
-			err,
-		),
-	}
+	const remedy = "check the base URL, the network, and that the server is running"
+	return &chat.Error{Fault: fault, Message: fmt.Sprintf("cannot reach %s (%v): %s", host(c.BaseURL), err, remedy)}
 }
 
 func retryAfter(header http.Header) time.Duration {
@@ -104,6 +98,7 @@ func parseServiceError(status int, body []byte) *serviceError {
 	return refusal
 }
 
+// What the services' refusals say, by cause.
 var (
 	noCredit = regexp.MustCompile(
 		`(?i)insufficient[_ ](quota|balance|credits)|credit.balance|spend_limit_exceeded|limit: 0\b`,
@@ -112,9 +107,9 @@ var (
 	unknownModel = regexp.MustCompile(
 		`(?i)model_not_found|model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`,
 	)
-	overflow = regexp.MustCompile(
-		`(?i)context_length_exceeded|exceeds the (available )?context|maximum context length|prompt (is )?too long|input token count.*exceeds|greater than the context length|request_too_large`,
-	)
+	overflow = regexp.MustCompile(`(?i)context_length_exceeded|exceeds the (available )?context|` +
+		`maximum context length|prompt (is )?too long|input token count.*exceeds|` +
+		`greater than the context length|request_too_large`)
 	contextSize = regexp.MustCompile(`(?i)maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
 	noImages    = regexp.MustCompile(`(?i)image|vision|multi-?modal|mmproj`)
 	staleReplay = regexp.MustCompile(`(?i)invalid_encrypted_content|invalid.{0,20}signature`)
@@ -129,6 +124,7 @@ func (c *Client) adapt(refusal *serviceError, request chat.Request) bool {
 	hasImages := slices.ContainsFunc(request.Messages, func(m *chat.Message) bool { return len(m.Images) > 0 })
 	switch {
 	case refusal.status == 0 || refusal.status == http.StatusTooManyRequests || overflow.MatchString(refusal.raw):
+		// Another encoding cannot help, even if the message happens to mention pictures.
 	case hasImages && noImages.MatchString(refusal.raw):
 		c.quirks.textOnly = true
 	case staleReplay.MatchString(refusal.raw):
@@ -143,6 +139,7 @@ func (c *Client) adapt(refusal *serviceError, request chat.Request) bool {
 	return true
 }
 
+// explain turns a refusal into an error that names the cause and the remedy.
 func (c *Client) explain(refusal *serviceError) *chat.Error {
 	message := refusal.message
 	if c.Key != "" {
@@ -159,14 +156,15 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 			what, remedy = "wants a key", "set "+cmp.Or(c.KeySource, "one")+", or run `burin login`"
 		}
 	case noCredit.MatchString(raw) || (status == http.StatusPaymentRequired && refusal.retryAfter == 0):
-		what, remedy = "says there is no credit for this model", "top up the account, or choose another model with /model"
+		what = "says there is no credit for this model"
+		remedy = "top up the account, or choose another model with /model"
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
-		what, remedy, failure.Fault = "is limiting requests", "wait a little and try again", chat.Passing
+		what, remedy = "is limiting requests", "wait a little and try again"
+		failure.Fault = chat.Passing
 	case overflow.MatchString(raw) || status == http.StatusRequestEntityTooLarge:
-		what, remedy, failure.Fault = "says the conversation is too long", cmp.Or(
-			c.Provider.contextRemedy,
-			"start a new one with /new",
-		), chat.Overflow
+		what = "says the conversation is too long"
+		remedy = cmp.Or(c.Provider.contextRemedy, "start a new one with /new")
+		failure.Fault = chat.Overflow
 		if match := contextSize.FindStringSubmatch(raw); match != nil {
 			size, _ := strconv.Atoi(strings.Join(match[1:], ""))
 			c.learn(Facts{ContextTokens: size})
@@ -175,8 +173,10 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 		what, remedy = fmt.Sprintf("does not know the model %q", c.Model), "choose one with /model, or set BURIN_MODEL"
 	case status == http.StatusNotFound || status/100 == 3:
 		remedy = "check the base URL (it often ends in /v1) and the model's name"
-	case status == 0 || status == http.StatusRequestTimeout || status == http.StatusConflict || status >= http.StatusInternalServerError:
-		what, failure.Fault = "failed", chat.Passing
+	case status == 0, // the error came in the middle of a stream
+		status == http.StatusRequestTimeout, status == http.StatusConflict, status >= http.StatusInternalServerError:
+		what = "failed"
+		failure.Fault = chat.Passing
 	}
 	failure.Message = fmt.Sprintf("%s %s (%s): %s", host(c.BaseURL), what, said, remedy)
 	return failure

@@ -41,6 +41,7 @@ func (c *Client) Info(ctx context.Context) chat.Info {
 	return chat.Info{Name: c.Model, ContextTokens: c.facts.ContextTokens, ContextRemedy: c.Provider.contextRemedy}
 }
 
+// learn takes in new facts about the model. The user's settings win over them, and they win over older facts.
 func (c *Client) learn(facts Facts) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -52,7 +53,8 @@ func (c *Client) learn(facts Facts) {
 		Output:        cmp.Or(set.Output, facts.Output, old.Output),
 	}
 	if facts.TextOnly && !c.quirks.textOnly {
-		c.quirks.textOnly, c.encoded = true, nil
+		c.quirks.textOnly = true
+		c.encoded = nil
 	}
 }
 
@@ -80,11 +82,8 @@ func (c *Client) Models(ctx context.Context) ([]string, error) {
 }
 
 func (c *Client) list(ctx context.Context) ([]listedModel, error) {
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		listWait,
-		errors.New(host(c.BaseURL)+" did not list its models in time: try again"),
-	)
+	tooSlow := errors.New(host(c.BaseURL) + " did not list its models in time: try again")
+	ctx, cancel := context.WithTimeoutCause(ctx, listWait, tooSlow)
 	defer cancel()
 	var list struct{ Data []listedModel }
 	err := c.fetch(ctx, "models", nil, &list)
@@ -101,18 +100,18 @@ func (c *Client) fetch(ctx context.Context, path string, body fields, result any
 		}
 	}
 	if rest, outside := strings.CutPrefix(path, "../"); outside {
-		path, options = rest, append(
-			options,
-			option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")),
-		)
+		path = rest
+		root := strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")
+		options = append(options, option.WithBaseURL(root))
 	}
 	method := http.MethodGet
 	if body != nil {
 		payload, _ := json.Marshal(body)
-		method, options = http.MethodPost, append(options, option.WithRequestBody("application/json", payload))
+		method = http.MethodPost
+		options = append(options, option.WithRequestBody("application/json", payload))
 	}
 	err := c.api.Execute(ctx, method, path, nil, &response, options...)
-	if err = c.check(ctx, response, err); err != nil {
+	if err := c.check(ctx, response, err); err != nil {
 		return err
 	}
 	defer response.Body.Close()

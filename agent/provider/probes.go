@@ -21,11 +21,11 @@ func probeModelList(ctx context.Context, c *Client) (facts Facts, final bool) {
 			}
 			input := model.Architecture.Input
 			facts = Facts{
-				cmp.Or(model.ContextLength, model.MaxModelLen),
-				input != nil && !slices.Contains(input, "image"),
-				perMillion("prompt"),
-				perMillion("input_cache_read"),
-				perMillion("completion"),
+				ContextTokens: cmp.Or(model.ContextLength, model.MaxModelLen),
+				TextOnly:      input != nil && !slices.Contains(input, "image"),
+				Input:         perMillion("prompt"),
+				Cached:        perMillion("input_cache_read"),
+				Output:        perMillion("completion"),
 			}
 		}
 	}

@@ -2,7 +2,7 @@ package provider
 
 import (
 	"bytes"
-	"cmp"
+
 	"errors"
 	"fmt"
 	"net/http"
@@ -33,13 +33,11 @@ func ask(t *testing.T, c *Client, messages ...*chat.Message) (chat.Reply, error)
 	}
 	var text, reasoning string
 	tools := []chat.ToolSpec{{Name: "f", Description: "d", Schema: []byte(`{"type":"object"}`)}}
-	reply, err := c.Stream(
-		t.Context(),
-		chat.Request{System: "s", Tools: tools, Messages: messages},
-		func(d chat.Delta) {
-			text, reasoning = text+d.Text, reasoning+d.Reasoning
-		},
-	)
+	request := chat.Request{System: "s", Tools: tools, Messages: messages}
+	reply, err := c.Stream(t.Context(), request, func(d chat.Delta) {
+		text += d.Text
+		reasoning += d.Reasoning
+	})
 	if err == nil && (text != reply.Text || reasoning != reply.Reasoning) {
 		t.Fatalf("streamed %q and %q, but returned %+v", text, reasoning, reply)
 	}
@@ -47,16 +45,9 @@ func ask(t *testing.T, c *Client, messages ...*chat.Message) (chat.Reply, error)
 }
 
 func summary(reply chat.Reply, err error) string {
-	text := fmt.Sprintf(
-		"text %d %.20q, reasoning %d %.20q, usage %d/%d/%d",
-		len(reply.Text),
-		reply.Text,
-		len(reply.Reasoning),
-		reply.Reasoning,
-		reply.Usage.Input,
-		reply.Usage.Cached,
-		reply.Usage.Output,
-	)
+	text := fmt.Sprintf("text %d %.20q", len(reply.Text), reply.Text)
+	text += fmt.Sprintf(", reasoning %d %.20q", len(reply.Reasoning), reply.Reasoning)
+	text += fmt.Sprintf(", usage %d/%d/%d", reply.Usage.Input, reply.Usage.Cached, reply.Usage.Output)
 	for _, call := range reply.Calls {
 		text += ", " + call.Name + call.Arguments
 	}
@@ -68,21 +59,35 @@ func summary(reply chat.Reply, err error) string {
 }
 
 var recordings = map[string]string{
-	"claude-compat-tool-index-1":                 `text 11 "Reading it.", reasoning 0 "", usage 0/0/0, read_file{"path": "a.txt"}`,
-	"deepseek-chat-tool":                         `text 28 "Let me look that up ", reasoning 0 "", usage 291/0/39, best_language_to_learn{}`,
-	"deepseek-reasoning":                         `text 43 "Hello there! 😊 How c", reasoning 882 "Hmm, the user just s", usage 6/0/212`,
-	"groq-midstream-error-event":                 `text 0 "", reasoning 412 "We need to call the ", usage 0/0/0, error Tool call validatio`,
-	"llamacpp-reasoning-tool":                    `text 0 "", reasoning 67 "We need to call func", usage 139/138/42, weather{"location":"Florence, Italy"}`,
-	"mistral-whole-tool-call":                    `text 0 "", reasoning 0 "", usage 159/128/28, weather{"latitude": "52.5200", "longitude": "13.4050"}`,
-	"ollama-cloud-reasoning-tool":                `text 0 "", reasoning 81 "We need to call weat", usage 169/0/55, weather{"latitude":"52.5200","longitude":"13.4050"}`,
-	"ollama-local-reasoning-tool":                `text 0 "", reasoning 439 "Okay, the user is as", usage 195/0/140, weather{"latitude":"52.5200","longitude":"13.4050"}`,
-	"openai-chat-parallel-tools":                 `text 0 "", reasoning 0 "", usage 190/0/379, add{"a": 2, "b": 3}, multiply{"a": 2, "b": 3}`,
-	"openai-responses-reasoning-tool":            `text 0 "", reasoning 0 "", usage 60/0/225, weather{"location":"Florence, Italy"}`,
-	"openrouter-claude-signed-reasoning-tool":    `text 0 "", reasoning 211 "The user is asking f", usage 626/0/106, reasoning_weather{"city": "Berlin"}`,
-	"openrouter-gemini-encrypted-parallel-tools": `text 0 "", reasoning 0 "", usage 157/0/32, add{"a":2,"b":3}, multiply{"a":2,"b":3}`,
-	"openrouter-grok-summary-encrypted-tool":     `text 0 "", reasoning 182 "The user asked: \"Wha", usage 366/365/155, weather{"location":"Florence, Italy"}`,
-	"openrouter-midstream-error":                 `text 0 "", reasoning 42 "We need to respond t", usage 43/0/10, error Token limit reached`,
-	"xai-reasoning-parallel-tools":               `text 0 "", reasoning 134 "The user asked to \"A", usage 466/192/334, add{"a":2,"b":3}, multiply{"a":2,"b":3}`,
+	"claude-compat-tool-index-1": `text 11 "Reading it.", reasoning 0 "", usage 0/0/0, ` +
+		`read_file{"path": "a.txt"}`,
+	"deepseek-chat-tool": `text 28 "Let me look that up ", reasoning 0 "", usage 291/0/39, ` +
+		`best_language_to_learn{}`,
+	"deepseek-reasoning": `text 43 "Hello there! 😊 How c", reasoning 882 "Hmm, the user just s", usage 6/0/212`,
+	"groq-midstream-error-event": `text 0 "", reasoning 412 "We need to call the ", usage 0/0/0, ` +
+		`error Tool call validatio`,
+	"llamacpp-reasoning-tool": `text 0 "", reasoning 67 "We need to call func", usage 139/138/42, ` +
+		`weather{"location":"Florence, Italy"}`,
+	"mistral-whole-tool-call": `text 0 "", reasoning 0 "", usage 159/128/28, ` +
+		`weather{"latitude": "52.5200", "longitude": "13.4050"}`,
+	"ollama-cloud-reasoning-tool": `text 0 "", reasoning 81 "We need to call weat", usage 169/0/55, ` +
+		`weather{"latitude":"52.5200","longitude":"13.4050"}`,
+	"ollama-local-reasoning-tool": `text 0 "", reasoning 439 "Okay, the user is as", usage 195/0/140, ` +
+		`weather{"latitude":"52.5200","longitude":"13.4050"}`,
+	"openai-chat-parallel-tools": `text 0 "", reasoning 0 "", usage 190/0/379, ` +
+		`add{"a": 2, "b": 3}, multiply{"a": 2, "b": 3}`,
+	"openai-responses-reasoning-tool": `text 0 "", reasoning 0 "", usage 60/0/225, ` +
+		`weather{"location":"Florence, Italy"}`,
+	"openrouter-claude-signed-reasoning-tool": `text 0 "", reasoning 211 "The user is asking f", usage 626/0/106, ` +
+		`reasoning_weather{"city": "Berlin"}`,
+	"openrouter-gemini-encrypted-parallel-tools": `text 0 "", reasoning 0 "", usage 157/0/32, ` +
+		`add{"a":2,"b":3}, multiply{"a":2,"b":3}`,
+	"openrouter-grok-summary-encrypted-tool": `text 0 "", reasoning 182 "The user asked: \"Wha", usage 366/365/155, ` +
+		`weather{"location":"Florence, Italy"}`,
+	"openrouter-midstream-error": `text 0 "", reasoning 42 "We need to respond t", usage 43/0/10, ` +
+		`error Token limit reached`,
+	"xai-reasoning-parallel-tools": `text 0 "", reasoning 134 "The user asked to \"A", usage 466/192/334, ` +
+		`add{"a":2,"b":3}, multiply{"a":2,"b":3}`,
 }
 
 func TestRecordingsDecode(t *testing.T) {
@@ -137,7 +142,12 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 		requests := server.Requests()
 		for i, request := range requests[1:] {
 			if !bytes.HasPrefix(request.Raw, bytes.TrimSuffix(requests[i].Raw, []byte("]}"))) {
-				t.Fatalf("%s: request %d does not begin with the one before", p.Name, i+1)
+				t.Fatalf(
+					"%s: the request\n%s\ndoes not begin with the one before:\n%s",
+					p.Name,
+					request.Raw,
+					requests[i].Raw,
+				)
 			}
 		}
 		wanted := map[string]string{
@@ -168,23 +178,14 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 		{429, `{"error":{"message":"too many tokens: maximum context length per minute"}}`, "limiting", chat.Passing},
 		{503, ``, "Service Unavailable", chat.Passing},
 		{200, "data: {\"choices\":[{\"delta\":{\"content\":\"a", "cut off", chat.Passing},
-		{200, "data: {\"choices\":[]}\n\nerror: {\"code\":500,\"message\":\"slot died\"}\n\n", "slot died", chat.Passing},
+		{200, "data: {\"choices\":[]}\n\nerror: {\"code\":500,\"message\":\"no slot\"}\n\n", "no slot", chat.Passing},
 		{400, `{"error":{"message":"This model's maximum context length is 9000 tokens"}}`, "too long", chat.Overflow},
 	} {
-		server := providertest.New(
-			t,
-			"",
-			providertest.Reply{
-				Status: c.status,
-				Body:   c.body,
-				Header: map[string]string{"Location": "/v1/chat/completions"},
-			},
-		)
+		redirect := map[string]string{"Location": "/v1/chat/completions"}
+		server := providertest.New(t, "", providertest.Reply{Status: c.status, Body: c.body, Header: redirect})
 		_, err := ask(t, clientFor("", server))
-		if failure, ok := errors.AsType[*chat.Error](
-			err,
-		); !ok || failure.Fault != c.fault ||
-			!strings.Contains(err.Error(), c.want) {
+		failure, ok := errors.AsType[*chat.Error](err)
+		if !ok || failure.Fault != c.fault || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%d %s: got %#v", c.status, c.body, err)
 		}
 	}
@@ -203,19 +204,11 @@ func TestRetryAfterIsPassedOn(t *testing.T) {
 }
 
 func TestAStalledOrEndlessStreamEnds(t *testing.T) {
-	server := providertest.New(
-		t,
-		"",
+	largeEvent := `data: {"choices":[{"delta":{"content":"` + strings.Repeat("x", 1<<16) + "\"}}]}\n\n"
+	server := providertest.New(t, "",
 		providertest.Reply{Text: "a", Gate: make(chan struct{})},
 		providertest.Reply{Calls: make([]providertest.Call, 1000)},
-		providertest.Reply{
-			Status: 200,
-			Body: strings.Repeat(
-				`data: {"choices":[{"delta":{"content":"`+strings.Repeat("x", 1<<16)+"\"}}]}\n\n",
-				100,
-			),
-		},
-	)
+		providertest.Reply{Status: 200, Body: strings.Repeat(largeEvent, 100)})
 	client := clientFor("", server)
 	client.Stall = 50 * time.Millisecond
 	for _, want := range []string{"went silent", "200 calls", "4 MB"} {
@@ -226,17 +219,10 @@ func TestAStalledOrEndlessStreamEnds(t *testing.T) {
 }
 
 func TestATextOnlyModelStillAnswers(t *testing.T) {
-	server := providertest.New(
-		t,
-		"",
-		providertest.Reply{Status: 400, Body: `{"error":{"message":"unknown variant image_url"}}`},
-		providertest.Reply{Text: "fine"},
-	)
-	_, err := ask(
-		t,
-		clientFor("", server),
-		&chat.Message{Role: chat.User, Text: "look", Images: []chat.Image{{Path: "provider_test.go"}}},
-	)
+	refusal := providertest.Reply{Status: 400, Body: `{"error":{"message":"unknown variant image_url"}}`}
+	server := providertest.New(t, "", refusal, providertest.Reply{Text: "fine"})
+	withPicture := &chat.Message{Role: chat.User, Text: "look", Images: []chat.Image{{Path: "provider_test.go"}}}
+	_, err := ask(t, clientFor("", server), withPicture)
 	Must(t, err)
 	Contains(t, server.Latest().Last(1), "cannot see pictures")
 }
@@ -248,19 +234,18 @@ func TestNothingOfOpenAIsEnvironmentLeaks(t *testing.T) {
 	server := providertest.New(t, "", providertest.Reply{Text: "fine"})
 	_, err := ask(t, New(Endpoint{Provider: Custom, BaseURL: server.URL}))
 	Must(t, err)
-	if headers := fmt.Sprint(
-		server.Latest().Header,
-	); strings.Contains(headers, "leaked") ||
-		strings.Contains(headers, "Authorization") {
+	headers := fmt.Sprint(server.Latest().Header)
+	if strings.Contains(headers, "leaked") || strings.Contains(headers, "Authorization") {
 		t.Fatal(headers)
 	}
 }
 
 func TestServicesTellTheirContextSize(t *testing.T) {
 	for name, page := range map[string][2]string{
-		"ollama":     {"/api/ps", `{"models":[{"name":"small:latest","context_length":4096}]}`},
-		"llamacpp":   {"/props", `{"default_generation_settings":{"n_ctx":4096}}`},
-		"lmstudio":   {"/api/v1/models", `{"models":[{"key":"small","max_context_length":9,"loaded_instances":[{"config":{"context_length":4096}}]}]}`},
+		"ollama":   {"/api/ps", `{"models":[{"name":"small:latest","context_length":4096}]}`},
+		"llamacpp": {"/props", `{"default_generation_settings":{"n_ctx":4096}}`},
+		"lmstudio": {"/api/v1/models", `{"models":[{"key":"small","max_context_length":9,` +
+			`"loaded_instances":[{"config":{"context_length":4096}}]}]}`},
 		"vllm":       {"/v1/models", `{"data":[{"id":"small","max_model_len":4096}]}`},
 		"openrouter": {"/v1/models", `{"data":[{"id":"small","context_length":4096,"pricing":{"prompt":"0.000002"}}]}`},
 	} {
@@ -295,12 +280,10 @@ func TestThinkTagsSurviveAnyChunking(t *testing.T) {
 }
 
 func FuzzAssembly(f *testing.F) {
-	f.Add(
-		`{"choices":[{"delta":{"tool_calls":[{"index":-1,"function":{"name":"f","arguments":{}}}],"reasoning_details":[null,{"type":"reasoning.text"}]}}]}`,
-	)
-	f.Add(
-		`{"type":"response.output_item.done","item":{"type":"function_call"}}` + "\n" + `{"type":"response.function_call_arguments.delta","output_index":3}`,
-	)
+	f.Add(`{"choices":[{"delta":{"tool_calls":[{"index":-1,"function":{"name":"f","arguments":{}}}],` +
+		`"reasoning_details":[null,{"type":"reasoning.text"}]}}]}`)
+	f.Add(`{"type":"response.output_item.done","item":{"type":"function_call"}}
+{"type":"response.function_call_arguments.delta","output_index":3}`)
 	f.Fuzz(func(t *testing.T, events string) {
 		for _, wire := range []dialect{completions{}, responses{}} {
 			a := &assembly{onDelta: func(chat.Delta) {}}
@@ -309,7 +292,7 @@ func FuzzAssembly(f *testing.F) {
 			}
 			reply, ids := a.reply(Custom.echo), map[string]bool{}
 			for _, call := range reply.Calls {
-				if ids[call.ID] || cmp.Or(call.ID, "?") != call.ID || call.Arguments == "" {
+				if ids[call.ID] || call.ID == "" || call.Arguments == "" {
 					t.Fatalf("a call cannot be answered: %+v", reply.Calls)
 				}
 				ids[call.ID] = true

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"encoding/json"
 
 	"burin/agent/chat"
@@ -15,16 +14,13 @@ func (responses) path() string { return "responses" }
 func (responses) envelope(request chat.Request) (fields, string, []any) {
 	tools := []fields{}
 	for _, spec := range request.Tools {
-		tools = append(
-			tools,
-			fields{
-				"type":        "function",
-				"name":        spec.Name,
-				"description": spec.Description,
-				"parameters":  spec.Schema,
-				"strict":      false,
-			},
-		)
+		tools = append(tools, fields{
+			"type":        "function",
+			"name":        spec.Name,
+			"description": spec.Description,
+			"parameters":  spec.Schema,
+			"strict":      false,
+		})
 	}
 	return fields{
 		"store":        false,
@@ -41,17 +37,19 @@ func (r responses) encode(message *chat.Message) (items []any) {
 	case chat.Tool:
 		return []any{fields{"type": "function_call_output", "call_id": message.CallID, "output": r.content(message)}}
 	}
-	if r.wrote(message) && json.Unmarshal(message.Replay, &items) == nil {
+	if r.canReplay(message) && json.Unmarshal(message.Replay, &items) == nil {
 		return items
 	}
 	if message.Text != "" {
 		items = append(items, fields{"role": "assistant", "content": message.Text})
 	}
 	for _, call := range message.Calls {
-		items = append(
-			items,
-			fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": soundArguments(call)},
-		)
+		items = append(items, fields{
+			"type":      "function_call",
+			"call_id":   call.ID,
+			"name":      call.Name,
+			"arguments": validArguments(call),
+		})
 	}
 	return items
 }
@@ -95,7 +93,7 @@ func (responses) decode(data []byte, a *assembly) error {
 		CallID                string `json:"call_id"`
 	}
 	if json.Unmarshal(data, &event) != nil || (present(event.Item) && json.Unmarshal(event.Item, &item) != nil) {
-		return errCut
+		return errCutOff
 	}
 	if event.Type == "error" || present(event.Error) {
 		return parseServiceError(0, data)
@@ -112,10 +110,12 @@ func (responses) decode(data []byte, a *assembly) error {
 	case "response.output_item.added", "response.output_item.done":
 		done := event.Type == "response.output_item.done"
 		if done && present(event.Item) {
-			a.items, a.size = append(a.items, event.Item), a.size+len(event.Item)
+			a.items = append(a.items, event.Item)
+			a.size += len(event.Item)
 		}
 		if item.Type == "function_call" {
-			if call := a.addCall(&event.Index, item.CallID, item.Name, ""); done && call.arguments.Len() == 0 {
+			call := a.addCall(&event.Index, item.CallID, item.Name, "")
+			if done && call.arguments.Len() == 0 { // the arguments did not come in pieces
 				a.addCall(&event.Index, "", "", item.Arguments)
 			}
 		}
@@ -124,7 +124,11 @@ func (responses) decode(data []byte, a *assembly) error {
 	case "response.completed", "response.incomplete":
 		u := event.Response.Usage
 		a.usage = chat.Usage{Input: u.Input, Cached: u.Details.Cached, Output: u.Output}
-		a.finish, a.closed = cmp.Or(map[string]string{"response.incomplete": "length"}[event.Type], "stop"), true
+		a.closed = true
+		a.finish = "stop"
+		if event.Type == "response.incomplete" {
+			a.finish = "length"
+		}
 	}
 	return nil
 }

@@ -16,17 +16,21 @@ type Provider struct {
 	// Local servers need no key, may be slow to start, and have no default model.
 	Local bool
 
+	// responses selects OpenAI's Responses format in place of Chat Completions.
 	responses bool
-	// echo lists the reasoning fields that go back as they came.
+	// echo lists the reasoning fields of a reply that the service wants back in later requests.
 	echo []string
 	// requiredReasoning is a field that every assistant message must have.
 	requiredReasoning string
-	// foreignSignature stands in on calls that another model made.
+	// foreignSignature is sent in place of a signature, with the calls that another model made.
 	foreignSignature json.RawMessage
-	options          func(model, effort string) fields
-	listHeaders      func(key string) map[string]string
-	probe            probe
-	contextRemedy    string
+	// options returns the request fields that only this service knows.
+	options func(model, effort string) fields
+	// listHeaders returns the extra headers that the request for the list of models needs.
+	listHeaders func(key string) map[string]string
+	probe       probe
+	// contextRemedy tells the user how to get a larger context.
+	contextRemedy string
 }
 
 type fields = map[string]any
@@ -99,8 +103,13 @@ var Providers = []Provider{
 		},
 	},
 	{
-		Name: "ollama", BaseURL: "http://localhost:11434/v1", KeyVariable: "OLLAMA_API_KEY", Local: true,
-		echo: []string{"reasoning"}, options: plainEffort, probe: probeOllama,
+		Name:          "ollama",
+		BaseURL:       "http://localhost:11434/v1",
+		KeyVariable:   "OLLAMA_API_KEY",
+		Local:         true,
+		echo:          []string{"reasoning"},
+		options:       plainEffort,
+		probe:         probeOllama,
 		contextRemedy: "restart Ollama with OLLAMA_CONTEXT_LENGTH=64000, or raise the context length in its settings",
 	},
 	{
@@ -113,25 +122,21 @@ var Providers = []Provider{
 		contextRemedy: "load the model in LM Studio with a larger context length",
 	},
 	{
-		Name:        "llamacpp",
-		BaseURL:     "http://127.0.0.1:8080/v1",
-		KeyVariable: "LLAMA_API_KEY",
-		Local:       true,
-		echo: []string{
-			"reasoning_content",
-		},
+		Name:          "llamacpp",
+		BaseURL:       "http://127.0.0.1:8080/v1",
+		KeyVariable:   "LLAMA_API_KEY",
+		Local:         true,
+		echo:          []string{"reasoning_content"},
 		options:       plainEffort,
 		probe:         probeLlamaCpp,
 		contextRemedy: "restart llama-server with -c 32768",
 	},
 	{
-		Name:        "vllm",
-		BaseURL:     "http://localhost:8000/v1",
-		KeyVariable: "VLLM_API_KEY",
-		Local:       true,
-		echo: []string{
-			"reasoning",
-		},
+		Name:          "vllm",
+		BaseURL:       "http://localhost:8000/v1",
+		KeyVariable:   "VLLM_API_KEY",
+		Local:         true,
+		echo:          []string{"reasoning"},
 		options:       plainEffort,
 		probe:         probeModelList,
 		contextRemedy: "restart vLLM with a larger --max-model-len",

@@ -4,8 +4,11 @@ import "strings"
 
 // thinkTags separates a leading <think> or <thought> span from the answer. A tag may straddle chunks.
 type thinkTags struct {
-	held    string
+	// held is content that cannot be passed on yet, because it may be the start of a tag.
+	held string
+	// closing is the tag that ends the span, or "" outside a span.
 	closing string
+	// decided says that it is known whether the content opens with a tag.
 	decided bool
 }
 

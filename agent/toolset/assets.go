@@ -29,17 +29,15 @@ func (s Setup) searchAssets() tool.Tool {
 			}
 			lines := []string{"From " + found[0].Source + ":"}
 			for i, a := range found {
-				lines = append(
-					lines,
-					fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence),
-				)
+				line := fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence)
+				lines = append(lines, line)
 			}
 			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found)}, nil
 		}}, nil
 	})}
 }
 
-// thumbnails are a nicety, so whatever fails is left blank.
+// thumbnails returns one sheet with a small picture of each asset. A picture that cannot be fetched is left blank.
 func (s Setup) thumbnails(job *tool.Job, found []assets.Asset) []chat.Image {
 	tiles := make([]picture.Tile, len(found))
 	var wg sync.WaitGroup
@@ -85,29 +83,27 @@ func (s Setup) importAsset() tool.Tool {
 					if err != nil {
 						return tool.Result{}, err
 					}
-					return s.bring(job, files, a.placement, object{})
+					return s.importFiles(job, files, a.placement, object{})
 				}
-				download, err := s.Assets.Fetch(
-					job.Context(),
-					a.ID,
-					strings.ToLower(cmp.Or(a.Resolution, "1k")),
-					job.Progress,
-				)
+				resolution := strings.ToLower(cmp.Or(a.Resolution, "1k"))
+				download, err := s.Assets.Fetch(job.Context(), a.ID, resolution, job.Progress)
 				if err != nil {
 					return tool.Result{}, err
 				}
-				return s.bringDownload(job, download, a.placement)
+				return s.importDownload(job, download, a.placement)
 			}}, nil
 		}),
 	}
 }
 
-func (s Setup) bringDownload(job *tool.Job, d assets.Download, where placement) (tool.Result, error) {
+func (s Setup) importDownload(job *tool.Job, d assets.Download, where placement) (tool.Result, error) {
 	credit := object{"title": d.Title, "source": d.Source, "author": d.Author, "licence": d.Licence, "url": d.URL}
-	return s.bring(job, downloadedFiles(d), where, object{"name": d.Title, "credit": credit})
+	return s.importFiles(job, downloadedFiles(d), where, object{"name": d.Title, "credit": credit})
 }
 
-func (s Setup) bring(job *tool.Job, files fileSet, where placement, arguments object) (tool.Result, error) {
-	arguments["objects"], arguments["size"], arguments["location"] = where.Objects, where.Size, where.Location
+func (s Setup) importFiles(job *tool.Job, files fileSet, where placement, arguments object) (tool.Result, error) {
+	arguments["objects"] = where.Objects
+	arguments["size"] = where.Size
+	arguments["location"] = where.Location
 	return s.editWith(job, files, "files.importing.bring", "path", arguments)
 }

@@ -30,9 +30,10 @@ func (s Setup) executeCode() tool.Tool {
 					return tool.Result{}, err
 				}
 				result, _ := presentScript(outcome)
-				// The edit stands whatever becomes of the picture, so the call must not read as failed.
+				// The edit stays even if the picture fails, so that failure is only a footnote.
 				shot, err := s.look(job, object{"view": a.Picture})
-				if result.Images = shot.Images; err != nil {
+				result.Images = shot.Images
+				if err != nil {
 					job.Footnote = "No picture: " + err.Error()
 				}
 				return result, nil
@@ -44,10 +45,8 @@ func (s Setup) executeCode() tool.Tool {
 func presentScript(outcome blenderlink.Outcome) (tool.Result, error) {
 	text := outcome.Output
 	for _, operator := range outcome.Cancelled {
-		text = strings.TrimLeft(
-			strings.TrimRight(text, "\n")+"\nbpy.ops."+operator+" returned CANCELLED and did nothing.",
-			"\n",
-		)
+		note := "bpy.ops." + operator + " returned CANCELLED and did nothing."
+		text = strings.TrimLeft(strings.TrimRight(text, "\n")+"\n"+note, "\n")
 	}
 	return tool.Result{Text: text}, nil
 }

@@ -83,12 +83,10 @@ func companions(dir, name string) (names []string) {
 		}
 	}
 	for _, match := range objReference.FindAllSubmatch(data[:min(len(data), 1<<20)], -1) {
-		if names = append(
-			names,
-			string(match[1]),
-		); extension == ".obj" &&
-			strings.EqualFold(filepath.Ext(string(match[1])), ".mtl") {
-			names = append(names, companions(dir, string(match[1]))...)
+		reference := string(match[1])
+		names = append(names, reference)
+		if extension == ".obj" && strings.EqualFold(filepath.Ext(reference), ".mtl") {
+			names = append(names, companions(dir, reference)...)
 		}
 	}
 	slices.Sort(names)
@@ -98,7 +96,7 @@ func companions(dir, name string) (names []string) {
 	})
 }
 
-// localPath also reads Blender's // for the folder of the open file.
+// localPath makes a path from a tool's arguments absolute. As in Blender, // stands for the open file's folder.
 func localPath(given, blendFile string) string {
 	if relative, ok := strings.CutPrefix(given, "//"); ok {
 		given = filepath.Join(filepath.Dir(blendFile), relative)

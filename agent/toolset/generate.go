@@ -7,7 +7,7 @@ import (
 	"burin/blenderlink"
 )
 
-// What generators accept at most.
+// orderImageSize is the longest side, in pixels, of an image that generators accept.
 const orderImageSize = 2048
 
 type orderArguments struct {
@@ -50,12 +50,13 @@ func (s Setup) generate(job *tool.Job, a orderArguments) (result tool.Result, er
 	}
 	download, err := remote.Collect(job.Context(), job.Progress)
 	if err == nil {
-		result, err = s.bringDownload(job, download, a.placement)
+		result, err = s.importDownload(job, download, a.placement)
 	}
 	if err == nil {
 		remote.Close()
 	} else if remote.Open() {
-		job.Footnote = "The job goes on. Calling generate_model with the same arguments collects it, at no further cost."
+		job.Footnote = "The job goes on. " +
+			"Calling generate_model with the same arguments collects it, at no further cost."
 	}
 	return result, err
 }

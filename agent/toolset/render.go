@@ -27,8 +27,11 @@ type renderArguments struct {
 type rendering struct {
 	*tool.Job
 	path, folder string
-	frames       []int
-	written      []string
+	// frames holds the first and the last frame.
+	frames []int
+	// existing holds the output files that were there before the render.
+	existing map[string]bool
+	written  []string
 }
 
 func (s Setup) render() tool.Tool {
@@ -38,9 +41,10 @@ func (s Setup) render() tool.Tool {
 		Plan: tool.Typed(func(a renderArguments) (tool.Plan, error) {
 			frames, err := parseFrames(a.Frames)
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-				r := &rendering{Job: job, frames: frames}
+				r := &rendering{Job: job, frames: frames, existing: map[string]bool{}}
 				var err error
-				if r.path, err = s.renderPath(a.Path, job.Status().File); err != nil {
+				r.path, err = s.renderPath(a.Path, job.Status().File)
+				if err != nil {
 					return tool.Result{}, err
 				}
 				defer r.report()
@@ -56,8 +60,11 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 		if err := r.Query(kitCall("inspection.scene.survey", object{"limit": 0}), &scene); err != nil {
 			return tool.Result{}, err
 		}
-		if r.frames = []int{scene.Frames[0], scene.Frames[0]}; r.extension() == video {
-			r.frames = scene.Frames[1:]
+		current, sceneRange := scene.Frames[0], scene.Frames[1:]
+		if r.extension() == video {
+			r.frames = sceneRange
+		} else {
+			r.frames = []int{current, current}
 		}
 	}
 	if err := r.approveReplacing(); err != nil {
@@ -66,10 +73,8 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.checkWritable(); err != nil {
 		return tool.Result{}, err
 	}
-	start := kitCall(
-		"copies.render.start",
-		object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples},
-	)
+	settings := object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples}
+	start := kitCall("copies.render.start", settings)
 	start.AtOnce = false
 	if err := r.Query(start, &r.folder); err != nil {
 		return tool.Result{}, err
@@ -87,30 +92,26 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 		return tool.Result{}, err
 	}
 	stored, err := pictures.Save(picture.Fit(preview, defaultPictureSize))
-	text := fmt.Sprintf(
-		"Rendered at %dx%d; the preview shows frame %d.",
-		preview.Bounds().Dx(),
-		preview.Bounds().Dy(),
-		r.frames[1],
-	)
+	size := preview.Bounds().Size()
+	text := fmt.Sprintf("Rendered at %dx%d; the preview shows frame %d.", size.X, size.Y, r.frames[1])
 	return tool.Result{Text: text, Images: []chat.Image{stored}}, err
 }
 
 // follow fetches each file as it is finished, so that a stop keeps the frames that are done.
 func (r *rendering) follow() error {
-	for told := ""; ; {
+	shownProgress := ""
+	for {
 		var state struct {
 			Files          []string
 			Progress, Log  string
 			Exited, Failed bool
 		}
-		if err := r.Query(
-			kitCall("copies.render.poll", object{"folder": r.folder, "skip": len(r.written)}),
-			&state,
-		); err != nil {
+		poll := kitCall("copies.render.poll", object{"folder": r.folder, "skip": len(r.written)})
+		if err := r.Query(poll, &state); err != nil {
 			return err
 		}
-		for _, name := range state.Files[:min(len(state.Files), r.frames[1]-r.frames[0]+1-len(r.written))] {
+		framesLeft := r.frames[1] - r.frames[0] + 1 - len(r.written)
+		for _, name := range state.Files[:min(len(state.Files), framesLeft)] {
 			path := r.fileFor(r.frames[0] + len(r.written))
 			if err := downloadFile(r.Job, r.folder, name, path); err != nil {
 				return err
@@ -118,15 +119,14 @@ func (r *rendering) follow() error {
 			r.written = append(r.written, path)
 		}
 		if state.Failed {
-			return fmt.Errorf(
-				"the render failed (%s): check the scene's render settings",
-				blenderlink.LastLines(state.Log),
-			)
-		} else if state.Exited {
+			reason := blenderlink.LastLines(state.Log)
+			return fmt.Errorf("the render failed (%s): check the scene's render settings", reason)
+		}
+		if state.Exited {
 			return nil
 		}
-		if now := r.describeProgress(state.Progress); now != told {
-			told = now
+		if now := r.describeProgress(state.Progress); now != shownProgress {
+			shownProgress = now
 			r.Progress("%s", now)
 		}
 		if err := r.Pause(renderPoll); err != nil {
@@ -150,9 +150,23 @@ func (r *rendering) describeProgress(progress string) string {
 	return text
 }
 
+// report puts the files into the turn's receipt, where replaced ones are listed apart from new ones.
 func (r *rendering) report() {
+	var created, replaced []string
+	for _, path := range r.written {
+		if r.existing[path] {
+			replaced = append(replaced, path)
+		} else {
+			created = append(created, path)
+		}
+	}
+	if created != nil {
+		r.Record(blenderlink.Effect{Kind: "write", Detail: describeFiles(created)})
+	}
+	if replaced != nil {
+		r.Record(blenderlink.Effect{Kind: "replace", Detail: describeFiles(replaced)})
+	}
 	if r.written != nil {
-		r.Record(blenderlink.Effect{Kind: "write", Detail: span(r.written)})
-		r.Footnote = "Wrote " + span(r.written)
+		r.Footnote = "Wrote " + describeFiles(r.written)
 	}
 }

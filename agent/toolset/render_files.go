@@ -23,6 +23,7 @@ var (
 	frameDigits   = regexp.MustCompile(`#+`)
 )
 
+// parseFrames returns the first and the last frame, or nil if none are given.
 func parseFrames(given any) ([]int, error) {
 	text := fmt.Sprint(given)
 	if given == nil || text == "[]" {
@@ -52,7 +53,8 @@ func (s Setup) renderPath(given, blendFile string) (string, error) {
 	if info, err := os.Stat(path); (err == nil && info.IsDir()) || strings.HasSuffix(given, "/") {
 		return filepath.Join(path, name), nil
 	}
-	switch extension := strings.ToLower(filepath.Ext(path)); {
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
 	case extension == "":
 		return path + ".png", nil
 	case !slices.Contains(renderFormats, extension):
@@ -63,22 +65,24 @@ func (s Setup) renderPath(given, blendFile string) (string, error) {
 
 func (r *rendering) extension() string { return strings.ToLower(filepath.Ext(r.path)) }
 
+// fileFor returns the path of a frame. As in Blender, a run of # in the name stands for the frame's number.
 func (r *rendering) fileFor(frame int) string {
 	dir, name := filepath.Split(r.path)
 	if r.extension() != video && r.frames[1] > r.frames[0] && !frameDigits.MatchString(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name)) + "_####" + filepath.Ext(name)
 	}
-	return dir + frameDigits.ReplaceAllStringFunc(
-		name,
-		func(digits string) string { return fmt.Sprintf("%0*d", len(digits), frame) },
-	)
+	return dir + frameDigits.ReplaceAllStringFunc(name, func(digits string) string {
+		return fmt.Sprintf("%0*d", len(digits), frame)
+	})
 }
 
 func (r *rendering) approveReplacing() error {
 	var existing []string
 	for frame := r.frames[0]; frame <= r.frames[1]; frame++ {
-		if _, err := os.Lstat(r.fileFor(frame)); err == nil {
-			existing = append(existing, r.fileFor(frame))
+		path := r.fileFor(frame)
+		if _, err := os.Lstat(path); err == nil {
+			existing = append(existing, path)
+			r.existing[path] = true
 		}
 	}
 	if existing == nil {
@@ -90,7 +94,7 @@ func (r *rendering) approveReplacing() error {
 // checkWritable fails before the render rather than after it.
 func (r *rendering) checkWritable() error {
 	dir := filepath.Dir(r.path)
-	_ = os.MkdirAll(dir, 0o777) // the trial tells
+	_ = os.MkdirAll(dir, 0o777) // if this fails, so does the trial file
 	trial, err := os.CreateTemp(dir, ".burin-")
 	if err != nil {
 		return fmt.Errorf("cannot write in %s (%w): choose another path", dir, errors.Unwrap(err))
@@ -98,7 +102,8 @@ func (r *rendering) checkWritable() error {
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
-func span(paths []string) string {
+// describeFiles names one file, or the first and the last of several.
+func describeFiles(paths []string) string {
 	if len(paths) == 1 {
 		return paths[0]
 	}

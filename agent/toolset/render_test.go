@@ -39,16 +39,9 @@ C.scene.frame_set(12)
 func TestARenderIsThePictureThatBlenderItselfGives(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		folder := t.TempDir()
-		file, own, ours := filepath.Join(
-			folder,
-			"a.blend",
-		), filepath.Join(
-			folder,
-			"own.png",
-		), filepath.Join(
-			folder,
-			"ours.png",
-		)
+		file := filepath.Join(folder, "a.blend")
+		own := filepath.Join(folder, "own.png")
+		ours := filepath.Join(folder, "ours.png")
 		b.Script(t, quickCycles+drivenCube+fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
 		for _, allowed := range []string{"True", "False"} {
 			source := fmt.Sprintf("bpy.ops.wm.open_mainfile(filepath=%q, use_scripts=%s)", file, allowed)

@@ -29,7 +29,7 @@ func rnaInfo() tool.Tool {
 				topic = alias
 			}
 			guide, found := document("guides/" + strings.ReplaceAll(topic, " ", "-"))
-			if !found || a.Name == "Context" {
+			if !found || a.Name == "Context" { // with a capital, it is Blender's type and not the guide
 				return askBlender(arguments)
 			}
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
@@ -40,13 +40,25 @@ func rnaInfo() tool.Tool {
 	return lookUp
 }
 
+// forVersion returns the guide without the lines that are marked for other versions of Blender.
 func forVersion(guide, version string) string {
 	var kept []string
 	for line := range strings.SplitSeq(strings.TrimSpace(guide), "\n") {
-		mark := versionMark.FindStringSubmatch(line)
-		if mark == nil || (version >= mark[2]) == (mark[1] == "from") {
+		if appliesTo(line, version) {
 			kept = append(kept, versionMark.ReplaceAllString(line, ""))
 		}
 	}
 	return strings.Join(kept, "\n")
+}
+
+func appliesTo(line, version string) bool {
+	mark := versionMark.FindStringSubmatch(line)
+	if mark == nil {
+		return true
+	}
+	relation, boundary := mark[1], mark[2]
+	if relation == "from" {
+		return version >= boundary
+	}
+	return version < boundary
 }

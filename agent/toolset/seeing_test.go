@@ -91,6 +91,10 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 		first := filepath.Join(dir, "my shot_0001.png")
 		Contains(t, b.try("render", args{"path": first}).Text, "would replace "+first, "--yes")
 		Contains(t, b.try("render", args{"path": first + "/inside.png"}).Text, "cannot write in "+first)
+		b.runner.SetPolicy(tool.AskNothing)
+		again := b.call("render", args{"path": filepath.Join(dir, "my shot.png"), "frames": []int{2, 3}})
+		Equal(t, strings.Join(tool.Describe(again.Receipt), "\n"),
+			"! wrote "+filepath.Join(dir, "my shot_0003.png")+"\n! replaced "+filepath.Join(dir, "my shot_0002.png"))
 		if b.AtLeast("5") {
 			Contains(
 				t,

@@ -56,7 +56,7 @@ func All(s Setup) tool.Registry {
 
 func document(name string) (string, bool) {
 	text, err := documents.ReadFile(name + ".md")
-	// A checkout on Windows may have turned the line ends.
+	// A checkout on Windows may have CRLF line ends.
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), err == nil
 }
 
@@ -86,7 +86,7 @@ func kitTool(name, function string, access tool.Access) tool.Tool {
 	}}
 }
 
-// The kit's own work is bounded, but can be long in a large file.
+// slowKitSeconds is the time limit of a kit function. These always end, but can take long in a large file.
 const slowKitSeconds = 600
 
 func presentText(outcome blenderlink.Outcome) (tool.Result, error) {
@@ -97,7 +97,7 @@ func presentText(outcome blenderlink.Outcome) (tool.Result, error) {
 
 type object = map[string]any
 
-// kitCall is a stage of a tool. It does not wait for the user to finish a drag.
+// kitCall makes the call for one stage of a tool. It does not wait for the user to finish a drag.
 func kitCall(function string, arguments object) blenderlink.Call {
 	return blenderlink.Call{Function: function, Arguments: arguments, AtOnce: true, Seconds: slowKitSeconds}
 }

@@ -14,14 +14,15 @@ const chunkBytes = 8 << 20
 
 // download copies a file from a folder on Blender's machine.
 func download(job *tool.Job, folder, name string, to io.Writer) error {
-	for offset := 0; ; {
+	offset := 0
+	for {
 		var chunk []byte
-		if err := job.Query(
-			kitCall("files.transfer.get", object{"folder": folder, "name": name, "offset": offset}),
-			&chunk,
-		); err != nil ||
-			len(chunk) == 0 {
+		get := kitCall("files.transfer.get", object{"folder": folder, "name": name, "offset": offset})
+		if err := job.Query(get, &chunk); err != nil {
 			return err
+		}
+		if len(chunk) == 0 {
+			return nil
 		}
 		if _, err := to.Write(chunk); err != nil {
 			return err
@@ -43,7 +44,8 @@ func downloadFile(job *tool.Job, folder, name, path string) error {
 	return os.Rename(draft.Name(), path)
 }
 
-// editWith runs an editing function of the kit, giving it the files' place on Blender's machine as an argument.
+// editWith runs an editing function of the kit on some files, and first sends them if Blender cannot see this disk.
+// The function gets the main file's path on Blender's machine as the named argument.
 func (s Setup) editWith(
 	job *tool.Job,
 	files fileSet,
@@ -73,9 +75,8 @@ func (s Setup) editWith(
 		}
 	}
 	arguments[argument] = folder + "/" + files.main
-	outcome, err := job.Blender(
-		blenderlink.Call{Function: function, Arguments: arguments, Edits: true, Seconds: slowKitSeconds},
-	)
+	edit := blenderlink.Call{Function: function, Arguments: arguments, Edits: true, Seconds: slowKitSeconds}
+	outcome, err := job.Blender(edit)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -19,17 +19,17 @@ func objection(dialect, path string, request Request) string {
 	if dialect == "openai" {
 		return responsesObjection(body)
 	}
+	geminiFields := []string{"model", "messages", "tools", "stream", "stream_options", "extra_body"}
 	for name := range body {
-		if dialect == "gemini" &&
-			!slices.Contains([]string{"model", "messages", "tools", "stream", "stream_options", "extra_body"}, name) {
+		if dialect == "gemini" && !slices.Contains(geminiFields, name) {
 			return "unknown name " + name
 		}
 	}
 	var open []any
 	for _, message := range request.Messages() {
 		if message["role"] == "tool" {
-			if _, isText := message["content"].(string); !isText || len(open) == 0 ||
-				open[0] != message["tool_call_id"] {
+			_, isText := message["content"].(string)
+			if !isText || len(open) == 0 || open[0] != message["tool_call_id"] {
 				return "a tool message must be text, and answer the next open call"
 			}
 			open = open[1:]
@@ -89,15 +89,18 @@ func responsesObjection(body Object) string {
 	for _, item := range objects(body["input"]) {
 		switch item["type"] {
 		case "reasoning":
-			if reasoned = true; item["encrypted_content"] != signature || item["summary"] == nil {
+			reasoned = true
+			if item["encrypted_content"] != signature || item["summary"] == nil {
 				return "the reasoning item was not found"
 			}
 		case "function_call":
-			if open[item["call_id"]] = true; item["id"] != nil && !reasoned {
+			open[item["call_id"]] = true
+			if item["id"] != nil && !reasoned {
 				return "a function call came without its reasoning item"
 			}
 		case "function_call_output":
-			if reasoned = false; !open[item["call_id"]] {
+			reasoned = false
+			if !open[item["call_id"]] {
 				return "no call has this call_id"
 			}
 			delete(open, item["call_id"])

@@ -85,7 +85,7 @@ func objects(value any) (list []Object) {
 	return list
 }
 
-// Server answers as the named provider would, and refuses what that refuses.
+// Server answers as the named provider would, and refuses the requests that it would refuse.
 type Server struct {
 	URL string
 	// Pages holds the bodies of other paths, such as "/v1/models".
@@ -138,7 +138,7 @@ func (s *Server) Forget() {
 	s.seen = nil
 }
 
-// Latest returns the last of them.
+// Latest returns the last request for a reply.
 func (s *Server) Latest() Request {
 	all := s.Requests()
 	return all[len(all)-1]

@@ -70,7 +70,9 @@ func (s stream) completions(reply Reply) {
 			s.delta(Object{"tool_calls": []Object{first}})
 			continue
 		}
-		if finish, first["index"] = "tool_calls", i; s.dialect == "anthropic" {
+		finish = "tool_calls"
+		first["index"] = i
+		if s.dialect == "anthropic" {
 			first["index"] = i + 1
 		}
 		s.delta(Object{"tool_calls": []Object{first}})
@@ -101,20 +103,15 @@ func (s stream) reasoning(text string) string {
 		case "ollama", "vllm":
 			s.delta(Object{"reasoning": piece})
 		case "openrouter":
-			s.delta(
-				Object{
-					"reasoning":         piece,
-					"reasoning_details": []Object{{"type": reasoningText, "text": piece, "index": 0}},
-				},
-			)
+			detail := Object{"type": reasoningText, "text": piece, "index": 0}
+			s.delta(Object{"reasoning": piece, "reasoning_details": []Object{detail}})
 		default:
 			s.delta(Object{"reasoning_content": piece, "content": nil})
 		}
 	}
 	if s.dialect == "openrouter" && text != "" {
-		s.delta(
-			Object{"reasoning_details": []Object{{"type": reasoningText, "signature": signature + text, "index": 0}}},
-		)
+		detail := Object{"type": reasoningText, "signature": signature + text, "index": 0}
+		s.delta(Object{"reasoning_details": []Object{detail}})
 	}
 	return ""
 }
@@ -122,13 +119,8 @@ func (s stream) reasoning(text string) string {
 func (s stream) responses(reply Reply) {
 	index := 0
 	item := func(item Object, deltaType, text string) {
-		s.event(
-			Object{
-				"type":         "response.output_item.added",
-				"output_index": index,
-				"item":         Object{"type": item["type"], "name": item["name"], "call_id": item["call_id"]},
-			},
-		)
+		opening := Object{"type": item["type"], "name": item["name"], "call_id": item["call_id"]}
+		s.event(Object{"type": "response.output_item.added", "output_index": index, "item": opening})
 		for _, piece := range pieces(text) {
 			s.event(Object{"type": deltaType, "output_index": index, "delta": piece})
 		}
@@ -136,34 +128,18 @@ func (s stream) responses(reply Reply) {
 		s.event(Object{"type": "response.output_item.done", "output_index": index, "item": item})
 		index++
 	}
-	item(
-		Object{"type": "reasoning", "summary": []Object{}, "encrypted_content": signature},
-		"response.reasoning_summary_text.delta",
-		reply.Reasoning,
-	)
+	reasoning := Object{"type": "reasoning", "summary": []Object{}, "encrypted_content": signature}
+	item(reasoning, "response.reasoning_summary_text.delta", reply.Reasoning)
 	if reply.Text != "" {
-		item(
-			Object{
-				"type":    "message",
-				"role":    "assistant",
-				"content": []Object{{"type": "output_text", "text": reply.Text}},
-			},
-			"response.output_text.delta",
-			reply.Text,
-		)
+		content := []Object{{"type": "output_text", "text": reply.Text}}
+		message := Object{"type": "message", "role": "assistant", "content": content}
+		item(message, "response.output_text.delta", reply.Text)
 	}
 	for i, call := range reply.Calls {
 		id := fmt.Sprintf("call_%d_%d", s.number, i)
-		item(
-			Object{"type": "function_call", "call_id": id, "name": call.Name, "arguments": call.Arguments},
-			"response.function_call_arguments.delta",
-			call.Arguments,
-		)
+		function := Object{"type": "function_call", "call_id": id, "name": call.Name, "arguments": call.Arguments}
+		item(function, "response.function_call_arguments.delta", call.Arguments)
 	}
-	s.event(
-		Object{
-			"type":     "response.completed",
-			"response": Object{"usage": Object{"input_tokens": s.inputTokens, "output_tokens": 50}},
-		},
-	)
+	usage := Object{"input_tokens": s.inputTokens, "output_tokens": 50}
+	s.event(Object{"type": "response.completed", "response": Object{"usage": usage}})
 }
