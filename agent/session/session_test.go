@@ -67,3 +67,15 @@ func TestOutputThatLooksLikeAReceiptStaysOutputAlsoInHistory(t *testing.T) {
 	}
 	Equal(t, strings.Join(outputs, "|"), output)
 }
+
+func TestUndoNamesAProcessButNoneOfManyFiles(t *testing.T) {
+	s, folder := open(t), t.TempDir()
+	const code = "import os\nfor i in range(15):\n    with open(%q + str(i), 'w') as f: f.write('x')\n" +
+		"os.system('exit 0')"
+	runPython(t, s, fmt.Sprintf(code, filepath.Join(folder, "out")))
+	undone, err := s.Undo(t.Context(), session.UndoOptions{})
+	Must(t, err)
+	if lines := undone.Lines(); len(lines) != 2 || !strings.HasPrefix(lines[1], "Not taken back: ran") {
+		t.Fatalf("want the turn and its process, got %q", lines)
+	}
+}

@@ -1,11 +1,11 @@
 package tool
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+"fmt"
+"slices"
+"strings"
 
-	"burin/blenderlink"
+"burin/blenderlink"
 )
 
 // DescribeUndo words an undo or a redo. It leaves out effects on the given files, whose fate is told separately.
@@ -34,6 +34,8 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 
 func concerns(effect string, files []blenderlink.ChangedFile) bool {
 	return slices.ContainsFunc(files, func(file blenderlink.ChangedFile) bool {
-		return strings.HasSuffix(effect, " "+file.Path)
+		// The path may be followed by "and 3 more", or by the target of a move.
+		_, rest, found := strings.Cut(effect, " "+file.Path)
+		return found && (rest == "" || strings.HasPrefix(rest, " and ") || strings.HasPrefix(rest, " → "))
 	})
 }
