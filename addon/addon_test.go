@@ -88,10 +88,3 @@ func brief(r *blenderlink.Receipt) string {
 	}
 	return strings.Join(parts, "; ")
 }
-
-func equal[T comparable](t Failer, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("\n got: %v\nwant: %v", got, want)
-	}
-}

@@ -16,14 +16,9 @@ func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
 		b.Settle(t)
 		b.User(t, "Edit", moveCube+"\nbpy.ops.object.mode_set(mode='EDIT'); bpy.ops.mesh.subdivide()")
 		var saved bool
-		Must(
-			t,
-			b.Link.Query(
-				t.Context(),
-				blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "test"}},
-				&saved,
-			),
-		)
+		Must(t, b.Link.Query(t.Context(),
+			blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "test"}},
+			&saved))
 		b.Settle(t)
 		b.Expect(t, "D.is_dirty, D.filepath", "(True, '"+file+"')")
 		b.User(t, "Ruin", "bpy.ops.object.mode_set(mode='OBJECT'); D.objects.remove(D.objects['Cube'])")
@@ -37,31 +32,24 @@ func TestACheckpointLeavesTheFileAloneAndCanBeRestored(t *testing.T) {
 		}
 		Must(t, b.Link.Query(t.Context(), restore, nil))
 		b.Settle(t)
-		b.Expect(
-			t,
+		b.Expect(t,
 			"C.scene.objects['Cube'].location.x, len(D.meshes['Cube'].vertices), 'work.restored-' in D.filepath",
-			"(2.0, 26, True)",
-		)
+			"(2.0, 26, True)")
 	})
 }
 
 func TestCheckpointsAreSkippedAndPruned(t *testing.T) {
 	b := Headless(t)
 	take := func() (saved bool) {
-		Must(
-			t,
-			b.Link.Query(
-				t.Context(),
-				blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}},
-				&saved,
-			),
-		)
+		Must(t, b.Link.Query(t.Context(),
+			blenderlink.Call{Function: "copies.checkpoints.take", Arguments: map[string]string{"prompt": "pruned"}},
+			&saved))
 		return saved
 	}
 	for range 12 {
 		play(t, b, moveCube)
-		equal(t, take(), true)
-		equal(t, take(), false)
+		Equal(t, take(), true)
+		Equal(t, take(), false)
 	}
 	b.Expect(t, "sum(c['prompt'] == 'pruned' for c in kit_module('copies.checkpoints').saved())", "10")
 }

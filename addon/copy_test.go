@@ -88,7 +88,7 @@ func restore(t *testing.T, b *Blender, id string) {
 		LostCaches []string `json:"lost_caches"`
 	}
 	kitCall(t, b, "copies.checkpoints.restore", map[string]any{"checkpoint": id}, &result)
-	equal(t, fmt.Sprint(result.LostCaches), "[]")
+	Equal(t, fmt.Sprint(result.LostCaches), "[]")
 }
 
 func copiesAreWhole(t *testing.T, b *Blender) {
@@ -100,7 +100,7 @@ func copiesAreWhole(t *testing.T, b *Blender) {
 	id := checkpoint(t, b)
 	var again bool
 	kitCall(t, b, "copies.checkpoints.take", map[string]any{"prompt": "nothing has changed"}, &again)
-	equal(t, again, false)
+	Equal(t, again, false)
 	copied := filepath.Join(t.TempDir(), "copy.blend")
 	kitCall(t, b, "session.save_copy", map[string]any{"path": copied}, nil)
 	b.Expect(t, "("+session+")", before)
@@ -116,7 +116,7 @@ func copiesAreWhole(t *testing.T, b *Blender) {
 		b.Expect(t, work, want)
 	}
 	after, _ := os.ReadFile(filepath.Join(folder, "file.png"))
-	equal(t, string(after), string(texture))
+	Equal(t, string(after), string(texture))
 }
 
 func TestCopiesAreWhole(t *testing.T) { Each(t, copiesAreWhole) }
@@ -185,7 +185,7 @@ bpy.app.handlers.frame_change_post.append(linger)`)
 	arguments := map[string]any{"view": "frames", "frames": []int{5, 9}, "max_size": 32, "shading": "rendered"}
 	outcome := u.try(blenderlink.Call{Function: "pictures.view.capture", Arguments: arguments, Seconds: 0.1})
 	u.end()
-	equal(t, string(outcome.Status), "timeout")
+	Equal(t, string(outcome.Status), "timeout")
 	b.Expect(t, everything, before)
 	b.Expect(t, "D.objects['Cube'].get('x_reached')", "1")
 }

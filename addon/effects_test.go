@@ -60,7 +60,7 @@ func TestRegistrationsAreListedAndAFailedCallLeavesNone(t *testing.T) {
 	const all, none = "[True, True, True, True, True]", "[False, False, False, False, False]"
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")
-		equal(t, len(u.expect(registerTool+"1 / 0", blenderlink.Failed).Receipt.Outside), 0)
+		Equal(t, len(u.expect(registerTool+"1 / 0", blenderlink.Failed).Receipt.Outside), 0)
 		b.Expect(t, present, none)
 
 		Contains(t, fmt.Sprint(u.run(registerTool).Receipt.Outside), "register class studio.publish",
@@ -122,18 +122,11 @@ tree.nodes.new("CompositorNodeGroup").node_tree = group
 			outcome := u.try(blenderlink.Call{Code: fmt.Sprintf("folder = %q\n%s", dir, c.code)})
 			if effect := outcome.Effect; effect == nil || effect.Kind != c.kind ||
 				!strings.Contains(effect.Detail, c.detail) {
-				t.Errorf(
-					"%s\nended as %s with %+v %+v, not with %s %s",
-					c.code,
-					outcome.Status,
-					effect,
-					outcome.Error,
-					c.kind,
-					c.detail,
-				)
+				t.Errorf("%s\nended as %s with %+v %+v, not with %s %s", c.code, outcome.Status, effect, outcome.Error,
+					c.kind, c.detail)
 			}
 		}
 		inMemory := u.run("bpy.ops.nla.bake(frame_start=1, frame_end=1, bake_types={'OBJECT'})")
-		equal(t, fmt.Sprint(inMemory.Receipt.Outside), "[]")
+		Equal(t, fmt.Sprint(inMemory.Receipt.Outside), "[]")
 	})
 }

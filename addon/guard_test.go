@@ -49,13 +49,13 @@ func TestEffectsOutsideUndoAreBlockedBeforeTheyHappen(t *testing.T) {
 				fmt.Sprintf("old, new = %q, %q\n%s\n%s", old, filepath.Join(dir, "new"), addCube, c.code),
 				blenderlink.Blocked,
 			)
-			equal(t, outcome.Effect.Kind, c.kind)
+			Equal(t, outcome.Effect.Kind, c.kind)
 			b.Expect(t, "oracle()", before)
 		}
 		u.run(moveCube)
 		files, _ := os.ReadDir(dir)
 		content, _ := os.ReadFile(old)
-		equal(t, fmt.Sprint(len(files), string(content)), "1kept")
+		Equal(t, fmt.Sprint(len(files), string(content)), "1kept")
 		b.Expect(t, "C.preferences.edit.undo_steps", "32")
 	})
 }
@@ -75,24 +75,21 @@ func TestOrdinaryScriptsAreNeverBlocked(t *testing.T) {
 		} {
 			u.run(code)
 		}
-		equal(t, len(u.end().Outside), 0)
+		Equal(t, len(u.end().Outside), 0)
 	})
 }
 
 func TestApprovedEffectsHappenOnceAndAreListed(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		path := filepath.Join(t.TempDir(), "log")
-		code := fmt.Sprintf(
-			"%s\nwith open(%q, 'a') as f: f.write('x')\nbpy.app.handlers.depsgraph_update_post.clear()",
-			addCube,
-			path,
-		)
+		code := fmt.Sprintf("%s\nwith open(%q, 'a') as f: f.write('x')\nbpy.app.handlers.depsgraph_update_post.clear()",
+			addCube, path)
 		u := begin(t, b.Link, "test")
 		u.expect(code, blenderlink.Blocked)
-		equal(t, u.try(blenderlink.Call{Code: code, Approved: true}).Status, blenderlink.OK)
-		equal(t, fmt.Sprint(u.end().Outside), "[{write "+path+"}]")
+		Equal(t, u.try(blenderlink.Call{Code: code, Approved: true}).Status, blenderlink.OK)
+		Equal(t, fmt.Sprint(u.end().Outside), "[{write "+path+"}]")
 		content, _ := os.ReadFile(path)
-		equal(t, string(content), "x")
+		Equal(t, string(content), "x")
 		b.Expect(t, "names(), len(bpy.app.handlers.depsgraph_update_post)", "('Camera Cube Hull Light', 1)")
 	})
 }
@@ -129,9 +126,9 @@ func TestStopEndsAnyScriptAndKeepsFinishedCalls(t *testing.T) {
 			Contains(t, fmt.Sprint(stopped), name)
 			outcome, err := pending.Wait()
 			Must(t, err)
-			equal(t, outcome.Status, blenderlink.Stopped)
-			equal(t, context.Cause(u.Context()), error(blenderlink.EndedByStop))
-			equal(t, u.end().Steps, 1)
+			Equal(t, outcome.Status, blenderlink.Stopped)
+			Equal(t, context.Cause(u.Context()), error(blenderlink.EndedByStop))
+			Equal(t, u.end().Steps, 1)
 			b.Expect(t, "oracle()", finished)
 		}
 	})
@@ -145,7 +142,7 @@ func TestStopWorksWithoutSignals(t *testing.T) {
 	u := begin(t, b.Link, "test")
 	for name, code := range endless {
 		if name != "a lock" {
-			equal(t, u.try(blenderlink.Call{Code: addCube + "\n" + code, Seconds: 0.1}).Status, blenderlink.Timeout)
+			Equal(t, u.try(blenderlink.Call{Code: addCube + "\n" + code, Seconds: 0.1}).Status, blenderlink.Timeout)
 		}
 	}
 	u.run(moveCube)
@@ -162,7 +159,7 @@ func TestAStopDuringNativeCodeEndsTheCallWhenThatReturns(t *testing.T) {
 	Must(t, err)
 	outcome, err := pending.Wait()
 	Must(t, err)
-	equal(t, outcome.Status, blenderlink.Stopped)
+	Equal(t, outcome.Status, blenderlink.Stopped)
 	b.Expect(t, "len(D.objects['Cube'].modifiers)", "0")
 }
 
@@ -170,7 +167,7 @@ func TestACallHasATimeLimit(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")
 		for _, code := range []string{"while True: pass", addCube + "\nwhile True: pass"} {
-			equal(t, u.try(blenderlink.Call{Code: code, Seconds: 0.2}).Status, blenderlink.Timeout)
+			Equal(t, u.try(blenderlink.Call{Code: code, Seconds: 0.2}).Status, blenderlink.Timeout)
 		}
 		b.Expect(t, "names()", factory)
 		u.run(addCube)
@@ -181,11 +178,8 @@ func TestAClientThatVanishesStopsItsCall(t *testing.T) {
 	b := Headless(t)
 	link := b.NewLink(t)
 	signal, wait := started(t)
-	begin(
-		t,
-		link,
-		"test",
-	).Send(blenderlink.Call{Code: addCube + "\n" + signal + "while True: pass", Approved: true, Seconds: 1e6})
+	begin(t, link,
+		"test").Send(blenderlink.Call{Code: addCube + "\n" + signal + "while True: pass", Approved: true, Seconds: 1e6})
 	wait()
 	link.Close()
 	b.Expect(t, "names()", factory)

@@ -11,14 +11,11 @@ import (
 
 // paintUnsaved gives the cube a saved image, and then paints on it without saving.
 func paintUnsaved(t *testing.T, b *Blender, isFloat string) {
-	b.User(
-		t,
-		"Texture",
+	b.User(t, "Texture",
 		fmt.Sprintf(`im = D.images.new('Paint', 8, 4, alpha=True, float_buffer=%s); im.filepath_raw = %q
 im.file_format = 'OPEN_EXR' if im.is_float else 'PNG'; im.save(); im.source = 'FILE'
 D.materials['Material'].node_tree.nodes.new('ShaderNodeTexImage').image = im
-im.pixels = [(i %% 50) / 51 for i in range(128)]`, isFloat, filepath.Join(t.TempDir(), "paint.png")),
-	)
+im.pixels = [(i %% 50) / 51 for i in range(128)]`, isFloat, filepath.Join(t.TempDir(), "paint.png")))
 }
 
 const paintPixels = "[(im.name, im.size[:], im.pixels[:]) for im in D.images if im.source != 'VIEWER']"
@@ -45,7 +42,7 @@ func TestUnsavedPixelsSurviveRollbackUndoAndRedo(t *testing.T) {
 				expectTakenBack(t, b, "im = D.images['Paint']\n"+code, paintPixels, named)
 				b.Expect(t, "D.images['Paint'].is_dirty", "True")
 			}
-			equal(t, brief(play(t, b, "D.images['Paint'].name = 'Skin'")), "~Image Skin: name")
+			Equal(t, brief(play(t, b, "D.images['Paint'].name = 'Skin'")), "~Image Skin: name")
 		}
 	})
 }
@@ -80,5 +77,5 @@ func TestPixelsThatCannotBeKeptAreAskedAbout(t *testing.T) {
 	u.expect("D.images['Paint'].reload()", blenderlink.Blocked)
 	b.Expect(t, paintPixels, before)
 	failed := u.try(blenderlink.Call{Code: "D.images['Paint'].reload(); 1/0", Approved: true})
-	equal(t, brief(failed.Receipt), "~Image Paint: pixels")
+	Equal(t, brief(failed.Receipt), "~Image Paint: pixels")
 }

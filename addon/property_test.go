@@ -48,12 +48,8 @@ type world struct {
 func (w *world) edit(t *rapid.T) string {
 	w.edits++
 	const pick = "n = %d; meshes = [o for o in D.objects if o.type == 'MESH']; o = meshes[%d %% len(meshes)]\n%s\n"
-	return fmt.Sprintf(
-		pick,
-		w.edits,
-		rapid.IntRange(0, 5).Draw(t, "object"),
-		rapid.SampledFrom(randomEdits).Draw(t, "edit"),
-	)
+	return fmt.Sprintf(pick, w.edits, rapid.IntRange(0, 5).Draw(t, "object"),
+		rapid.SampledFrom(randomEdits).Draw(t, "edit"))
 }
 
 func (w *world) step(t *rapid.T, author string) {
@@ -76,7 +72,7 @@ func (w *world) turn(t *rapid.T) {
 		switch rapid.SampledFrom([]string{"ok", "ok", "ok", "fail", "stop", "user"}).Draw(t, "call") {
 		case "ok":
 			receipt := u.run(code).Receipt
-			equal(t, namesIn(receipt), oracleDiff(t, before, w.b.Scene(t)))
+			Equal(t, namesIn(receipt), oracleDiff(t, before, w.b.Scene(t)))
 			if !receipt.Empty() {
 				w.step(t, u.ID)
 			}
@@ -175,14 +171,10 @@ func TestRandomTurnsAgainstAnOracle(t *testing.T) {
 			b.Reset(t)
 			// Past this size the ledger relies on events and scans instead of rereading everything.
 			filler := rapid.SampledFrom([]int{0, 130}).Draw(t, "filler")
-			b.User(
-				t,
-				"Start",
-				fmt.Sprintf(
-					"C.preferences.edit.undo_steps = 256\nbpy.ops.object.armature_add(); C.object.name = 'Rig'\nfor i in range(%d): D.lattices.new('L')",
-					filler,
-				),
-			)
+			b.User(t, "Start", fmt.Sprintf(
+				"C.preferences.edit.undo_steps = 256\nbpy.ops.object.armature_add(); C.object.name = 'Rig'\nfor i in range(%d): D.lattices.new('L')",
+				filler,
+			))
 			w := &world{b: b, scenes: []string{b.Scene(t)}, authors: []string{"user"}}
 			t.Repeat(map[string]func(*rapid.T){
 				"turn": w.turn, "another turn": w.turn, "user": w.userEdit, "undo turn": w.undoTurn,

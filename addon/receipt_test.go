@@ -91,29 +91,24 @@ func TestReceiptsNameWhatChanged(t *testing.T) {
 func TestABulkChangeIsFoundAmongOverReportedObjects(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		b.User(t, "Fill", crowd)
-		equal(t, brief(play(t, b, "kit.add('cube', 'New')")), "+Object New; +Mesh New")
-		equal(t, len(play(t, b, "for o in D.objects[10:20]: o.color = (1, 0, 0, 1)\nkit.add('cube')").Changed), 10)
+		Equal(t, brief(play(t, b, "kit.add('cube', 'New')")), "+Object New; +Mesh New")
+		Equal(t, len(play(t, b, "for o in D.objects[10:20]: o.color = (1, 0, 0, 1)\nkit.add('cube')").Changed), 10)
 	})
 }
 
 func TestAnEditAndItsUndoLeaveOtherMeshesAlone(t *testing.T) {
 	b := Headless(t)
-	b.User(
-		t,
-		"Fill",
-		"bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200); C.object.data.materials.append(D.materials['Material'])",
-	)
+	b.User(t, "Fill",
+		"bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200); "+
+			"C.object.data.materials.append(D.materials['Material'])")
 	play(t, b, moveCube)
 	b.Script(t, `reshaped = bpy.app.driver_namespace['reshaped'] = set()
 bpy.app.handlers.depsgraph_update_post.append(lambda _, d: reshaped.update(u.id.name for u in d.updates if u.is_updated_geometry))`)
 	play(t, b, "kit.add('cube', 'New'); D.materials['Material'].roughness = 0.2")
 	_, err := b.Link.Undo(t.Context(), 1, false)
 	Must(t, err)
-	b.Expect(
-		t,
-		"'Grid' in bpy.app.driver_namespace['reshaped'], 'New' in bpy.app.driver_namespace['reshaped']",
-		"(False, True)",
-	)
+	b.Expect(t, "'Grid' in bpy.app.driver_namespace['reshaped'], 'New' in bpy.app.driver_namespace['reshaped']",
+		"(False, True)")
 }
 
 func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
@@ -121,14 +116,11 @@ func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		b.User(t, "Fill", crowd+"\nfor o in D.objects[3:6]: o.data.materials.append(kit.material('oak'))")
 		for code, want := range map[string]int{"for o in D.objects[10:20]: o.use_fake_user = True": 10, label: 4} {
-			equal(t, len(play(t, b, "def work():\n  "+code+"\nwork()").Changed), want)
+			Equal(t, len(play(t, b, "def work():\n  "+code+"\nwork()").Changed), want)
 		}
 		b.User(t, "Move node", "C.object.active_material.node_tree.nodes[0].location.x += 50")
-		equal(
-			t,
-			brief(play(t, b, "C.object.active_material.node_tree; D.lights[0].energy = 1")),
-			"~Light Light: energy",
-		)
+		Equal(t, brief(play(t, b, "C.object.active_material.node_tree; D.lights[0].energy = 1")),
+			"~Light Light: energy")
 	})
 }
 
@@ -139,20 +131,17 @@ func TestReceiptsGiveValuesAndBounds(t *testing.T) {
 bm = bmesh.new(); bm.from_mesh(C.object.data)
 bmesh.ops.delete(bm, geom=[v for v in bm.verts if v.co.z < -1e-4])
 bm.to_mesh(C.object.data)`)
-		equal(t, fmt.Sprint(dome.Receipt.Added[0].Bounds), "[[-1 -1 0.15] [1 1 1.15]]")
+		Equal(t, fmt.Sprint(dome.Receipt.Added[0].Bounds), "[[-1 -1 0.15] [1 1 1.15]]")
 		u.run(moveCube)
 		u.run(moveCube + "\nD.objects['Light'].location.x += 1\nD.objects['Cube'].data.clear_geometry()")
 		u.run(
 			"D.objects['Light'].location.x -= 1\nD.objects.remove(D.objects['Sphere']); D.meshes.remove(D.meshes['Sphere'])",
 		)
 		receipt := u.end()
-		equal(t, len(receipt.Added)+len(receipt.Removed), 0)
-		equal(t, len(receipt.Changed), 2)
-		equal(t, fmt.Sprint(receipt.Changed[0].Details), "[{location location [0 0 0] [4 0 0]}]")
-		equal(
-			t,
-			fmt.Sprint(receipt.Changed[1].Details[0]),
-			"{geometry geometry map[faces:6 vertices:8] map[faces:0 vertices:0]}",
-		)
+		Equal(t, len(receipt.Added)+len(receipt.Removed), 0)
+		Equal(t, len(receipt.Changed), 2)
+		Equal(t, fmt.Sprint(receipt.Changed[0].Details), "[{location location [0 0 0] [4 0 0]}]")
+		Equal(t, fmt.Sprint(receipt.Changed[1].Details[0]),
+			"{geometry geometry map[faces:6 vertices:8] map[faces:0 vertices:0]}")
 	})
 }

@@ -45,10 +45,12 @@ cube['nan'] = float('nan'); cube['nested'] = {'a': [1, 2], 'b': [{'c': cube.data
 func TestEveryKindOfDataCanBeTracked(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")
-		equal(t, len(u.run(everything).Receipt.Added) > 120, true)
+		if added := len(u.run(everything).Receipt.Added); added <= 120 {
+			t.Fatalf("the receipt lists %d added datablocks, want more than 120", added)
+		}
 		u.expect("D.objects['Camera'].location.x = 1\n1/0", "failed")
-		equal(t, brief(u.run("def nothing(): pass\nnothing()").Receipt), "")
-		equal(t, u.end().Steps, 1)
+		Equal(t, brief(u.run("def nothing(): pass\nnothing()").Receipt), "")
+		Equal(t, u.end().Steps, 1)
 	})
 }
 
@@ -60,6 +62,6 @@ tree.interface.new_socket('Size', socket_type='NodeSocketFloat') if hasattr(tree
 		if b.AtLeast("5.2") {
 			code = "C.object.modifiers[0].properties.inputs.Socket_2.value = 2.0"
 		}
-		equal(t, brief(play(t, b, code)), "~Object Cube: modifiers")
+		Equal(t, brief(play(t, b, code)), "~Object Cube: modifiers")
 	})
 }

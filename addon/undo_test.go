@@ -28,8 +28,10 @@ func TestATurnIsOneStep(t *testing.T) {
 		u.run(addCube)
 		receipt := u.end()
 		after := b.Scene(t)
-		equal(t, receipt.Steps, 1)
-		equal(t, len(receipt.Label) <= 63, true)
+		Equal(t, receipt.Steps, 1)
+		if len(receipt.Label) > 63 {
+			t.Fatalf("the label %q has %d bytes, want at most 63", receipt.Label, len(receipt.Label))
+		}
 		b.Expect(t, "steps()", "*"+receipt.Label)
 		b.Script(t, ctrlZ)
 		b.Expect(t, "oracle()", before)
@@ -46,7 +48,7 @@ func TestTurnMoveTurnAreThreeSteps(t *testing.T) {
 		b.User(t, "Move", "D.objects['Light'].location.z = 9")
 		scenes = append(scenes, b.Scene(t))
 		play(t, b, moveCube)
-		equal(t, steps(t, b), "test | Move | *test")
+		Equal(t, steps(t, b), "test | Move | *test")
 		for i := 2; i >= 0; i-- {
 			b.Script(t, ctrlZ)
 			b.Expect(t, "oracle()", scenes[i])
@@ -60,14 +62,14 @@ func TestAFailedCallLeavesNothingToRedo(t *testing.T) {
 		before := b.Scene(t)
 		u.expect(addCube+"\n1/0", blenderlink.Failed)
 		b.Expect(t, "oracle()", before)
-		equal(t, steps(t, b), "")
+		Equal(t, steps(t, b), "")
 
 		u.run(moveCube)
 		before = b.Scene(t)
-		equal(t, brief(u.expect(addCube+"\n"+moveCube+"\n1/0", blenderlink.Failed).Receipt), "")
+		Equal(t, brief(u.expect(addCube+"\n"+moveCube+"\n1/0", blenderlink.Failed).Receipt), "")
 		b.Expect(t, "oracle()", before)
-		equal(t, steps(t, b), "*test")
-		equal(t, brief(u.end()), "~Object Cube: location")
+		Equal(t, steps(t, b), "*test")
+		Equal(t, brief(u.end()), "~Object Cube: location")
 	})
 }
 
@@ -85,7 +87,7 @@ func TestUnpushedWorkOfOtherScriptsSurvives(t *testing.T) {
 					u.expect(addCube+"\n1/0", blenderlink.Failed)
 					b.Expect(t, "oracle()", theirs)
 					u.run(addCube)
-					equal(t, len(u.end().Changed), 0)
+					Equal(t, len(u.end().Changed), 0)
 					b.Script(t, ctrlZ)
 					b.Expect(t, "oracle()", theirs)
 				}
@@ -103,7 +105,7 @@ func TestEditsAreRefusedWithoutUndo(t *testing.T) {
 			if _, ok := blenderlink.Refused(err, blenderlink.UndoIsOff); !ok {
 				t.Fatalf("got %v", err)
 			}
-			equal(t, u.run("print(len(D.objects))").Output, "3\n")
+			Equal(t, u.run("print(len(D.objects))").Output, "3\n")
 		}
 	})
 }
@@ -117,10 +119,12 @@ func TestCodeThatChangesNothingKeepsTheRedoHistory(t *testing.T) {
 		u.run("def names(): return sorted(D.objects.keys())\nnames()")
 		u.run("D.objects['Cube'].location.x = 0")
 		u.expect("D.objects['Missing'].location.x = 1", blenderlink.Failed)
-		equal(t, strings.Join(u.run("bpy.ops.object.join()").Cancelled, ""), "object.join")
+		Equal(t, strings.Join(u.run("bpy.ops.object.join()").Cancelled, ""), "object.join")
 		receipt := u.end()
-		equal(t, receipt.Empty() && receipt.Steps == 0, true)
-		equal(t, steps(t, b), "test")
+		if !receipt.Empty() || receipt.Steps != 0 {
+			t.Fatalf("got %+v, want an empty receipt with no step", receipt)
+		}
+		Equal(t, steps(t, b), "test")
 	})
 }
 
@@ -147,16 +151,19 @@ func TestTheUserMayWorkDuringATurn(t *testing.T) {
 		u.run(moveCube)
 		b.User(t, "Resize", "D.objects['Cube'].scale.z = 3")
 		second := u.run(moveCube)
-		equal(t, brief(second.ByOthers), "~Object Cube: scale")
+		Equal(t, brief(second.ByOthers), "~Object Cube: scale")
 		receipt := u.end()
 		after := b.Scene(t)
-		equal(t, brief(receipt), "~Object Cube: location")
-		equal(t, receipt.Steps, 2)
-		equal(t, steps(t, b), "test | Resize | *test")
+		Equal(t, brief(receipt), "~Object Cube: location")
+		Equal(t, receipt.Steps, 2)
+		Equal(t, steps(t, b), "test | Resize | *test")
 
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		refusal, ok := blenderlink.Refused(err, blenderlink.OthersEdits)
-		equal(t, ok && strings.Join(refusal.Others, "") == "Resize", true)
+		if !ok {
+			t.Fatalf("got %v, want a refusal because of the user's edits", err)
+		}
+		Equal(t, strings.Join(refusal.Others, ""), "Resize")
 		b.Expect(t, "oracle()", after)
 		_, err = b.Link.Undo(t.Context(), 1, true)
 		Must(t, err)
@@ -200,7 +207,7 @@ func TestAnUndoInBlenderStopsTheTurn(t *testing.T) {
 	u.run(addCube)
 	b.Script(t, ctrlZ)
 	<-u.Context().Done()
-	equal(t, context.Cause(u.Context()), error(blenderlink.EndedByUndo))
+	Equal(t, context.Cause(u.Context()), error(blenderlink.EndedByUndo))
 	Eventually(t, "the turn shows as undone", func() bool { return b.Link.Status().Undone[u.ID] == "undone" })
 }
 
@@ -215,7 +222,7 @@ func TestScriptsCannotDisturbTheStack(t *testing.T) {
 		u.run("bpy.ops.object.mode_set(mode='EDIT')\nC.view_layer.objects.active = D.objects['Light']")
 		u.end()
 		b.Expect(t, "{o.mode for o in D.objects}", "{'OBJECT'}")
-		equal(t, steps(t, b), "*test")
+		Equal(t, steps(t, b), "*test")
 		b.Script(t, ctrlZ)
 		b.Expect(t, "oracle()", before)
 	})
@@ -225,11 +232,11 @@ func TestTwoClientsNeverShareAStep(t *testing.T) {
 	b := Headless(t)
 	first, second := begin(t, b.Link, "first"), begin(t, b.NewLink(t), "second")
 	first.run(moveCube)
-	equal(t, brief(second.run("D.objects['Light'].scale.x = 2").Receipt), "~Object Light: scale")
+	Equal(t, brief(second.run("D.objects['Light'].scale.x = 2").Receipt), "~Object Light: scale")
 	first.run(moveCube)
-	equal(t, brief(first.end()), "~Object Cube: location")
-	equal(t, brief(second.end()), "~Object Light: scale")
-	equal(t, steps(t, b), "first | second | *first")
+	Equal(t, brief(first.end()), "~Object Cube: location")
+	Equal(t, brief(second.end()), "~Object Light: scale")
+	Equal(t, steps(t, b), "first | second | *first")
 }
 
 func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) {
@@ -238,23 +245,17 @@ func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) {
 			u := begin(t, b.Link, "test")
 			u.run(addCube)
 			code := map[string]string{"source": "bpy.ops.wm." + load}
-			Must(
-				t,
-				b.Link.Query(
-					t.Context(),
-					blenderlink.Call{Function: "user.load", Arguments: code, LoadsFile: true},
-					nil,
-				),
-			)
+			Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "user.load", Arguments: code, LoadsFile: true},
+				nil))
 			if outcome, err := u.Send(blenderlink.Call{Code: addCube})[0].Wait(); err == nil {
-				equal(t, outcome.Status, blenderlink.Skipped)
+				Equal(t, outcome.Status, blenderlink.Skipped)
 			}
-			equal(t, context.Cause(u.Context()), error(blenderlink.EndedByFile))
+			Equal(t, context.Cause(u.Context()), error(blenderlink.EndedByFile))
 			b.Expect(t, "names()", factory)
 		}
 		u := begin(t, b.Link, "test")
 		outcome := u.try(blenderlink.Call{Code: "bpy.ops.wm.read_homefile(use_empty=True)\n" + addCube, Approved: true})
-		equal(t, brief(outcome.Receipt), "+Object Hull; +Mesh Cube")
+		Equal(t, brief(outcome.Receipt), "+Object Hull; +Mesh Cube")
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		Must(t, err)
 		b.Expect(t, "names()", "")

@@ -31,9 +31,9 @@ func TestACallWaitsWhileTheUserDrags(t *testing.T) {
 	b.Xdotool(t, "key", "Return")
 	outcome, err := pending.Wait()
 	Must(t, err)
-	equal(t, brief(outcome.Receipt), "+Object Hull; +Mesh Cube.001")
+	Equal(t, brief(outcome.Receipt), "+Object Hull; +Mesh Cube.001")
 	u.end()
-	equal(t, steps(t, b), "Move | *test")
+	Equal(t, steps(t, b), "Move | *test")
 
 	// F9 would undo back to the user's Move, and so drop the turn.
 	b.Expect(t, "bpy.ops.screen.redo_last.poll() and len(C.window_manager.operators) > 0", "False")
@@ -42,11 +42,8 @@ func TestACallWaitsWhileTheUserDrags(t *testing.T) {
 func TestAScriptCannotLeaveAnOperatorWaitingForTheMouse(t *testing.T) {
 	b := Window(t)
 	u := begin(t, b.Link, "test")
-	equal(
-		t,
-		brief(u.run("bpy.ops.transform.translate('INVOKE_DEFAULT', value=(1, 0, 0))").Receipt),
-		"~Object Cube: location",
-	)
+	Equal(t, brief(u.run("bpy.ops.transform.translate('INVOKE_DEFAULT', value=(1, 0, 0))").Receipt),
+		"~Object Cube: location")
 	b.Expect(t, "len(getattr(C.window, 'modal_operators', ()))", "0")
 }
 
@@ -79,19 +76,16 @@ func TestARealCtrlZKeepsPaintStrokes(t *testing.T) {
 		blank := b.Eval(t, paint)
 		stroke(t, b)
 		painted := b.Eval(t, paint)
-		equal(t, painted != blank, true)
-		play(
-			t,
-			b,
-			addCube,
-			"m = D.meshes['Cube']; m.vertices[0].co.z = 9; D.objects['Cube'].vertex_groups.clear()\nfor a in list(m.color_attributes): m.color_attributes.remove(a)",
-		)
+		if painted == blank {
+			t.Fatalf("the stroke painted nothing: the image is still %s", blank)
+		}
+		play(t, b, addCube,
+			"m = D.meshes['Cube']; m.vertices[0].co.z = 9; D.objects['Cube'].vertex_groups.clear()\n"+
+				"for a in list(m.color_attributes): m.color_attributes.remove(a)")
 		b.Press(t, "ctrl+z")
-		Eventually(
-			t,
-			"the turn is undone",
-			func() bool { return b.Eval(t, "names(), D.objects['Cube'].mode") == "('"+factory+"', '"+mode+"')" },
-		)
+		Eventually(t, "the turn is undone", func() bool {
+			return b.Eval(t, "names(), D.objects['Cube'].mode") == "('"+factory+"', '"+mode+"')"
+		})
 		b.Expect(t, paint, painted)
 	}
 }
@@ -114,11 +108,9 @@ func TestARealCtrlZKeepsSculptStrokes(t *testing.T) {
 	play(t, b, addCube, "D.meshes['Cube'].vertices[0].co.z = 9")
 	b.Expect(t, "C.mode", "SCULPT")
 	b.Press(t, "ctrl+z")
-	Eventually(
-		t,
-		"the turn is undone",
-		func() bool { return b.Eval(t, "names(), C.mode") == "('"+factory+"', 'SCULPT')" },
-	)
+	Eventually(t, "the turn is undone", func() bool {
+		return b.Eval(t, "names(), C.mode") == "('"+factory+"', 'SCULPT')"
+	})
 	b.Expect(t, shape, sculpted)
 }
 
@@ -158,14 +150,8 @@ func TestSoakInAWindow(t *testing.T) {
 			load := map[string]string{
 				"source": fmt.Sprintf("bpy.ops.wm.open_mainfile(filepath=%q, load_ui=False)", file),
 			}
-			Must(
-				t,
-				b.Link.Query(
-					t.Context(),
-					blenderlink.Call{Function: "user.load", Arguments: load, LoadsFile: true},
-					nil,
-				),
-			)
+			Must(t, b.Link.Query(t.Context(), blenderlink.Call{Function: "user.load", Arguments: load, LoadsFile: true},
+				nil))
 		}
 		before := b.Scene(t)
 		play(t, b, "D.objects['Light'].location.x += 1", addCube)

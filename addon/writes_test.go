@@ -128,7 +128,7 @@ C.view_layer.layer_collection.children['Off'].exclude = True`
 				continue
 			}
 			b.User(t, "Prepare", c.prepare)
-			equal(t, len(expectTakenBack(t, b, c.code, c.state, c.named).Changed), c.changed)
+			Equal(t, len(expectTakenBack(t, b, c.code, c.state, c.named).Changed), c.changed)
 		}
 	})
 }
@@ -136,14 +136,14 @@ C.view_layer.layer_collection.children['Off'].exclude = True`
 func TestWhatCannotBeDescribedIsStillNamed(t *testing.T) {
 	Each(t, func(t *testing.T, b *Blender) {
 		receipt := play(t, b, "D.objects['Cube'].modifiers.clear()")
-		equal(t, fmt.Sprint(receipt.Changed[0].Details, receipt.Steps), "[{touched touched <nil> clear}] 1")
+		Equal(t, fmt.Sprint(receipt.Changed[0].Details, receipt.Steps), "[{touched touched <nil> clear}] 1")
 		receipt = play(t, b, "bpy.ops.object.location_clear()")
-		equal(t, fmt.Sprint(receipt.Unexplained, receipt.Steps), "[bpy.ops.object.location_clear] 1")
+		Equal(t, fmt.Sprint(receipt.Unexplained, receipt.Steps), "[bpy.ops.object.location_clear] 1")
 		begin(t, b.Link, "test").expect("C.space_data.shading.show_xray = True; 1/0", blenderlink.Failed)
 		b.Expect(t, "C.space_data.shading.show_xray", "False")
 		receipt = play(t, b, "C.space_data.shading.show_xray = True")
-		equal(t, receipt.Outside[0].Detail, "View3DShading.show_xray")
-		equal(t, receipt.Steps, 0)
+		Equal(t, receipt.Outside[0].Detail, "View3DShading.show_xray")
+		Equal(t, receipt.Steps, 0)
 	})
 }
 
@@ -174,7 +174,7 @@ func TestAScriptThatOnlyReadsKeepsTheRedoHistory(t *testing.T) {
 		// The step under a first write must not share its vertices with the script.
 		before := b.Scene(t)
 		output := begin(t, b.Link, "test").run("print('once'); v = D.meshes['Cube'].vertices[0]; v.co.z = 5").Output
-		equal(t, output, "once\n")
+		Equal(t, output, "once\n")
 		b.Expect(t, "D.meshes['Cube'].vertices[0].co.z", "5.0")
 		b.Script(t, ctrlZ)
 		b.Expect(t, "oracle()", before)
@@ -186,8 +186,8 @@ func TestAScriptReadsTheSameInEveryMode(t *testing.T) {
 		for _, mode := range []string{"EDIT", "SCULPT", "VERTEX_PAINT"} {
 			b.User(t, "Mode", "bpy.ops.object.mode_set(mode='"+mode+"')")
 			u := begin(t, b.Link, "test")
-			equal(t, u.run("print(len(C.object.data.uv_layers.active.data), C.mode)").Output, "24 OBJECT\n")
-			equal(t, u.end().Steps, 0)
+			Equal(t, u.run("print(len(C.object.data.uv_layers.active.data), C.mode)").Output, "24 OBJECT\n")
+			Equal(t, u.end().Steps, 0)
 			b.Expect(t, "C.object.mode", mode)
 		}
 	})
@@ -200,21 +200,16 @@ func TestLinkedDataIsPutBackOrSaidToRemain(t *testing.T) {
 D.libraries.write(%[1]q, {prop}); D.objects.remove(prop)
 with D.libraries.load(%[1]q, link=True) as (_, wanted): wanted.objects = ['Prop']
 C.scene.collection.objects.link(wanted.objects[0])`, library))
-		receipt := expectTakenBack(
-			t,
-			b,
-			"D.objects['Prop'].location.x = 4",
-			"D.objects['Prop'].location.x",
-			"~Object Prop",
-		)
-		equal(t, receipt.Outside[0].Kind+" "+receipt.Outside[0].Detail, "linked Prop from set.blend")
+		receipt := expectTakenBack(t, b, "D.objects['Prop'].location.x = 4", "D.objects['Prop'].location.x",
+			"~Object Prop")
+		Equal(t, receipt.Outside[0].Kind+" "+receipt.Outside[0].Detail, "linked Prop from set.blend")
 
 		u := begin(t, b.Link, "test")
 		left := u.expect("D.objects['Prop'].modifiers.new('B', 'BEVEL'); 1/0", blenderlink.Failed).Receipt
-		equal(t, brief(left), "~Object Prop: modifiers")
+		Equal(t, brief(left), "~Object Prop: modifiers")
 		left = u.expect("D.objects.remove(D.objects['Prop']); 1/0", blenderlink.Failed).Receipt
 		back := b.Eval(t, "'Prop' in C.scene.objects and not getattr(D.objects['Prop'], 'is_missing', False)") == "True"
-		equal(t, brief(left), map[bool]string{true: "", false: "-Object Prop"}[back])
+		Equal(t, brief(left), map[bool]string{true: "", false: "-Object Prop"}[back])
 	})
 }
 
@@ -247,7 +242,7 @@ func TestOneUndoWhileSculptingWithDyntopo(t *testing.T) {
 		_, err := b.Link.Undo(t.Context(), 1, false)
 		Must(t, err)
 		b.Expect(t, state, sculpting)
-		equal(t, play(t, b, addCube, "D.objects['Light'].location.x = 0").Steps, 1)
+		Equal(t, play(t, b, addCube, "D.objects['Light'].location.x = 0").Steps, 1)
 		b.Press(t, "ctrl+z")
 		Eventually(t, "the turn is undone", func() bool { return b.Eval(t, state) == sculpting })
 		b.Expect(t, vertices, sculpted)

@@ -14,23 +14,18 @@ import (
 
 func TestTheSummaryIsBoundedAndFindsEverything(t *testing.T) {
 	b := newBench(t, Headless(t))
-	b.Script(
-		t,
-		Crowd(
-			5000,
-		)+"\nfor o in D.objects[:40]: o.name = '椅' * 80; o.select_set(True); D.materials.new('子' * 80)\nC.scene.name = 'x' * 200",
-	)
+	b.Script(t, Crowd(
+		5000,
+	)+"\nfor o in D.objects[:40]: o.name = '椅' * 80; o.select_set(True); D.materials.new('子' * 80)\nC.scene.name = 'x' * 200")
 	for _, arguments := range []args{nil, {"offset": 4000, "details": []string{"bounds", "faces", "materials", "modifiers", "collections"}}, {"selected": true}} {
 		text := b.call(toolset.SceneInfo, arguments).Text
-		if Contains(t, text, "more objects left out", "offset="); len(text) > 1500 {
+		Contains(t, text, "more objects left out", "offset=")
+		if len(text) > 1500 {
 			t.Fatalf("%d bytes:\n%s", len(text), text)
 		}
 	}
-	Contains(
-		t,
-		b.call(toolset.SceneInfo, args{"name": "ee.04999", "type": "mesh"}).Text,
-		"1 match\nTree.04999 MESH at (200, 98, 0)",
-	)
+	Contains(t, b.call(toolset.SceneInfo, args{"name": "ee.04999", "type": "mesh"}).Text,
+		"1 match\nTree.04999 MESH at (200, 98, 0)")
 	Contains(t, b.try(toolset.SceneInfo, args{"collection": "Colection"}).Text, "try Collection")
 }
 
@@ -53,23 +48,9 @@ bpy.ops.object.select_all(action='DESELECT'); C.view_layer.objects.active = cube
 		for name := range strings.SplitSeq(b.Eval(t, "'|'.join(D.objects.keys())"), "|") {
 			all += "\n" + b.call("get_object_info", args{"object_name": name}).Text
 		}
-		Contains(
-			t,
-			all,
-			"camera none",
-			"(1 of 2)",
-			"linked from",
-			"instance of collection Parts",
-			"another scene",
-			"image gone (missing)",
-			"modifier Twice (ARRAY) count=3",
-			"constraint Track To",
-			"mass=2.5",
-			"location at 7",
-			"Bone (0, 0, 0) (0, 0, 1)",
-			"6 faces selected",
-			"to (5, 1, 1)",
-		)
+		Contains(t, all, "camera none", "(1 of 2)", "linked from", "instance of collection Parts", "another scene",
+			"image gone (missing)", "modifier Twice (ARRAY) count=3", "constraint Track To", "mass=2.5",
+			"location at 7", "Bone (0, 0, 0) (0, 0, 1)", "6 faces selected", "to (5, 1, 1)")
 		Contains(t, b.try("get_object_info", args{"object_name": "mine"}).Text, "near: Mine")
 	})
 }
@@ -111,13 +92,9 @@ func TestEveryGuideRuns(t *testing.T) {
 		}
 		b.Reset(t)
 		_, example, _ := strings.Cut(b.call("get_rna_info", args{"name": "geometry nodes"}).Text, "```python")
-		Contains(
-			t,
-			b.python(
-				strings.TrimSuffix(example, "```")+"print(len(C.evaluated_depsgraph_get().object_instances) > 50)",
-			).Text,
-			"True",
-		)
+		Contains(t, b.python(
+			strings.TrimSuffix(example, "```")+"print(len(C.evaluated_depsgraph_get().object_instances) > 50)",
+		).Text, "True")
 	})
 }
 
@@ -192,10 +169,8 @@ func TestNodeNamesInAnotherLanguage(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.Script(t, japanese)
 		const make = "mat = D.materials.new('M'); kit.principled(mat)\n"
-		if result := b.try(
-			toolset.ExecuteCode,
-			args{"code": make + "mat.node_tree.nodes['Principled BSDF']"},
-		); result.Status != tool.OK {
+		if result := b.try(toolset.ExecuteCode,
+			args{"code": make + "mat.node_tree.nodes['Principled BSDF']"}); result.Status != tool.OK {
 			Contains(t, result.Text, "BSDF_PRINCIPLED")
 			for _, fix := range backticked.FindAllStringSubmatch(result.Text, -1) {
 				b.python(make + fix[1])

@@ -37,16 +37,9 @@ func checkViews(t *testing.T, b *bench) {
 			}
 		}
 		strip := b.picture(b.call(toolset.Screenshot, args{"view": "frames", "frames": []int{1, 250}, "max_size": 200}))
-		if first, last := share(
-			strip,
-			image.Rect(0, 0, 100, 56),
-			red,
-		), share(
-			strip,
-			image.Rect(100, 0, 200, 56),
-			red,
-		); first < 0.02 ||
-			last > 0 {
+		first := share(strip, image.Rect(0, 0, 100, 56), red)
+		last := share(strip, image.Rect(100, 0, 200, 56), red)
+		if first < 0.02 || last > 0 {
 			t.Errorf("the cube should leave the frame: %.2f, then %.2f", first, last)
 		}
 	})
@@ -70,8 +63,9 @@ func TestPicturesOfACoveredWindow(t *testing.T) {
 	checkViews(t, b)
 	Contains(t, b.call(toolset.Screenshot, args{"view": "window", "max_size": 400}).Text, "400x280")
 	with := b.call(toolset.ExecuteCode, args{"code": "D.objects['Cube'].scale *= 3", "picture": "camera"})
-	if shot := b.picture(with); share(shot, shot.Bounds(), red) < 0.3 {
-		t.Fatal("the picture is from before the edit")
+	shot := b.picture(with)
+	if got := share(shot, shot.Bounds(), red); got < 0.3 {
+		t.Fatalf("the picture is from before the edit: only %.2f of it is red", got)
 	}
 }
 
@@ -83,8 +77,9 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 		dir := t.TempDir()
 		b.leavesNoTrace(func() {
 			result := b.call("render", args{"path": filepath.Join(dir, "my shot.png"), "frames": []int{1, 2}})
-			if preview := b.picture(result); share(preview, preview.Bounds(), red) < 0.01 {
-				t.Error("the preview lacks the cube")
+			preview := b.picture(result)
+			if got := share(preview, preview.Bounds(), red); got < 0.01 {
+				t.Errorf("the preview lacks the cube: only %.3f of it is red", got)
 			}
 			Contains(t, fmt.Sprint(result.Text, result.Receipt.Outside), "96x54", "write 2 files", "my shot_0002.png")
 		})
@@ -96,12 +91,9 @@ func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
 		Equal(t, strings.Join(tool.Describe(again.Receipt), "\n"),
 			"! wrote "+filepath.Join(dir, "my shot_0003.png")+"\n! replaced "+filepath.Join(dir, "my shot_0002.png"))
 		if b.AtLeast("5") {
-			Contains(
-				t,
+			Contains(t,
 				b.call("render", args{"path": filepath.Join(dir, "clip.mp4"), "frames": "1-3", "size": 64}).Text,
-				"64x36",
-				"clip.mp4",
-			)
+				"64x36", "clip.mp4")
 		}
 	})
 }
@@ -120,16 +112,13 @@ func TestALongRenderShowsProgressAndStops(t *testing.T) {
 	if b.AtLeast("5") { // 3.4 tells no samples
 		progress += ", sample"
 	}
-	result := b.runner.Once(
-		ctx,
-		chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)},
+	result := b.runner.Once(ctx, chat.ToolCall{Name: "render", Arguments: fmt.Sprintf(`{"path": %q}`, path)},
 		func(update tool.Update) {
 			if strings.Contains(update.Progress, progress) && children() != "" {
 				b.Expect(t, "names()", "Camera Cube Light")
 				stop()
 			}
-		},
-	)
+		})
 	if _, err := os.Stat(path); result.Status != tool.Stopped || err == nil || children() != "" {
 		t.Fatalf("%+v, children %q", result, children())
 	}
@@ -189,12 +178,8 @@ bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.a
 func TestAnEditMentionsPartsThatTouchNothing(t *testing.T) {
 	b := newBench(t, Headless(t))
 	Contains(t, b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 2.5))").Text, "touches nothing")
-	if text := b.python(
-		"bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))",
-	).Text; strings.Contains(
-		text,
-		"touches nothing",
-	) {
+	text := b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))").Text
+	if strings.Contains(text, "touches nothing") {
 		t.Fatal(text)
 	}
 }

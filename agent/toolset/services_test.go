@@ -254,19 +254,13 @@ func signedForTencent(r *http.Request) bool {
 		mac.Write([]byte(text))
 		return mac.Sum(nil)
 	}
-	headers := "content-type:" + r.Header.Get(
-		"Content-Type",
-	) + "\nhost:" + r.Host + "\nx-tc-action:" + strings.ToLower(
+	headers := "content-type:" + r.Header.Get("Content-Type") + "\nhost:" + r.Host + "\nx-tc-action:" + strings.ToLower(
 		r.Header.Get("X-TC-Action"),
 	) + "\n"
-	canonical := strings.Join(
-		[]string{"POST", "/", "", headers, "content-type;host;x-tc-action", hash(string(body))},
-		"\n",
-	)
+	canonical := strings.Join([]string{"POST", "/", "", headers, "content-type;host;x-tc-action", hash(string(body))},
+		"\n")
 	key := sign(sign(sign([]byte("TC3"+serviceKey), date), "hunyuan"), "tc3_request")
-	signature := sign(
-		key,
-		strings.Join([]string{"TC3-HMAC-SHA256", stamp, date + "/hunyuan/tc3_request", hash(canonical)}, "\n"),
-	)
+	signature := sign(key,
+		strings.Join([]string{"TC3-HMAC-SHA256", stamp, date + "/hunyuan/tc3_request", hash(canonical)}, "\n"))
 	return strings.HasSuffix(r.Header.Get("Authorization"), fmt.Sprintf("Signature=%x", signature))
 }

@@ -15,57 +15,36 @@ import (
 func TestEveryPresetBuildsInAnyLanguage(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.Script(t, japanese)
-		Contains(
-			t,
-			b.call("make_material", nil).Text,
-			"metal: steel",
-			"wood:",
-			"stone:",
-			"fabric:",
-			"glass:",
-			"plastic:",
-			"organic:",
-		)
+		Contains(t, b.call("make_material", nil).Text, "metal: steel", "wood:", "stone:", "fabric:", "glass:",
+			"plastic:", "organic:")
 		b.python(
 			"for name in kit.looks.presets.PRESETS: kit.material('worn ' + name, 'Cube', scale=2)\nkit.light('soft'); kit.rig('Cube', 'chain')",
 		)
-		b.Expect(
-			t,
-			"len([m for m in D.materials if m.name.startswith('Worn') and any(n.type.startswith('TEX_') and n.type != 'TEX_COORD' for n in m.node_tree.nodes)]) >= 26",
-			"True",
-		)
+		b.Expect(t,
+			"len([m for m in D.materials if m.name.startswith('Worn') and any(n.type.startswith('TEX_') and n.type "+
+				"!= 'TEX_COORD' for n in m.node_tree.nodes)]) >= 26", "True")
 	})
 }
 
 func TestDescriptionsAreReadAsWholeWords(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
-		b.Script(
-			t,
-			"twin = D.objects['Cube'].copy(); twin.name = 'Twin'; C.scene.collection.objects.link(twin); twin.hide_render = True; kit.light('soft', camera=True)",
-		)
+		b.Script(t,
+			"twin = D.objects['Cube'].copy(); twin.name = 'Twin'; C.scene.collection.objects.link(twin); "+
+				"twin.hide_render = True; kit.light('soft', camera=True)")
 		result := b.call("make_material", args{"description": "Weathered titanium", "objects": []string{"Cube"}})
 		Contains(t, fmt.Sprint(result.Text, result.Receipt.Steps), "+ material Weathered titanium", "~ object Cube")
 		b.Expect(t, "D.objects['Twin'].active_material.name", "Material")
 		shot := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "shading": "rendered", "max_size": 64}))
-		if tinted := share(
-			shot,
-			image.Rect(26, 12, 38, 24),
-			func(c color.NRGBA) bool { return int(c.R)-int(c.B) > 25 },
-		); tinted > 0.05 {
+		isWarm := func(c color.NRGBA) bool { return int(c.R)-int(c.B) > 25 }
+		if tinted := share(shot, image.Rect(26, 12, 38, 24), isWarm); tinted > 0.05 {
 			t.Errorf("%.2f of the titanium is red or tan", tinted)
 		}
 		b.call("make_material", args{"description": "glass", "objects": []string{"Cube"}, "slot": 2})
-		b.Expect(
-			t,
+		b.Expect(t,
 			"kit.socket(kit.principled(D.objects['Cube'].material_slots[2].material), 'Transmission').default_value",
-			"1.0",
-		)
-		Contains(
-			t,
-			b.try("make_material", args{"description": "shiny unobtainium"}).Text,
-			"'unobtainium' is unknown",
-			"titanium",
-		)
+			"1.0")
+		Contains(t, b.try("make_material", args{"description": "shiny unobtainium"}).Text, "'unobtainium' is unknown",
+			"titanium")
 	})
 }
 
@@ -73,24 +52,15 @@ func TestLightingExposesAnySubject(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		for i, style := range []string{"studio", "outdoor", "dramatic", "soft", "product", "cinematic"} {
 			size := []float64{0.02, 200}[i%2]
-			b.User(
-				t,
-				"Subject",
-				fmt.Sprintf(
-					"D.objects.remove(D.objects['Cube']); kit.add('sphere', 'Cube', (300, -200, 50), %g)",
-					size,
-				),
-			)
+			b.User(t, "Subject",
+				fmt.Sprintf("D.objects.remove(D.objects['Cube']); kit.add('sphere', 'Cube', (300, -200, 50), %g)",
+					size))
 			b.call("light_scene", args{"style": style, "camera": true})
 			shot := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "shading": "rendered", "max_size": 96}))
 			middle := image.Rect(39, 18, 57, 36)
 			lit := share(shot, middle, func(c color.NRGBA) bool { return max(c.R, c.G, c.B) > 90 })
-			if burnt := share(
-				shot,
-				middle,
-				func(c color.NRGBA) bool { return min(c.R, c.G, c.B) > 240 },
-			); lit < 0.35 ||
-				burnt > 0.02 {
+			burnt := share(shot, middle, func(c color.NRGBA) bool { return min(c.R, c.G, c.B) > 240 })
+			if lit < 0.35 || burnt > 0.02 {
 				t.Errorf("%s at %g m: %.2f lit, %.2f burnt out", style, size, lit, burnt)
 			}
 		}
@@ -158,30 +128,16 @@ func TestRigsFitAndPose(t *testing.T) {
 			}
 		}
 		b.Reset(t)
-		b.User(
-			t,
-			"Model",
-			fmt.Sprintf(
-				assemble,
-				creatures["humanoid"],
-			)+"\nkit.rig(body, ik=False); body.vertex_groups.clear(); body.modifiers.clear()",
-		)
-		Contains(
-			t,
-			b.call("rig_character", args{"mesh_name": "Body", "armature": "Body Rig"}).Text,
-			"ik_shin.L",
-			"ik_forearm.R",
-			"ik_chest",
-		)
+		b.User(t, "Model", fmt.Sprintf(assemble,
+			creatures["humanoid"])+"\nkit.rig(body, ik=False); body.vertex_groups.clear(); body.modifiers.clear()")
+		Contains(t, b.call("rig_character", args{"mesh_name": "Body", "armature": "Body Rig"}).Text, "ik_shin.L",
+			"ik_forearm.R", "ik_chest")
 		b.Script(t, poseIt)
 
 		// Blender's solver gives up on a mesh this small.
 		b.User(t, "Model", "bpy.ops.mesh.primitive_monkey_add(size=0.00002); C.object.name = 'Tiny'")
-		Contains(
-			t,
-			b.call("rig_character", args{"mesh_name": "Tiny", "rig_type": "chain"}).Text,
-			"follow the nearest bones",
-		)
+		Contains(t, b.call("rig_character", args{"mesh_name": "Tiny", "rig_type": "chain"}).Text,
+			"follow the nearest bones")
 		b.Expect(t, "min(sum(g.weight for g in v.groups) for v in D.objects['Tiny'].data.vertices) > 0", "True")
 	})
 }
@@ -205,12 +161,8 @@ from kit import rest
 rest('Cube', 3); kit.aim('Camera', 'Cube')
 print(kit.bounds('Cube')[0].z, kit.bounds(['Cube'])[1].z, len(kit.fcurves('Light')), kit.principled('Material').type)`)
 		changed := result.Receipt.Changed
-		Contains(
-			t,
-			fmt.Sprint(result.Text, len(changed), changed[0].What, changed[1].What),
-			"3.0 5.0 3 BSDF_PRINCIPLED",
-			"2 [rotation] [location]",
-		)
+		Contains(t, fmt.Sprint(result.Text, len(changed), changed[0].What, changed[1].What),
+			"3.0 5.0 3 BSDF_PRINCIPLED", "2 [rotation] [location]")
 		b.Expect(t, "'kit' in __import__('sys').modules", "False")
 	})
 }

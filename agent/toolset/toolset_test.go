@@ -103,7 +103,8 @@ func TestTheToolsAndThePromptStaySmall(t *testing.T) {
 		toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}}).Specs(),
 	)
 	size := len(schemas) + len(`{"type":"function","function":}`)*strings.Count(string(schemas), `"parameters"`)
-	if t.Log(size, size+len(agent.SystemPrompt)); size >= 8000 || size+len(agent.SystemPrompt) >= 14000 {
+	t.Log(size, size+len(agent.SystemPrompt))
+	if size >= 8000 || size+len(agent.SystemPrompt) >= 14000 {
 		t.Fatalf("the schemas take %d bytes, and the prompt %d", size, len(agent.SystemPrompt))
 	}
 }
