@@ -65,9 +65,15 @@ func withServices(t *testing.T, b *bench, remote bool) *services {
 	s.url = server.URL
 	setting := func(name string) string {
 		if service, isURL := strings.CutSuffix(name, "_API_URL"); isURL {
-			return s.url + map[bool]string{true: "/" + strings.ToLower(service)}[service != "TENCENTCLOUD"]
+			if service == "TENCENTCLOUD" { // its signature covers the path, which must be /
+				return s.url
+			}
+			return s.url + "/" + strings.ToLower(service)
 		}
-		return map[bool]string{true: serviceKey}[name != "TENCENTCLOUD_REGION"]
+		if name == "TENCENTCLOUD_REGION" {
+			return ""
+		}
+		return serviceKey
 	}
 	client := &assets.Client{
 		Cache:   s.cache,
@@ -95,7 +101,11 @@ func (s *services) content(name string) []byte {
 	}
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
-	for _, name := range []string{"scene.gltf", "scene.bin", "map.png", map[bool]string{true: "../../escaped", false: "license.txt"}[s.trouble == "escape"]} {
+	extra := "license.txt"
+	if s.trouble == "escape" {
+		extra = "../../escaped"
+	}
+	for _, name := range []string{"scene.gltf", "scene.bin", "map.png", extra} {
 		entry, _ := writer.Create(name)
 		_, _ = entry.Write(s.content(name))
 	}
@@ -105,7 +115,10 @@ func (s *services) content(name string) []byte {
 
 func (s *services) file(name string) args {
 	data := s.content(name)
-	size := map[bool]int{true: 3 << 30, false: len(data)}[s.trouble == "huge"]
+	size := len(data)
+	if s.trouble == "huge" {
+		size = 3 << 30
+	}
 	return args{"url": s.url + "/files/" + name, "size": size, "md5": fmt.Sprintf("%x", md5.Sum(data))}
 }
 
@@ -157,10 +170,11 @@ func (s *services) polyHaven(path string, r *http.Request) any {
 	}
 	at := func(format string, file args) args { return args{"1k": args{format: file}} }
 	model := s.file("scene.gltf")
-	model["include"] = args{
-		"scene.bin": s.file("scene.bin"),
-		map[bool]string{true: "../../escaped", false: "map.png"}[s.trouble == "escape"]: s.file("map.png"),
+	textureName := "map.png"
+	if s.trouble == "escape" {
+		textureName = "../../escaped"
 	}
+	model["include"] = args{"scene.bin": s.file("scene.bin"), textureName: s.file("map.png")}
 	texture := at("png", s.file("map.png"))
 	switch route, id, _ := strings.Cut(path, "/"); {
 	case route == "assets" && r.FormValue("category") == "":
@@ -212,26 +226,34 @@ func (s *services) generator(route string, r *http.Request) any {
 		}
 	}
 	model := s.url + "/files/model.glb"
-	if answer, submits := map[string]any{
+	submissions := map[string]any{
 		"hyper3d/rodin":            args{"uuid": "u", "jobs": args{"subscription_key": "k"}, "error": nil},
-		"fal/fal-ai/hyper3d/rodin": args{"request_id": "r"}, "SubmitHunyuanTo3DProJob": args{"Response": args{"JobId": "j"}}, "hunyuan3d/send": args{"uid": "h"},
-	}[route]; submits {
+		"fal/fal-ai/hyper3d/rodin": args{"request_id": "r"},
+		"SubmitHunyuanTo3DProJob":  args{"Response": args{"JobId": "j"}},
+		"hunyuan3d/send":           args{"uid": "h"},
+	}
+	if answer, submits := submissions[route]; submits {
 		if route == "hyper3d/rodin" && (s.trouble == "refused" || r.ParseMultipartForm(1<<20) != nil) {
 			return args{"error": "API_INSUFFICIENT_FUNDS"}
 		}
-		if s.submitted++; s.trouble == "unknown" {
+		s.submitted++
+		if s.trouble == "unknown" {
 			return http.StatusBadGateway
 		}
 		return answer
 	}
-	if s.polls++; s.polls == 1 && s.trouble == "" {
+	s.polls++
+	if s.polls == 1 && s.trouble == "" {
 		return http.StatusTooManyRequests
 	}
 	stage := func(running, done, failed string) string {
 		if s.polls < 3 || s.trouble == "slow" {
 			return running
 		}
-		return map[bool]string{true: failed, false: done}[s.trouble == "failed"]
+		if s.trouble == "failed" {
+			return failed
+		}
+		return done
 	}
 	return map[string]any{
 		"hyper3d/status":                       args{"jobs": []args{{"status": "Done"}, {"status": stage("Generating", "Done", "Failed")}}},
