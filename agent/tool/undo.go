@@ -1,11 +1,11 @@
 package tool
 
 import (
-"fmt"
-"slices"
-"strings"
+	"fmt"
+	"slices"
+	"strings"
 
-"burin/blenderlink"
+	"burin/blenderlink"
 )
 
 // DescribeUndo words an undo or a redo. It leaves out effects on the given files, whose fate is told separately.
