@@ -16,10 +16,32 @@ import (
 	"burin/agent/provider"
 	"burin/agent/session"
 	"burin/blenderlink"
+	"burin/cmd/internal/config"
+	"burin/cmd/internal/login"
 	"burin/tui"
 )
 
-func (a *app) chatCommand() *cobra.Command {
+const noModelGreeting = `No model is set up yet.
+/login sets one up in a minute, and finds a local server. A key such as DEEPSEEK_API_KEY in the environment also works.
+/demo shows what Burin does, with no key, in a Blender of its own.
+/py CODE runs Python in Blender without a model.`
+
+type chatOptions struct {
+	console *console
+	config  func() (*config.Config, error)
+	agent   func() (*agent.Agent, error)
+	blender *blenderChoice
+
+	file         string
+	openWithDemo bool
+}
+
+func newChatOptions(f *factory) *chatOptions {
+	return &chatOptions{console: f.console, config: f.config, agent: f.agent, blender: &f.flags.blender}
+}
+
+func newChatCommand(f *factory) *cobra.Command {
+	opts := newChatOptions(f)
 	return &cobra.Command{
 		Use:   "burin [FILE.blend]",
 		Short: "A terminal chat that drives your open Blender, one undo step per turn",
@@ -29,76 +51,86 @@ func (a *app) chatCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"blend"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 && a.remote() {
-				a.selector = args[0]
-			} else if len(args) == 1 {
-				if _, err := os.Stat(args[0]); err != nil && !strings.EqualFold(filepath.Ext(args[0]), ".blend") {
-					return usageError{fmt.Errorf("%q is neither a command nor a file", args[0])}
-				} else if err != nil {
-					return fmt.Errorf("cannot open %s (%w): check the name", args[0], errors.Unwrap(err))
-				}
-				a.selector, _ = filepath.Abs(args[0])
-			}
-			options, err := a.chatOptions()
-			if err != nil {
-				return err
-			}
-			return tui.Run(cmd.Context(), options)
+			opts.file = optionalArgument(args, 0)
+			return runChat(cmd.Context(), opts)
 		},
 	}
 }
 
-func (a *app) chatOptions() (tui.Options, error) {
-	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
-		return tui.Options{}, usageError{errors.New("the chat needs a terminal: in scripts use `burin run PROMPT`")}
+func runChat(ctx context.Context, opts *chatOptions) error {
+	if opts.file != "" {
+		if err := selectFile(opts.blender, opts.file); err != nil {
+			return err
+		}
 	}
-	assistant, err := a.agent()
+	if !isTerminal(opts.console.stdin) || !isTerminal(opts.console.stdout) {
+		return usageError{errors.New("the chat needs a terminal: in scripts use `burin run PROMPT`")}
+	}
+	settings, err := opts.config()
 	if err != nil {
-		return tui.Options{}, err
+		return err
+	}
+	assistant, err := opts.agent()
+	if err != nil {
+		return err
 	}
 	link := assistant.Runner.Link
 	keepAlive := sync.OnceFunc(func() { go link.KeepAlive() })
 	options := tui.Options{
-		Session: session.New(
-			assistant,
-		),
-		Keys:        a.config.Bindings,
-		Theme:       strings.ToLower(a.config.Get("theme")),
-		Models:      a.changeModel,
-		Pictures:    a.conversationPictures(),
-		HistoryFile: filepath.Join(blenderlink.StateDir(), "prompts.json"),
+		Session:      session.New(assistant),
+		Keys:         settings.Bindings,
+		Theme:        strings.ToLower(settings.Get("theme")),
+		Pictures:     conversationPictures(),
+		HistoryFile:  filepath.Join(blenderlink.StateDir(), "prompts.json"),
+		OpenWithDemo: opts.openWithDemo,
+		Models: func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {
+			return changeModel(ctx, login.Wizard{Settings: settings, Ask: ask}, command, argument)
+		},
 		Demo: func(ctx context.Context) (chat.Model, []string, error) {
 			defer keepAlive()
-			return a.startDemo(ctx, link)
+			return startDemo(ctx, link)
 		},
 		Connect: func(ctx context.Context, ask session.Dialogs, again bool) error {
 			defer keepAlive()
-			return a.attach(ctx, link, ask, again)
+			return opts.blender.attach(ctx, link, ask, again)
 		},
 	}
-	endpoint, err := a.config.Endpoint()
+	endpoint, err := settings.Endpoint()
 	switch {
+	case err == nil:
+		assistant.Model, options.ModelName = provider.New(endpoint), endpoint.Model
+	case opts.openWithDemo: // which needs no model
 	case errors.Is(err, agent.ErrNoModel):
 		options.Greeting = []string{noModelGreeting}
-	case err != nil:
-		options.Greeting = []string{err.Error()}
 	default:
-		assistant.Model, options.ModelName = provider.New(endpoint), endpoint.Model
+		options.Greeting = []string{err.Error()}
 	}
-	return options, nil
+	return tui.Run(ctx, options)
 }
 
-const noModelGreeting = `No model is set up yet.
-/login sets one up in a minute, and finds a local server. A key such as DEEPSEEK_API_KEY in the environment also works.
-/demo shows what Burin does, with no key, in a Blender of its own.
-/py CODE runs Python in Blender without a model.`
+// selectFile makes the chat go to the Blender that has this file open, or to a new one that opens it.
+func selectFile(blender *blenderChoice, file string) error {
+	if blender.isRemote() {
+		blender.selector = file
+		return nil
+	}
+	_, err := os.Stat(file)
+	if err != nil && !strings.EqualFold(filepath.Ext(file), ".blend") {
+		return usageError{fmt.Errorf("%q is neither a command nor a file", file)}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot open %s (%w): check the name", file, errors.Unwrap(err))
+	}
+	blender.selector, err = filepath.Abs(file)
+	return err
+}
 
-func (a *app) changeModel(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {
+func changeModel(ctx context.Context, wizard login.Wizard, command, argument string) (chat.Model, error) {
 	switch command {
 	case "login":
-		return a.config.Login(ctx, ask, argument)
+		return wizard.SetUpProvider(ctx, argument)
 	case "effort":
-		return a.config.SetEffort(ask, argument)
+		return wizard.SetEffort(argument)
 	}
-	return a.config.SwitchModel(ctx, ask, argument)
+	return wizard.SwitchModel(ctx, argument)
 }

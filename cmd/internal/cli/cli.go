@@ -1,4 +1,8 @@
-// Package cli wires the commands together. Each command has a file; errors become exit codes here.
+// Package cli is Burin's command line.
+//
+// Each command has a file with three parts: an options struct that holds its arguments and what it depends on, a
+// constructor that fills the struct from the flags and the factory, and a run function that does the work.
+// Main turns the run function's error into an exit code.
 package cli
 
 import (
@@ -28,8 +32,8 @@ const (
 // usageError is a mistake on the command line.
 type usageError struct{ error }
 
-// errTold ends a command whose output already says what went wrong.
-var errTold = errors.New("failed")
+// errReported ends a command whose output already says what went wrong.
+var errReported = errors.New("failed")
 
 // Main runs a command line and returns the exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -37,12 +41,12 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer restoreSignals()
 	context.AfterFunc(ctx, restoreSignals) // so that a second Ctrl+C ends a wait for Blender
 
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, flags: map[string]*string{}}
-	defer a.close()
-	root := a.rootCommand()
+	f := newFactory(newConsole(stdin, stdout, stderr))
+	defer f.close()
+	root := newRootCommand(f)
 	root.SetArgs(args)
-	ran := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
+	parsed := false // an error before this is true is one in the arguments
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	cmd, err := root.ExecuteContextC(ctx)
 
 	_, misused := errors.AsType[usageError](err)
@@ -51,50 +55,51 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, context.Canceled) || ctx.Err() != nil:
 		return exitStopped
-	case misused || !ran:
+	case misused || !parsed:
 		fmt.Fprintf(stderr, "burin: %s (see `%s --help`)\n", plain.Line(err.Error()), cmd.CommandPath())
 		return exitUsage
-	case !errors.Is(err, errTold):
-		fmt.Fprintln(stderr, "burin:", plain.Line(a.redact(err.Error())))
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(stderr, "burin:", plain.Line(f.console.redact(err.Error())))
 	}
 	return exitFailed
 }
 
-func (a *app) rootCommand() *cobra.Command {
-	root := a.chatCommand()
+func newRootCommand(f *factory) *cobra.Command {
+	root := newChatCommand(f)
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	root.SetIn(f.console.stdin)
+	root.SetOut(f.console.stdout)
+	root.SetErr(f.console.stderr)
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.selector, "blender", "", "Choose a running Blender by `PID|FILE`")
-	flags.StringVar(&a.address, "connect", "", "Reach a Blender at `HOST:PORT`, with the token in BURIN_TOKEN")
-	flags.StringVar(&a.ssh, "ssh", "", "Reach a Blender on `HOST` through ssh")
-	flags.BoolVarP(&a.yes, "yes", "y", false, "Approve effects that undo cannot take back")
+	blender := &f.flags.blender
+	flags.StringVar(&blender.selector, "blender", "", "Choose a running Blender by `PID|FILE`")
+	flags.StringVar(&blender.address, "connect", "", "Reach a Blender at `HOST:PORT`, with the token in BURIN_TOKEN")
+	flags.StringVar(&blender.sshHost, "ssh", "", "Reach a Blender on `HOST` through ssh")
+	flags.BoolVarP(&f.flags.yes, "yes", "y", false, "Approve effects that undo cannot take back")
 	for _, setting := range config.Table {
 		if setting.Flag {
-			a.flags[setting.Name] = flags.String(setting.FlagName(), "", setting.Help)
+			f.flags.settings[setting.Name] = flags.String(setting.FlagName(), "", setting.Help)
 		}
 	}
 	root.MarkFlagsMutuallyExclusive("connect", "ssh")
 	root.Version = addon.Version
 	root.AddCommand(
-		a.runCommand(),
-		a.callCommand(),
-		a.replayCommand(),
-		a.undoCommand(),
-		a.redoCommand(),
-		a.stopCommand(),
-		a.launchCommand(),
-		a.loginCommand(),
-		a.historyCommand(),
-		a.statsCommand(),
-		a.tmuxCommand(),
-		a.mcpCommand(),
-		a.installCommand(),
-		a.doctorCommand(),
-		a.demoCommand(),
-		a.versionCommand(),
+		newRunCommand(f),
+		newCallCommand(f),
+		newReplayCommand(f),
+		newUndoCommand(f),
+		newRedoCommand(f),
+		newStopCommand(f),
+		newLaunchCommand(f),
+		newLoginCommand(f),
+		newHistoryCommand(f),
+		newStatsCommand(f),
+		newTmuxCommand(f),
+		newMCPCommand(f),
+		newInstallCommand(f),
+		newDoctorCommand(f),
+		newDemoCommand(f),
+		newVersionCommand(f),
 	)
 	return root
 }
@@ -107,4 +112,12 @@ func inheritedFlags(cmd *cobra.Command) (args []string) {
 		}
 	})
 	return args
+}
+
+// optionalArgument returns the argument at this index, or "" if it was left out.
+func optionalArgument(args []string, index int) string {
+	if index < len(args) {
+		return args[index]
+	}
+	return ""
 }

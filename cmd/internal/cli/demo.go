@@ -8,29 +8,25 @@ import (
 	"burin/agent/chat"
 	"burin/blenderlink"
 	"burin/cmd/internal/demo"
-	"burin/tui"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+// newDemoCommand returns the chat, set to begin with /demo.
+func newDemoCommand(f *factory) *cobra.Command {
+	opts := newChatOptions(f)
+	opts.openWithDemo = true
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Watch a model-written replay build a spaceship in a fresh Blender; needs no key",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := a.chatOptions()
-			if err != nil {
-				return err
-			}
-			options.OpenWithDemo, options.Greeting = true, nil
-			return tui.Run(cmd.Context(), options)
-		},
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runChat(cmd.Context(), opts) },
 	}
 }
 
 // startDemo always starts a Blender, since the replay must not touch the user's work.
-func (a *app) startDemo(ctx context.Context, link *blenderlink.Link) (chat.Model, []string, error) {
+func startDemo(ctx context.Context, link *blenderlink.Link) (chat.Model, []string, error) {
 	const noSplash = "import bpy; bpy.context.preferences.view.show_splash = False"
-	process, err := a.launch(ctx, blenderlink.Launch{Args: []string{"--factory-startup", "--python-expr", noSplash}})
+	launch := blenderlink.Launch{Args: []string{"--factory-startup", "--python-expr", noSplash}}
+	process, err := startBlender(ctx, launch)
 	if err != nil {
 		return nil, nil, err
 	}

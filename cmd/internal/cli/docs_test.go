@@ -18,7 +18,7 @@ import (
 const docs = "../../../docs/"
 
 func TestTheManualListsTheCommandsAndSettings(t *testing.T) {
-	root := (&app{flags: map[string]*string{}}).rootCommand()
+	root := newRootCommand(newFactory(newConsole(nil, nil, nil)))
 	rows := [][]string{{"Command", "Does"}, {"`" + root.Use + "`", "The chat"}}
 	for _, cmd := range root.Commands() {
 		rows = append(rows, []string{"`burin " + cmd.Use + "`", cmd.Short})
@@ -27,17 +27,19 @@ func TestTheManualListsTheCommandsAndSettings(t *testing.T) {
 
 	rows = [][]string{{"Setting", "Has a flag", "Meaning"}}
 	for _, setting := range config.Table {
-		rows = append(
-			rows,
-			[]string{"`" + setting.Name + "`", map[bool]string{true: "yes"}[setting.Flag], setting.Help},
-		)
+		hasFlag := ""
+		if setting.Flag {
+			hasFlag = "yes"
+		}
+		rows = append(rows, []string{"`" + setting.Name + "`", hasFlag, setting.Help})
 	}
 	blendertest.DocTable(t, docs+"models.md", "settings", rows)
 }
 
 func TestTheManualListsTheTools(t *testing.T) {
 	rows := [][]string{{"Tool", "Arguments", "What the model is told"}}
-	for _, spec := range toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}}).Specs() {
+	withEveryKey := &assets.Client{Has: func(string) bool { return true }}
+	for _, spec := range toolset.All(toolset.Setup{Assets: withEveryKey}).Specs() {
 		var schema struct {
 			Required   []string
 			Properties map[string]any

@@ -1,8 +1,24 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func (a *app) loginCommand() *cobra.Command {
+	"github.com/spf13/cobra"
+
+	"burin/cmd/internal/config"
+	"burin/cmd/internal/login"
+)
+
+type loginOptions struct {
+	console *console
+	config  func() (*config.Config, error)
+
+	// name is a provider or an asset service. If it is empty, the wizard asks.
+	name string
+}
+
+func newLoginCommand(f *factory) *cobra.Command {
+	opts := &loginOptions{console: f.console, config: f.config}
 	return &cobra.Command{
 		Use:   "login [PROVIDER|sketchfab|rodin|fal|tencent]",
 		Short: "Set up a model or an asset service, and store its key in the keyring",
@@ -10,16 +26,21 @@ func (a *app) loginCommand() *cobra.Command {
   pass show deepseek | burin login deepseek`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := a.settings()
-			if err != nil {
-				return err
-			}
-			ask, name := a.prompter(cmd.Context()), append(args, "")[0]
-			if isService, err := settings.LoginService(ask, name); isService {
-				return err
-			}
-			_, err = settings.Login(cmd.Context(), ask, name)
-			return err
+			opts.name = optionalArgument(args, 0)
+			return runLogin(cmd.Context(), opts)
 		},
 	}
+}
+
+func runLogin(ctx context.Context, opts *loginOptions) error {
+	settings, err := opts.config()
+	if err != nil {
+		return err
+	}
+	wizard := login.Wizard{Settings: settings, Ask: opts.console.dialogs(ctx)}
+	if login.IsAssetService(opts.name) {
+		return wizard.SetUpAssetService(opts.name)
+	}
+	_, err = wizard.SetUpProvider(ctx, opts.name)
+	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -8,62 +9,75 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"burin/agent/tool"
 	"burin/cmd/internal/mcpserver"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
-	var client string
+const mcpClients = "claude-desktop, claude-code, cursor, vscode or zed"
+
+type mcpOptions struct {
+	console *console
+	runner  func() (*tool.Runner, error)
+
+	// client is whose settings to print instead of serving, and serverFlags go into those settings.
+	client      string
+	serverFlags []string
+}
+
+func newMCPCommand(f *factory) *cobra.Command {
+	opts := &mcpOptions{console: f.console, runner: f.runner}
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve the tools to an MCP client on standard input and output",
 		Example: "  burin mcp --config claude-desktop",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if client != "" {
-				return a.printMCPConfig(client, append([]string{"mcp"}, inheritedFlags(cmd)...))
-			}
-			runner, err := a.runner()
-			if err != nil {
-				return err
-			}
-			return mcpserver.Serve(cmd.Context(), runner, a.store(), a.stdin, a.stdout)
+			opts.serverFlags = inheritedFlags(cmd)
+			return runMCP(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&client, "config", "", "Print the settings for this `CLIENT`: "+mcpClients)
+	cmd.Flags().StringVar(&opts.client, "config", "", "Print the settings for this `CLIENT`: "+mcpClients)
 	return cmd
 }
 
-const mcpClients = "claude-desktop, claude-code, cursor, vscode or zed"
+func runMCP(ctx context.Context, opts *mcpOptions) error {
+	if opts.client != "" {
+		return printMCPConfig(opts)
+	}
+	runner, err := opts.runner()
+	if err != nil {
+		return err
+	}
+	return mcpserver.Serve(ctx, runner, historyStore(), opts.console.stdin, opts.console.stdout)
+}
 
 // printMCPConfig gives the program's full path, since desktop clients have no shell's PATH.
-func (a *app) printMCPConfig(client string, args []string) error {
+func printMCPConfig(opts *mcpOptions) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
+	args := append([]string{"mcp"}, opts.serverFlags...)
 	server := object{"command": self, "args": args}
 	section, where := "mcpServers", ""
-	switch strings.NewReplacer("-", "", " ", "", "_", "").Replace(strings.ToLower(client)) {
+	switch strings.NewReplacer("-", "", " ", "", "_", "").Replace(strings.ToLower(opts.client)) {
 	case "claudedesktop":
 		where = "claude_desktop_config.json (Settings > Developer > Edit Config)"
 	case "claudecode":
-		where = ".mcp.json in your project, or run: claude mcp add burin -- " + shellQuote(
-			self,
-		) + " " + strings.Join(
-			args,
-			" ",
-		)
+		command := shellQuote(self) + " " + strings.Join(args, " ")
+		where = ".mcp.json in your project, or run: claude mcp add burin -- " + command
 	case "cursor":
 		where = "~/.cursor/mcp.json"
 	case "vscode":
-		section, where, server["type"] = "servers", ".vscode/mcp.json", "stdio"
+		section, where = "servers", ".vscode/mcp.json"
+		server["type"] = "stdio"
 	case "zed":
 		section, where = "context_servers", "Zed's settings.json"
 	default:
-		return usageError{fmt.Errorf("there is no client %q: use %s", client, mcpClients)}
+		return usageError{fmt.Errorf("there is no client %q: use %s", opts.client, mcpClients)}
 	}
 	snippet, _ := json.MarshalIndent(object{section: object{"burin": server}}, "", "  ")
-	a.tell("Add this to %s", where)
-	a.print(string(snippet))
+	opts.console.tell("Add this to %s", where)
+	opts.console.print(string(snippet))
 	return nil
 }

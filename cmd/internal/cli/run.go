@@ -8,70 +8,78 @@ import (
 
 	"burin/agent"
 	"burin/agent/provider"
-	"burin/agent/textfile"
+	"burin/agent/session"
+	"burin/cmd/internal/config"
 )
 
 type runOptions struct {
-	json, carryOn bool
-	images        []string
+	console *console
+	printer eventPrinter
+	config  func() (*config.Config, error)
+	agent   func() (*agent.Agent, error)
+	scene   *sceneOptions
+
+	prompt               string
+	images               []string
+	continueConversation bool
 }
 
-func (a *app) runCommand() *cobra.Command {
-	var options runOptions
+func newRunCommand(f *factory) *cobra.Command {
+	opts := &runOptions{console: f.console, printer: eventPrinter{console: f.console}, config: f.config, agent: f.agent}
 	cmd := &cobra.Command{
 		Use:   "run [--json] PROMPT",
 		Short: "Run one turn without the chat",
-		Long:  "Run one turn. The answer goes to standard output and progress to standard error. A PROMPT of - is read from standard input.",
+		Long: "Run one turn. The answer goes to standard output and progress to standard error. " +
+			"A PROMPT of - is read from standard input.",
 		Example: `  burin run "put a wooden table under the selected objects"
   burin run --continue "make it darker"
   burin run --file in.blend --save-as out.blend "name every object for what it is"`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.run(cmd.Context(), options, strings.Join(args, " "))
+			opts.prompt = strings.Join(args, " ")
+			return opts.printer.finish(runPrompt(cmd.Context(), opts))
 		},
 	}
-	cmd.Flags().BoolVar(&options.json, "json", false, "Print one JSON event per line")
-	cmd.Flags().BoolVar(&options.carryOn, "continue", false, "Carry on the file's conversation")
-	cmd.Flags().
-		StringArrayVar(&options.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
-	return a.withBatchFlags(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.printer.asJSON, "json", false, "Print one JSON event per line")
+	flags.BoolVar(&opts.continueConversation, "continue", false, "Carry on the file's conversation")
+	flags.StringArrayVar(&opts.images, "image", nil, "Send a reference image from this `FILE`; may be repeated")
+	opts.scene = addSceneFlags(cmd, f)
+	return cmd
 }
 
-func (a *app) run(ctx context.Context, options runOptions, text string) (err error) {
-	out := a.printer(options.json)
-	defer func() { err = out.finish(err) }()
-	prompt := agent.Prompt{}
-	if prompt.Text, err = a.argumentOrInput(text, agent.MaxPrompt); err != nil {
+func runPrompt(ctx context.Context, opts *runOptions) error {
+	text, err := opts.console.argumentOrInput(opts.prompt, agent.MaxPrompt)
+	if err != nil {
 		return err
 	}
-	for _, path := range options.images {
-		image, err := a.conversationPictures().Attach(path)
+	prompt := agent.Prompt{Text: text}
+	for _, path := range opts.images {
+		image, err := conversationPictures().Attach(path)
 		if err != nil {
 			return err
 		}
 		prompt.Images = append(prompt.Images, image)
 	}
-	assistant, err := a.agent()
+	settings, err := opts.config()
 	if err != nil {
 		return err
 	}
-	endpoint, err := a.config.Endpoint()
+	endpoint, err := settings.Endpoint()
+	if err != nil {
+		return err
+	}
+	assistant, err := opts.agent()
 	if err != nil {
 		return err
 	}
 	assistant.Model = provider.New(endpoint)
-	return a.withBlender(ctx, assistant.Runner, func() error {
-		if !options.carryOn {
-			assistant.StartOver()
+	assistant.Unbound = opts.scene.isBatch()
+	work := session.New(assistant)
+	return opts.scene.use(ctx, assistant.Runner, func() error {
+		if !opts.continueConversation {
+			work.StartOver()
 		}
-		return assistant.Ask(ctx, prompt, out.event)
+		return work.Ask(ctx, prompt, opts.printer.event)
 	})
-}
-
-func (a *app) argumentOrInput(argument string, limit int) (string, error) {
-	if argument != "-" {
-		return argument, nil
-	}
-	text, err := textfile.Decode(a.stdin, "standard input", limit)
-	return strings.TrimSpace(text), err
 }

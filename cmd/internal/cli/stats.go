@@ -2,57 +2,56 @@ package cli
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
-
-	"burin/tui/plain"
 )
 
-func (a *app) statsCommand() *cobra.Command {
-	var asJSON bool
+type statsOptions struct {
+	console *console
+
+	asJSON bool
+}
+
+func newStatsCommand(f *factory) *cobra.Command {
+	opts := &statsOptions{console: f.console}
 	cmd := &cobra.Command{
 		Use:   "stats",
 		Short: "Report calls, errors, durations, tokens and cost from local history",
 		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			stats := a.store().Stats()
-			if asJSON {
-				a.printJSON(stats)
-				return nil
-			}
-			table := a.table("TOOL\tCALLS\tFAILED\tMEDIAN\t95TH PERCENTILE")
-			for _, t := range stats.Tools {
-				fmt.Fprintf(
-					table,
-					"%s\t%d\t%d%%\t%.0f ms\t%.0f ms\n",
-					plain.Line(t.Tool),
-					t.Calls,
-					t.Failed*100/t.Calls,
-					t.MedianMS,
-					t.P95MS,
-				)
-			}
-			fmt.Fprintln(table, "\nMODEL\tTURNS\tROUNDS\tINPUT\tCACHED\tOUTPUT\tCOST")
-			for _, m := range stats.Models {
-				cost := "unknown"
-				if m.USD > 0 {
-					cost = fmt.Sprintf("$%.4f", m.USD)
-				}
-				fmt.Fprintf(
-					table,
-					"%s\t%d\t%d\t%d\t%d\t%d\t%s\n",
-					plain.Line(m.Model),
-					m.Turns,
-					m.Rounds,
-					m.Input,
-					m.Cached,
-					m.Output,
-					cost,
-				)
-			}
-			return table.Flush()
-		},
+		RunE:  func(*cobra.Command, []string) error { return runStats(opts) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "Print one JSON object")
+	cmd.Flags().BoolVar(&opts.asJSON, "json", false, "Print one JSON object")
 	return cmd
+}
+
+func runStats(opts *statsOptions) error {
+	stats := historyStore().Stats()
+	if opts.asJSON {
+		opts.console.printJSON(stats)
+		return nil
+	}
+	rows := [][]string{{"TOOL", "CALLS", "FAILED", "MEDIAN", "95TH PERCENTILE"}}
+	for _, tool := range stats.Tools {
+		rows = append(rows, []string{
+			tool.Tool,
+			strconv.Itoa(tool.Calls),
+			fmt.Sprintf("%d%%", tool.Failed*100/tool.Calls),
+			fmt.Sprintf("%.0f ms", tool.MedianMS),
+			fmt.Sprintf("%.0f ms", tool.P95MS),
+		})
+	}
+	rows = append(rows, []string{}, []string{"MODEL", "TURNS", "ROUNDS", "INPUT", "CACHED", "OUTPUT", "COST"})
+	for _, model := range stats.Models {
+		cost := "unknown"
+		if model.USD > 0 {
+			cost = fmt.Sprintf("$%.4f", model.USD)
+		}
+		row := []string{model.Model}
+		for _, count := range []int{model.Turns, model.Rounds, model.Input, model.Cached, model.Output} {
+			row = append(row, strconv.Itoa(count))
+		}
+		rows = append(rows, append(row, cost))
+	}
+	return opts.console.printTable(rows)
 }

@@ -1,40 +1,51 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"burin/agent/session"
 )
 
-func (a *app) stopCommand() *cobra.Command {
+type stopOptions struct {
+	console *console
+	session func() *session.Session
+}
+
+func newStopCommand(f *factory) *cobra.Command {
+	opts := &stopOptions{console: f.console, session: f.session}
 	return &cobra.Command{
 		Use:   "stop",
 		Short: "Stop Blender's running turn, whichever client made it",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			link := a.link()
-			a.tellWaits(link)
-			stopped, err := link.Stop(cmd.Context())
-			if err != nil {
-				return err
-			}
-			if len(stopped) == 0 {
-				a.print("No turn is running.")
-				return nil
-			}
-			slow := time.AfterFunc(
-				time.Second,
-				func() { a.tell("Stopping: Blender is in native code, which has to return first") },
-			)
-			defer slow.Stop()
-			if err := link.Settle(cmd.Context()); err != nil {
-				return err
-			}
-			for _, prompt := range stopped {
-				a.print(fmt.Sprintf("Stopped %.80q", prompt))
-			}
-			return nil
-		},
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runStop(cmd.Context(), opts) },
 	}
+}
+
+func runStop(ctx context.Context, opts *stopOptions) error {
+	work := opts.session()
+	stopExplaining := opts.console.explainWaits(work)
+	defer stopExplaining()
+	prompts, err := work.Stop(ctx)
+	if err != nil {
+		return err
+	}
+	if len(prompts) == 0 {
+		opts.console.print("No turn is running.")
+		return nil
+	}
+	slowNotice := time.AfterFunc(time.Second, func() {
+		opts.console.tell("Stopping: Blender is in native code, which has to return first")
+	})
+	defer slowNotice.Stop()
+	if err := work.Settle(ctx); err != nil {
+		return err
+	}
+	for _, prompt := range prompts {
+		opts.console.print(fmt.Sprintf("Stopped %.80q", prompt))
+	}
+	return nil
 }

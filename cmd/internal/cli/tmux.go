@@ -10,8 +10,16 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) tmuxCommand() *cobra.Command {
-	var popup, bindings bool
+type tmuxOptions struct {
+	console *console
+
+	popup, printBindings bool
+	// chatArguments are passed on to the chat in the new pane.
+	chatArguments []string
+}
+
+func newTmuxCommand(f *factory) *cobra.Command {
+	opts := &tmuxOptions{console: f.console}
 	cmd := &cobra.Command{
 		Use:   "tmux [--popup] [FILE.blend]",
 		Short: "Open the chat in a tmux split or popup",
@@ -19,20 +27,42 @@ func (a *app) tmuxCommand() *cobra.Command {
   burin tmux --bindings >> ~/.tmux.conf`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			self, err := os.Executable()
-			if err != nil {
-				return err
-			}
-			if bindings {
-				a.print(tmuxBindings(self)...)
-				return nil
-			}
-			return openInTmux(self, popup, append(args, inheritedFlags(cmd)...))
+			opts.chatArguments = append(args, inheritedFlags(cmd)...)
+			return runTmux(opts)
 		},
 	}
-	cmd.Flags().BoolVar(&popup, "popup", false, "Open a popup instead of a split")
-	cmd.Flags().BoolVar(&bindings, "bindings", false, "Print key bindings that stop or undo from any pane")
+	cmd.Flags().BoolVar(&opts.popup, "popup", false, "Open a popup instead of a split")
+	cmd.Flags().BoolVar(&opts.printBindings, "bindings", false, "Print key bindings that stop or undo from any pane")
 	return cmd
+}
+
+func runTmux(opts *tmuxOptions) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if opts.printBindings {
+		opts.console.print(tmuxBindings(self)...)
+		return nil
+	}
+	if os.Getenv("TMUX") == "" {
+		return errors.New("this is not a tmux pane: start tmux first, or run plain `burin`")
+	}
+	// The new pane has the tmux server's environment, not this shell's. A private file carries ours
+	// over, since a key on a command line would show in ps.
+	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "burin-tmux-")
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(paneScript(self, opts.chatArguments))
+	err = errors.Join(err, file.Close())
+	if err == nil {
+		err = openPane(file.Name(), opts.popup)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
 }
 
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -40,16 +70,10 @@ func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'",
 func tmuxBindings(self string) []string {
 	bind := func(key, command string) string {
 		// run-shell and display-message both expand #, and a prompt could hold #(command).
-		shell := fmt.Sprintf(
-			`tmux display-message "$(%s %s 2>&1 | head -n 1 | tr -d '\043')"`,
-			strings.ReplaceAll(shellQuote(self), "#", "##"),
-			command,
-		)
-		return fmt.Sprintf(
-			`bind-key %s run-shell -b "%s"`,
-			key,
-			strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`).Replace(shell),
-		)
+		program := strings.ReplaceAll(shellQuote(self), "#", "##")
+		shell := fmt.Sprintf(`tmux display-message "$(%s %s 2>&1 | head -n 1 | tr -d '\043')"`, program, command)
+		escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`).Replace(shell)
+		return fmt.Sprintf(`bind-key %s run-shell -b "%s"`, key, escaped)
 	}
 	return []string{
 		"# Burin: prefix S stops the running turn, prefix U undoes the latest, prefix Y redoes it.",
@@ -59,12 +83,8 @@ func tmuxBindings(self string) []string {
 	}
 }
 
-func openInTmux(self string, popup bool, args []string) error {
-	if os.Getenv("TMUX") == "" {
-		return errors.New("this is not a tmux pane: start tmux first, or run plain `burin`")
-	}
-	// The new pane has the tmux server's environment, not this shell's. A private file carries ours
-	// over, since a key on a command line would show in ps.
+// paneScript returns a shell script that deletes itself and runs the chat in this folder and environment.
+func paneScript(self string, args []string) string {
 	dir, _ := os.Getwd()
 	script := "rm -f -- \"$0\"\ncd " + shellQuote(dir) + "\n"
 	for _, entry := range os.Environ() {
@@ -76,26 +96,18 @@ func openInTmux(self string, popup bool, args []string) error {
 	for _, arg := range args {
 		script += " " + shellQuote(arg)
 	}
-	script += " || { echo 'Press Enter to close.'; read -r _; }\n"
-	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "burin-tmux-")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(script)
+	return script + " || { echo 'Press Enter to close.'; read -r _; }\n"
+}
+
+func openPane(scriptFile string, popup bool) error {
 	place := []string{"split-window", "-h", "-l", "60%"}
 	if popup {
 		place = []string{"display-popup", "-E", "-w", "90%", "-h", "90%"}
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		if output, failed := exec.Command("tmux", append(place, "sh", file.Name())...).CombinedOutput(); failed != nil {
-			err = fmt.Errorf(
-				"tmux refused (%s): it needs version 3.3 or later, and room for the pane",
-				strings.TrimSpace(string(output)),
-			)
-		}
-	}
+	output, err := exec.Command("tmux", append(place, "sh", scriptFile)...).CombinedOutput()
 	if err != nil {
-		_ = os.Remove(file.Name())
+		reason := strings.TrimSpace(string(output))
+		return fmt.Errorf("tmux refused (%s): it needs version 3.3 or later, and room for the pane", reason)
 	}
-	return err
+	return nil
 }

@@ -4,96 +4,64 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"burin/agent/history"
-	"burin/agent/tool"
-	"burin/blenderlink"
+	"burin/agent/session"
 )
 
-func (a *app) undoCommand() *cobra.Command {
-	cmd := a.travelCommand(
-		func(ctx context.Context, link *blenderlink.Link, args []string, force bool) (blenderlink.UndoResult, error) {
-			count, err := strconv.Atoi(append(args, "1")[0])
-			if err != nil || count < 1 {
-				return blenderlink.UndoResult{}, usageError{errors.New("N is a number of turns, such as 2")}
+const forceHelp = "Go ahead even if other edits go too"
+
+type undoOptions struct {
+	console *console
+	session func() *session.Session
+
+	turns     int
+	force     bool
+	onlyFiles bool
+}
+
+func newUndoCommand(f *factory) *cobra.Command {
+	opts := &undoOptions{console: f.console, session: f.session, turns: 1}
+	cmd := &cobra.Command{
+		Use:   "undo [N] [--force] [--files]",
+		Short: "Take back Blender's latest turn, whichever client made it",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				turns, err := strconv.Atoi(args[0])
+				if err != nil || turns < 1 {
+					return usageError{errors.New("N is a number of turns, such as 2")}
+				}
+				opts.turns = turns
 			}
-			return link.Undo(ctx, count, force)
+			return runUndo(cmd.Context(), opts)
 		},
-	)
-	var onlyFiles bool
-	cmd.Flags().
-		BoolVar(&onlyFiles, "files", false, "Undo nothing more, but put back the files of the turns that are undone")
-	undo := cmd.RunE
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if onlyFiles {
-			return a.putFilesBack(cmd.Context())
-		}
-		return undo(cmd, args)
 	}
-	cmd.Use, cmd.Short, cmd.Args = "undo [N] [--force] [--files]", "Take back Blender's latest turn, whichever client made it", cobra.MaximumNArgs(
-		1,
-	)
+	const filesHelp = "Undo nothing more, but put back the files of the turns that are undone"
+	cmd.Flags().BoolVar(&opts.force, "force", false, forceHelp)
+	cmd.Flags().BoolVar(&opts.onlyFiles, "files", false, filesHelp)
 	return cmd
 }
 
-func (a *app) putFilesBack(ctx context.Context) error {
-	link := a.link()
-	if err := link.Settle(ctx); err != nil {
+func runUndo(ctx context.Context, opts *undoOptions) error {
+	work := opts.session()
+	stopExplaining := opts.console.explainWaits(work)
+	defer stopExplaining()
+	if opts.onlyFiles {
+		files, err := work.PutFilesBack(ctx)
+		if err == nil && len(files.Files) == 0 {
+			opts.console.print("No undone turn has files to put back.")
+		}
+		opts.console.print(files.Lines()...)
 		return err
 	}
-	var undone []string
-	for turn, status := range link.Status().Undone {
-		if status == history.Undone {
-			undone = append(undone, turn)
-		}
+	undone, err := work.Undo(ctx, session.UndoOptions{Turns: opts.turns, Force: opts.force})
+	opts.console.print(undone.Lines()...)
+	if err != nil {
+		return err
 	}
-	lines, err := tool.OfferFiles(ctx, link, undone, func(string) bool { return true })
-	if err == nil && len(lines) == 0 {
-		lines = []string{"No undone turn has files to put back."}
-	}
-	a.print(lines...)
+	files, err := work.OfferFiles(ctx, opts.console.dialogs(ctx), undone)
+	opts.console.print(files.Lines()...)
 	return err
-}
-
-func (a *app) agreesToPutBack(ctx context.Context, action string) bool {
-	if !isTerminal(a.stdin) || !isTerminal(a.stderr) {
-		return false
-	}
-	typed, _ := a.prompter(ctx).Input("Put the files back too? That would "+action+". Type yes or no", false)
-	return strings.EqualFold(typed, "yes")
-}
-
-func (a *app) redoCommand() *cobra.Command {
-	cmd := a.travelCommand(
-		func(ctx context.Context, link *blenderlink.Link, _ []string, force bool) (blenderlink.UndoResult, error) {
-			return link.Redo(ctx, force)
-		},
-	)
-	cmd.Use, cmd.Short, cmd.Args = "redo [--force]", "Bring back the turn that was undone last", cobra.NoArgs
-	return cmd
-}
-
-func (a *app) travelCommand(
-	move func(context.Context, *blenderlink.Link, []string, bool) (blenderlink.UndoResult, error),
-) *cobra.Command {
-	var force bool
-	cmd := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
-		link := a.link()
-		a.tellWaits(link)
-		travel, err := move(cmd.Context(), link, args, force)
-		if err != nil {
-			return err
-		}
-		a.print(tool.DescribeUndo(travel)...)
-		lines, err := tool.OfferFiles(cmd.Context(), link, tool.UndoneTurnIDs(travel), func(action string) bool {
-			return a.agreesToPutBack(cmd.Context(), action)
-		})
-		a.print(lines...)
-		return err
-	}}
-	cmd.Flags().BoolVar(&force, "force", false, "Go ahead even if other edits go too")
-	return cmd
 }

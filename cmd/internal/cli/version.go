@@ -8,13 +8,13 @@ import (
 	"burin/addon"
 )
 
-func (a *app) versionCommand() *cobra.Command {
+func newVersionCommand(f *factory) *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print Burin's version",
 		Args:  cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			a.print("burin " + addon.Version + " " + runtime.GOOS + "/" + runtime.GOARCH)
+			f.console.print("burin " + addon.Version + " " + runtime.GOOS + "/" + runtime.GOARCH)
 		},
 	}
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -21,7 +22,8 @@ func oneOf[T ~string](choices []T) func(string) error {
 	}
 }
 
-func checkProvider(text string) error {
+// CheckProvider refuses a name that no provider has.
+func CheckProvider(text string) error {
 	names := []string{provider.Custom.Name}
 	for _, p := range provider.Providers {
 		names = append(names, p.Name)
@@ -29,11 +31,10 @@ func checkProvider(text string) error {
 	return oneOf(names)(text)
 }
 
-func checkURL(text string) error {
-	if parsed, err := url.Parse(
-		text,
-	); err != nil || parsed.Host == "" ||
-		(parsed.Scheme != "http" && parsed.Scheme != "https") {
+// CheckURL refuses what is not the URL of a web service.
+func CheckURL(text string) error {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return errors.New("it must be a URL such as http://localhost:8080/v1")
 	}
 	return nil
@@ -47,11 +48,8 @@ func checkCount(text string) error {
 }
 
 func checkAmount(text string) error {
-	if amount, err := strconv.ParseFloat(
-		text,
-		64,
-	); err != nil ||
-		!(amount >= 0) { //nolint:staticcheck // this form also refuses NaN
+	amount, err := strconv.ParseFloat(text, 64)
+	if err != nil || amount < 0 || math.IsNaN(amount) {
 		return fmt.Errorf("%q is not a number such as 0.5", text)
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 
 // Endpoint works out which model to use. Without one it returns agent.ErrNoModel.
 func (c *Config) Endpoint() (provider.Endpoint, error) {
-	endpoint, err := c.service()
+	endpoint, err := c.Service()
 	if err != nil {
 		return endpoint, err
 	}
@@ -26,26 +26,22 @@ func (c *Config) Endpoint() (provider.Endpoint, error) {
 	return endpoint, nil
 }
 
-func (c *Config) service() (endpoint provider.Endpoint, err error) {
+// Service works out which server to use, and with which key. Unlike Endpoint, it may leave the model unnamed.
+func (c *Config) Service() (endpoint provider.Endpoint, err error) {
 	base, named, model := c.Values["base_url"], c.Values["provider"], c.Values["model"]
-	// A stronger source's choice of service sets aside what weaker ones say of theirs.
+	// A base URL and a provider both name a server, so only the one from the stronger source counts.
 	if base.rank > named.rank {
 		named = Value{}
 	} else if named.rank > base.rank {
 		base = Value{}
 	}
+	// The model in the file belongs to the provider in the file.
 	if model.rank == fromFile && c.fileProvider != "" && !strings.EqualFold(named.Text, c.fileProvider) {
 		model = Value{}
 	}
-	p, found := provider.Named(named.Text)
-	switch {
-	case found:
-	case base.Text != "":
-		p = provider.ForURL(base.Text)
-	default:
-		if p, found = c.providerWithKey(); !found {
-			return endpoint, agent.ErrNoModel
-		}
+	p, err := c.findProvider(named.Text, base.Text)
+	if err != nil {
+		return endpoint, err
 	}
 	endpoint = provider.Endpoint{
 		Provider: p,
@@ -53,27 +49,25 @@ func (c *Config) service() (endpoint provider.Endpoint, err error) {
 		Model:    model.Text,
 		Effort:   strings.ToLower(c.Get("effort")),
 	}
-	keyName := keyNameForURL(base.Text)
+	keyName := KeyNameForURL(base.Text)
 	if base.Text == "" {
-		endpoint.BaseURL, keyName = address(p), p.KeyVariable
+		endpoint.BaseURL, keyName = ProviderURL(p), p.KeyVariable
 		if model.rank <= fromFile {
 			endpoint.Model = cmp.Or(os.Getenv(strings.ToUpper(p.Name)+"_MODEL"), model.Text)
 		}
 	} else if fromVariable("BURIN_API_KEY") != "" || !c.Keys.Has(keyName) {
 		keyName = "BURIN_API_KEY"
 	}
-	if err := checkURL(endpoint.BaseURL); err != nil {
+	if err := CheckURL(endpoint.BaseURL); err != nil {
 		return endpoint, fmt.Errorf("the base URL for %s is wrong: %w", p.Name, err)
 	}
 	endpoint.BaseURL = strings.TrimSuffix(strings.TrimRight(endpoint.BaseURL, "/"), "/chat/completions")
 	endpoint.Model = cmp.Or(endpoint.Model, p.DefaultModel)
 	endpoint.Facts = provider.Facts{
-		ContextTokens: int(
-			c.number("context_tokens"),
-		),
-		Input:  c.number("price_input"),
-		Cached: c.number("price_cached"),
-		Output: c.number("price_output"),
+		ContextTokens: int(c.number("context_tokens")),
+		Input:         c.number("price_input"),
+		Cached:        c.number("price_cached"),
+		Output:        c.number("price_output"),
 	}
 	endpoint.Key, endpoint.KeySource, err = c.Keys.Get(keyName)
 	if err == nil && endpoint.Key == "" && base.Text == "" && !p.Local {
@@ -82,24 +76,58 @@ func (c *Config) service() (endpoint provider.Endpoint, err error) {
 	return endpoint, err
 }
 
-// address lets a variable such as DEEPSEEK_API_URL move a provider, key and all.
-func address(p provider.Provider) string {
+// ProviderURL returns a provider's base URL, which a variable such as DEEPSEEK_API_URL may replace.
+func ProviderURL(p provider.Provider) string {
 	return cmp.Or(os.Getenv(strings.ToUpper(p.Name)+"_API_URL"), p.BaseURL)
 }
 
-func (c *Config) providerWithKey() (provider.Provider, bool) {
-	for _, has := range []func(string) bool{func(name string) bool { return fromVariable(name) != "" }, c.Keys.Has} {
-		for _, p := range provider.Providers {
-			if !p.Local && has(p.KeyVariable) {
-				return p, true
-			}
+// findProvider goes by the name, then by the base URL, then by the keys in the environment, then by stored keys.
+func (c *Config) findProvider(name, baseURL string) (provider.Provider, error) {
+	if p, found := provider.Named(name); found {
+		return p, nil
+	}
+	if baseURL != "" {
+		return provider.ForURL(baseURL), nil
+	}
+	for _, p := range provider.Providers {
+		if !p.Local && fromVariable(p.KeyVariable) != "" {
+			return p, nil
 		}
 	}
-	return provider.Provider{}, false
+	for _, p := range provider.Providers {
+		if !p.Local && c.Keys.Has(p.KeyVariable) {
+			return p, nil
+		}
+	}
+	return provider.Provider{}, agent.ErrNoModel
 }
 
-// keyNameForURL ties a stored key to the one server that it was given for.
-func keyNameForURL(base string) string {
+// Choose overrides settings until Burin quits, and returns the endpoint that results. An empty value unsets one.
+func (c *Config) Choose(values map[string]string) (provider.Endpoint, error) {
+	for name, text := range values {
+		delete(c.Values, name)
+		if text != "" {
+			c.Values[name] = Value{text, "your choice", fromFlag}
+		}
+	}
+	return c.Endpoint()
+}
+
+// ChooseAndSave is Choose that also writes the values to the settings file.
+func (c *Config) ChooseAndSave(values map[string]string) (provider.Endpoint, error) {
+	endpoint, err := c.Choose(values)
+	if err != nil {
+		return endpoint, err
+	}
+	c.fileProvider = endpoint.Provider.Name
+	return endpoint, c.save(values)
+}
+
+// IsSavedProvider reports whether the settings file names this provider.
+func (c *Config) IsSavedProvider(name string) bool { return strings.EqualFold(name, c.fileProvider) }
+
+// KeyNameForURL ties a stored key to the one server that it was given for.
+func KeyNameForURL(base string) string {
 	parsed, _ := url.Parse(base) // checked when loaded
 	return parsed.Scheme + "://" + parsed.Host
 }

@@ -34,14 +34,14 @@ func (c *Config) readFile() error {
 		return fmt.Errorf(`%s, line %d: %w: write each setting as name = "value"`, c.File(), line, err)
 	}
 	for _, written := range slices.Sorted(maps.Keys(stored)) {
-		if err := c.take(written, stored[written]); err != nil {
+		if err := c.readEntry(written, stored[written]); err != nil {
 			return fmt.Errorf("%s: %w", c.File(), err)
 		}
 	}
 	return err
 }
 
-func (c *Config) take(written string, value any) error {
+func (c *Config) readEntry(written string, value any) error {
 	name := strings.ReplaceAll(strings.ToLower(written), "-", "_")
 	table, isTable := value.(map[string]any)
 	switch {

@@ -29,9 +29,9 @@ const (
 type Keys struct {
 	file string
 
-	mu      sync.Mutex
-	fetched []string
-	blanker *strings.Replacer
+	mu       sync.Mutex
+	fetched  []string
+	redactor *strings.Replacer
 }
 
 // keyFile names every stored key. An empty value means that it is in the keyring, which is never asked otherwise.
@@ -138,14 +138,14 @@ func withKeyring(use func() (string, error)) (string, error) {
 func (k *Keys) remember(key string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.fetched, k.blanker = append(k.fetched, key), nil
+	k.fetched, k.redactor = append(k.fetched, key), nil
 }
 
 // Redact blanks out every key that Burin knows of.
 func (k *Keys) Redact(text string) string {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.blanker == nil {
+	if k.redactor == nil {
 		secrets := slices.Clone(k.fetched)
 		stored, _ := k.read()
 		for _, key := range stored.Keys {
@@ -161,7 +161,7 @@ func (k *Keys) Redact(text string) string {
 				pairs = append(pairs, secret, "[key]")
 			}
 		}
-		k.blanker = strings.NewReplacer(pairs...)
+		k.redactor = strings.NewReplacer(pairs...)
 	}
-	return k.blanker.Replace(text)
+	return k.redactor.Replace(text)
 }

@@ -23,9 +23,9 @@ type Setting struct {
 
 // Table lists the settings.
 var Table = []Setting{
-	{"provider", "The model's provider, such as deepseek or ollama", true, checkProvider},
+	{"provider", "The model's provider, such as deepseek or ollama", true, CheckProvider},
 	{"model", "The model's name", true, nil},
-	{"base_url", "Any Chat Completions endpoint", true, checkURL},
+	{"base_url", "Any Chat Completions endpoint", true, CheckURL},
 	{"effort", "How hard the model reasons, such as none, low or high", true, nil},
 	{"approval", "What asks first: default, always, never or read-only", true, oneOf(tool.Policies)},
 	{"max_rounds", "Rounds per turn (default 40)", true, checkCount},

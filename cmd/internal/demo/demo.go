@@ -32,7 +32,7 @@ func (Model) Info(context.Context) chat.Info { return chat.Info{Name: "model-wri
 
 // Stream implements chat.Model.
 func (Model) Stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
-	message, pause := next(request.Messages)
+	message, pause := nextReply(request.Messages)
 	play := func(text string, size int, delta func(string) chat.Delta) {
 		for piece := range slices.Chunk([]rune(text), size) {
 			select {
@@ -53,28 +53,36 @@ func (Model) Stream(ctx context.Context, request chat.Request, onDelta func(chat
 	return chat.Reply{Message: message}, context.Cause(ctx)
 }
 
-func next(messages []*chat.Message) (message chat.Message, pause time.Duration) {
-	message = chat.Message{
-		Role: chat.Assistant,
-		Text: "This is a replay, which knows only its own five prompts. `/login` sets up a real model.",
+// nextReply returns the calls of the latest prompt, or its answer once they have run, and the pause before either.
+func nextReply(messages []*chat.Message) (chat.Message, time.Duration) {
+	prompt, sincePrompt := splitAtLatestPrompt(messages)
+	turns := conversation()
+	at := slices.IndexFunc(turns, func(turn scriptedTurn) bool { return strings.HasSuffix(prompt, turn.prompt) })
+	reply := chat.Message{Role: chat.Assistant}
+	switch {
+	case at < 0:
+		reply.Text = "This is a replay, which knows only its own five prompts. `/login` sets up a real model."
+	case len(sincePrompt) == 0:
+		reply.Reasoning, reply.Calls = turns[at].reasoning, turns[at].calls
+		return reply, turnPause
+	case slices.ContainsFunc(sincePrompt, changedNothing):
+		reply.Text = "A call did not go as it was recorded, and a replay cannot adapt. `burin demo` starts afresh."
+	default:
+		reply.Text = turns[at].answer
 	}
-	called, changed := false, true
-	for _, earlier := range slices.Backward(messages) {
-		if earlier.Role != chat.User {
-			called, changed = true, changed && (earlier.Role != chat.Tool || strings.Contains(earlier.Text, "Receipt:"))
-			continue
+	return reply, piecePause
+}
+
+func splitAtLatestPrompt(messages []*chat.Message) (prompt string, after []*chat.Message) {
+	for i, message := range slices.Backward(messages) {
+		if message.Role == chat.User {
+			return message.Text, messages[i+1:]
 		}
-		turns := conversation()
-		switch at := slices.IndexFunc(turns, func(t turn) bool { return strings.HasSuffix(earlier.Text, t.prompt) }); {
-		case at < 0:
-		case !called:
-			return chat.Message{Role: chat.Assistant, Reasoning: turns[at].reasoning, Calls: turns[at].calls}, turnPause
-		case changed:
-			message.Text = turns[at].answer
-		default:
-			message.Text = "A call did not go as it was recorded, and a replay cannot adapt. `burin demo` starts afresh."
-		}
-		break
 	}
-	return message, piecePause
+	return "", nil
+}
+
+// changedNothing reads a tool's result as a model would, since text is all that a model is given.
+func changedNothing(message *chat.Message) bool {
+	return message.Role == chat.Tool && !strings.Contains(message.Text, "Receipt:")
 }

@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -9,37 +8,31 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/tool"
-	"burin/blenderlink"
+	"burin/cmd/internal/resultjson"
 )
 
 func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	call := chat.ToolCall{Name: request.Params.Name, Arguments: string(request.Params.Arguments)}
-	return s.converse(
-		ctx,
-		request,
-		func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
-			result, grouped := s.callInGroup(ctx, call, ask, report)
-			if !grouped {
-				result = s.runner.WithApprover(ask).Once(ctx, call, report)
-			}
-			_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
-			return present(result)
-		},
-	), nil
+	run := func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
+		result, grouped := s.callInGroup(ctx, call, ask, report)
+		if !grouped {
+			result = s.runner.WithApprover(ask).Once(ctx, call, report)
+		}
+		_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
+		return toMCP(result)
+	}
+	return s.runWithQuestions(ctx, request, run), nil
 }
 
-func present(result tool.Result) *mcp.CallToolResult {
+func toMCP(result tool.Result) *mcp.CallToolResult {
 	content := []mcp.Content{&mcp.TextContent{Text: result.Text}}
 	for _, image := range result.Images {
 		if data, err := os.ReadFile(image.Path); err == nil {
 			content = append(content, &mcp.ImageContent{Data: data, MIMEType: image.MIME})
 		}
 	}
-	// Some clients give the model only the structured part, so it has the text too.
-	structured := map[string]any{
-		"ok":      result.Status == tool.OK,
-		"text":    result.Text,
-		"receipt": cmp.Or(result.Receipt, blenderlink.NewReceipt()).Abridged(),
-	}
+	// Some clients give the model only the structured part, so a long receipt is cut short there too.
+	structured := resultjson.From(result)
+	structured.Receipt = new(structured.Receipt.Abridged())
 	return &mcp.CallToolResult{Content: content, StructuredContent: structured, IsError: result.Status != tool.OK}
 }

@@ -32,7 +32,8 @@ func (s *server) setGroup(name string) *blenderlink.Receipt {
 	defer s.mu.Unlock()
 	receipt := s.group.close()
 	s.grouping.Store(name != "")
-	if s.group = nil; name != "" {
+	s.group = nil
+	if name != "" {
 		s.group = &group{name: name, runner: s.runner.WithApprover(nil)}
 	}
 	return receipt
@@ -53,15 +54,17 @@ func (s *server) callInGroup(
 	if g.turn != nil && g.turn.Context().Err() != nil {
 		g.close()
 	}
-	if g.runner.Ask = ask; g.turn == nil {
-		life, stop := context.WithCancel(s.life)
-		turn, err := g.runner.Begin(life, g.name)
+	g.runner.Ask = ask
+	if g.turn == nil {
+		turnContext, stop := context.WithCancel(s.serverContext)
+		turn, err := g.runner.Begin(turnContext, g.name)
 		if err != nil {
 			stop()
 			return tool.Result{Status: tool.Failed, Text: err.Error()}, true
 		}
 		g.turn, g.stop = turn, stop
 	}
-	defer context.AfterFunc(ctx, g.stop)()
+	detach := context.AfterFunc(ctx, g.stop) // cancelling a request stops the whole group's turn
+	defer detach()
 	return g.turn.Run([]chat.ToolCall{call}, report)[0], true
 }

@@ -15,9 +15,9 @@ import (
 const (
 	approvalID = "approval"
 	// A question that the client never answers is dropped after this long.
-	patience = 30 * time.Minute
+	questionLifetime = 30 * time.Minute
 	// From this protocol version on, a question is the result of a request and no request of its own.
-	firstWithRounds = "2026-07-28"
+	firstProtocolWithInputRequests = "2026-07-28"
 )
 
 var (
@@ -44,8 +44,9 @@ type exchange struct {
 
 type work func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult
 
-// converse starts the work, or gives it the answer that it waits for, and returns its result or next question.
-func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run work) *mcp.CallToolResult {
+// runWithQuestions starts the work, or gives it the answer that it waits for.
+// It returns the result of the work, or its next question.
+func (s *server) runWithQuestions(ctx context.Context, request *mcp.CallToolRequest, run work) *mcp.CallToolResult {
 	var e *exchange
 	if state := request.Params.RequestState; state == "" {
 		s.dropBlockingQuestions()
@@ -55,15 +56,16 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 		e.answers <- readAnswer(result)
 	} else {
 		text := "The question was dropped before its answer came, which counts as a no."
-		return present(tool.Result{Status: tool.Declined, Text: text})
+		return toMCP(tool.Result{Status: tool.Declined, Text: text})
 	}
-	defer context.AfterFunc(ctx, e.cancel)()
+	detach := context.AfterFunc(ctx, e.cancel)
+	defer detach()
 	for steps := 1.0; ; steps++ {
 		select {
 		case <-e.done:
 			return e.result
 		case question := <-e.questions:
-			if request.ProtocolVersion() < firstWithRounds {
+			if request.ProtocolVersion() < firstProtocolWithInputRequests {
 				result, _ := request.Session.Elicit(ctx, formFor(question)) // no result means no
 				e.answers <- readAnswer(result)
 				continue
@@ -72,17 +74,15 @@ func (s *server) converse(ctx context.Context, request *mcp.CallToolRequest, run
 			return &mcp.CallToolResult{InputRequests: form, RequestState: s.parkExchange(e, question)}
 		case message := <-e.progress:
 			if token := request.Params.GetProgressToken(); token != nil {
-				_ = request.Session.NotifyProgress(
-					ctx,
-					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message},
-				)
+				progress := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message}
+				_ = request.Session.NotifyProgress(ctx, progress)
 			}
 		}
 	}
 }
 
 func (s *server) startExchange(request *mcp.CallToolRequest, run work) *exchange {
-	ctx, cancel := context.WithCancel(s.life)
+	ctx, cancel := context.WithCancel(s.serverContext)
 	e := &exchange{
 		questions: make(chan tool.Question), answers: make(chan tool.Answer, 1),
 		progress: make(chan string, 16), done: make(chan struct{}), cancel: cancel,
@@ -126,7 +126,7 @@ func (s *server) parkExchange(e *exchange, question tool.Question) (state string
 	s.waitingMu.Lock()
 	defer s.waitingMu.Unlock()
 	e.blocksOthers = question.Paused || s.grouping.Load()
-	e.expiry = time.AfterFunc(patience, func() { s.dropQuestion(state) })
+	e.expiry = time.AfterFunc(questionLifetime, func() { s.dropQuestion(state) })
 	s.waiting[state] = e
 	return state
 }
@@ -173,7 +173,8 @@ func formFor(question tool.Question) *mcp.ElicitParams {
 	allow := map[string]any{"type": "string", "title": "Allow", "enum": []string{"once", "no"}, "default": "once"}
 	if question.InFolder != "" {
 		allow["enum"] = []string{"once", "turn", "conversation", "no"}
-		allow["description"] = "turn and conversation let it " + question.InFolder + ", for this call or group, or until the server ends"
+		allow["description"] = "turn and conversation let it " + question.InFolder +
+			", for this call or group, or until the server ends"
 	}
 	reason := map[string]any{"type": "string", "title": "If no, why", "description": "The model reads this"}
 	schema := map[string]any{"type": "object", "properties": map[string]any{"allow": allow, "reason": reason}}
@@ -187,7 +188,7 @@ func readAnswer(result *mcp.ElicitResult) (answer tool.Answer) {
 	allow, _ := result.Content["allow"].(string)
 	reason, _ := result.Content["reason"].(string)
 	answer.Reason = strings.TrimSpace(reason)
-	// Whoever writes why not means no, even with the choice left at its default.
+	// A reason for refusing counts as a no, even if the choice was left at its default.
 	if result.Action == "accept" && answer.Reason == "" {
 		answer.Choice = choices[allow]
 	}

@@ -13,27 +13,33 @@ import (
 	"burin/addon"
 	"burin/agent"
 	"burin/agent/history"
+	"burin/agent/session"
 	"burin/agent/tool"
 )
 
-const instructions = `Burin drives the user's open Blender. Each editing call is one undo step and returns a receipt; a failed call is rolled back.
-Wrap several calls in undo_group to make them one step. Read the prompt build_scene, or the guides of get_rna_info, before larger work.`
+const instructions = `Burin drives the user's open Blender. Each editing call is one undo step and returns a
+receipt; a failed call is rolled back. Wrap several calls in undo_group to make them one step.
+Read the prompt build_scene, or the guides of get_rna_info, before larger work.`
 
 // Differences between a client's calls and the chat's turns.
 const promptEnding = `
-Here no <blender> block arrives: call get_scene_info first. Each call is its own undo step, so wrap one piece of work in undo_group.
-Choosing assets: Poly Haven for skies, textures and everyday props (CC0); Sketchfab for specific objects, minding the licence;
-generate_model, where offered, only for what neither has, since it may cost money. Give imports a real-world size.`
+Here no <blender> block arrives: call get_scene_info first.
+Each call is its own undo step, so wrap one piece of work in undo_group.
+Choosing assets: Poly Haven for skies, textures and everyday props (CC0); Sketchfab for specific objects, minding the
+licence; generate_model, where offered, only for what neither has, since it may cost money.
+Give imports a real-world size.`
 
 type server struct {
-	life   context.Context
-	runner *tool.Runner
-	store  history.Store
+	// serverContext outlives the requests, as groups and open questions must.
+	serverContext context.Context
+	session       *session.Session
+	runner        *tool.Runner
+	store         history.Store
 
 	// mu guards group, and is held while a call runs in it.
 	mu    sync.Mutex
 	group *group
-	// grouping says whether there is a group, to those who cannot wait for mu.
+	// grouping says whether there is a group. It can be read while a call holds mu.
 	grouping atomic.Bool
 
 	// waiting holds the calls that have a question open, by the state that the client sends back.
@@ -43,7 +49,13 @@ type server struct {
 
 // Serve runs until the client closes the connection. Blender is contacted only when a tool is called.
 func Serve(ctx context.Context, runner *tool.Runner, store history.Store, in io.Reader, out io.Writer) error {
-	s := &server{life: ctx, runner: runner, store: store, waiting: map[string]*exchange{}}
+	s := &server{
+		serverContext: ctx,
+		session:       session.OnLink(runner.Link),
+		runner:        runner,
+		store:         store,
+		waiting:       map[string]*exchange{},
+	}
 	defer s.setGroup("")
 	protocol := mcp.NewServer(
 		&mcp.Implementation{Name: "burin", Version: addon.Version},

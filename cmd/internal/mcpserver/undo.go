@@ -3,10 +3,12 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
 )
@@ -20,78 +22,73 @@ type undoArguments struct {
 }
 
 func (s *server) addUndoTools(protocol *mcp.Server) {
-	mcp.AddTool(
-		protocol,
-		&mcp.Tool{
-			Name:        "undo_group",
-			Description: "Make the following calls one named undo step, until this is called again.",
-			Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
-		},
-		func(_ context.Context, _ *mcp.CallToolRequest, a groupArguments) (*mcp.CallToolResult, any, error) {
-			receipt := s.setGroup(a.Name)
-			return present(
-				tool.Result{
-					Status:  tool.OK,
-					Text:    strings.Join(append([]string{"Done."}, tool.Describe(receipt)...), "\n"),
-					Receipt: receipt,
-				},
-			), nil, nil
-		},
-	)
-	mcp.AddTool(
-		protocol,
-		&mcp.Tool{
-			Name:        "undo",
-			Description: "Take back the latest call or group. The user is asked whether its files go back too. Refused if the user's own edits would go too.",
-			Annotations: annotations("undo", tool.Edits),
-		},
-		func(ctx context.Context, request *mcp.CallToolRequest, a undoArguments) (*mcp.CallToolResult, any, error) {
-			return s.converse(
-				ctx,
-				request,
-				func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
-					s.setGroup("")
-					text, err := s.travel(ctx, a.Redo, ask)
-					if err != nil {
-						return present(
-							tool.Result{Status: tool.Failed, Text: strings.TrimSpace(text + "\n" + err.Error())},
-						)
-					}
-					return present(tool.Result{Status: tool.OK, Text: text})
-				},
-			), nil, nil
-		},
-	)
+	groupTool := &mcp.Tool{
+		Name:        "undo_group",
+		Description: "Make the following calls one named undo step, until this is called again.",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+	}
+	undoTool := &mcp.Tool{
+		Name: "undo",
+		Description: "Take back the latest call or group. The user is asked whether its files go back too. " +
+			"Refused if the user's own edits would go too.",
+		Annotations: annotations("undo", tool.Edits),
+	}
+	mcp.AddTool(protocol, groupTool, s.handleUndoGroup)
+	mcp.AddTool(protocol, undoTool, s.handleUndo)
 }
 
-func (s *server) travel(ctx context.Context, redo bool, ask tool.Approver) (string, error) {
+func (s *server) handleUndoGroup(
+	_ context.Context,
+	_ *mcp.CallToolRequest,
+	arguments groupArguments,
+) (*mcp.CallToolResult, any, error) {
+	receipt := s.setGroup(arguments.Name)
+	lines := append([]string{"Done."}, tool.Describe(receipt)...)
+	return toMCP(tool.Result{Status: tool.OK, Text: strings.Join(lines, "\n"), Receipt: receipt}), nil, nil
+}
+
+func (s *server) handleUndo(
+	ctx context.Context,
+	request *mcp.CallToolRequest,
+	arguments undoArguments,
+) (*mcp.CallToolResult, any, error) {
+	undo := func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
+		s.setGroup("")
+		lines, err := s.undoOrRedo(ctx, arguments.Redo, ask)
+		status := tool.OK
+		if err != nil {
+			status = tool.Failed
+			lines = append(lines, err.Error())
+		}
+		return toMCP(tool.Result{Status: status, Text: strings.Join(lines, "\n")})
+	}
+	return s.runWithQuestions(ctx, request, undo), nil, nil
+}
+
+// undoOrRedo returns the lines that tell what happened, also with an error.
+func (s *server) undoOrRedo(ctx context.Context, redo bool, ask tool.Approver) ([]string, error) {
 	if s.runner.Policy() == tool.ReadOnly {
-		return "", errors.New("Burin is in read-only mode")
+		return nil, errors.New("Burin is in read-only mode")
 	}
-	var travel blenderlink.UndoResult
-	var err error
+	move := s.session.Undo
 	if redo {
-		travel, err = s.runner.Link.Redo(ctx, false)
-	} else {
-		travel, err = s.runner.Link.Undo(ctx, 1, false)
+		move = s.session.Redo
 	}
-	if refusal, mixed := blenderlink.Refused(err, blenderlink.OthersEdits); mixed {
-		err = errors.New(
-			refusal.Message + " (" + strings.Join(
-				refusal.Others,
-				", ",
-			) + "): only the user can do that, with `burin undo --force`",
-		)
+	moved, err := move(ctx, session.UndoOptions{})
+	if refusal, refused := blenderlink.Refused(err, blenderlink.OthersEdits); refused {
+		const remedy = "only the user can do that, with `burin undo --force`"
+		return nil, fmt.Errorf("%s (%s): %s", refusal.Message, strings.Join(refusal.Others, ", "), remedy)
 	}
 	if err != nil {
-		return "", err
+		return moved.Lines(), err
 	}
-	files, err := tool.OfferFiles(ctx, s.runner.Link, tool.UndoneTurnIDs(travel), func(action string) bool {
+	confirm := func(question session.Question) (bool, error) {
 		if s.runner.Policy() == tool.AskNothing {
-			return true
+			return true, nil
 		}
-		answer, _ := ask(ctx, tool.Question{Action: "put back the files of the undone step: " + action})
-		return answer.Choice != tool.No
-	})
-	return strings.Join(append(tool.DescribeUndo(travel), files...), "\n"), err
+		answer, err := ask(ctx, tool.Question{Action: "put back the files of the undone step: " + question.Detail})
+		return answer.Choice != tool.No, err
+	}
+	files, err := s.session.OfferFiles(ctx, session.ConfirmFunc(confirm), moved)
+	return append(moved.Lines(), files.Lines()...), err
 }

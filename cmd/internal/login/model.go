@@ -1,0 +1,70 @@
+package login
+
+import (
+	"context"
+	"fmt"
+
+	"burin/agent/provider"
+	"burin/cmd/internal/config"
+)
+
+var effortLevels = []string{"default", "none", "low", "medium", "high", "max"}
+
+// SwitchModel takes the named model, or asks for one from the provider's live list.
+// The choice is saved only if the provider is the saved one too.
+func (w Wizard) SwitchModel(ctx context.Context, name string) (*provider.Client, error) {
+	endpoint, err := w.Settings.Service()
+	if err != nil {
+		return nil, err
+	}
+	if name == "" {
+		models, err := provider.New(endpoint).Models(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if name, err = w.pickModel(models); err != nil {
+			return nil, err
+		}
+	}
+	values := map[string]string{"model": name}
+	if w.Settings.IsSavedProvider(endpoint.Provider.Name) {
+		return w.announce(w.Settings.ChooseAndSave(values))
+	}
+	return w.announce(w.Settings.Choose(values))
+}
+
+// SetEffort takes the named level, or asks for one. It lasts until Burin quits.
+func (w Wizard) SetEffort(level string) (*provider.Client, error) {
+	if level == "" {
+		picked, err := w.Ask.Pick("How hard should the model reason?", effortLevels)
+		if err != nil {
+			return nil, err
+		}
+		level = effortLevels[picked]
+	}
+	if level == "default" {
+		level = ""
+	}
+	return w.announce(w.Settings.Choose(map[string]string{"effort": level}))
+}
+
+func (w Wizard) pickModel(models []string) (string, error) {
+	if len(models) == 0 {
+		return w.Ask.Input("The model's name", false)
+	}
+	picked, err := w.Ask.Pick("Which model?", models)
+	return models[picked], err
+}
+
+// announce takes the result of a choice, says which model is now in use, and returns a client for it.
+func (w Wizard) announce(endpoint provider.Endpoint, err error) (*provider.Client, error) {
+	if err != nil {
+		return nil, err
+	}
+	text := fmt.Sprintf("Using %s at %s", endpoint.Model, config.Display(endpoint.BaseURL))
+	if endpoint.Effort != "" {
+		text += ", effort " + endpoint.Effort
+	}
+	w.Ask.Say(text + ".")
+	return provider.New(endpoint), nil
+}
