@@ -22,6 +22,10 @@ class Journal:
         self.unchecked: dict[str, None] = {}
         self.called: dict[str, None] = {}
 
+    @property
+    def is_full(self) -> bool:
+        return self._room < 0
+
     def note_assignment(self, owner: Any, name: str, prefix: str) -> None:
         """Name is empty for an item or a component. Prefix leads from the datablock to the tree that it embeds."""
         self._room -= 1

@@ -3,10 +3,9 @@
 import builtins
 import contextlib
 import importlib.util
-import math
 import sys
 from collections.abc import Callable, Iterator
-from types import BuiltinFunctionType, MethodType, MethodWrapperType, SimpleNamespace
+from types import BuiltinFunctionType, MethodType, MethodWrapperType, ModuleType, SimpleNamespace
 from typing import Any
 
 import bmesh
@@ -22,7 +21,9 @@ from .writes import Writes
 # Scripts use these a million times over, so they get the shortest way through.
 _PLAIN_TYPES = {int, float, str, list, dict, set, tuple}
 _PLAIN_TYPES |= {kind for name, kind in vars(bmesh.types).items() if name.startswith("BM") and name != "BMesh"}
+_MATH_TYPES = set(MATH_VALUES)
 _MAX_INSPECTED = 20
+_MAX_REMEMBERED = 1000
 
 
 class Watcher:
@@ -32,6 +33,8 @@ class Watcher:
 
     def __init__(self, writes: Writes, guard: Guard | None, stopper: Stopper, kit: Any) -> None:
         self.writes, self.guard, self.stopper, self._kit = writes, guard, stopper, kit
+        # Calls already judged harmless: a module or a type with a method's name, or a function by itself.
+        self.harmless: set[object] = set()
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -42,12 +45,12 @@ class Watcher:
             Watcher.active = None
 
     def assign(self, owner: Any, name: str) -> None:
-        if isinstance(owner, MATH_VALUES):
-            while isinstance(owner, MATH_VALUES):
-                owner = owner.owner
-            name = ""
-        if isinstance(owner, BLENDER_DATA):
-            if self.guard:
+        while type(owner) in _MATH_TYPES:
+            owner, name = owner.owner, ""
+        if owner is None:
+            return
+        if issubclass(type(owner), BLENDER_DATA):
+            if self.guard and name:
                 self.guard.before_write(owner, name)
             self.writes.assignment(owner, name)
         elif type(owner).__name__ in CUSTOM_PROPERTY_TYPES:
@@ -162,7 +165,7 @@ def assign(owner: Any, name: str) -> Any:
 
 def update(owner: Any, name: str) -> Any:
     assign(owner, name)
-    return owner if isinstance(owner, (*MATH_VALUES, *BLENDER_DATA)) else _Updated(owner)
+    return owner if type(owner) in _MATH_TYPES or issubclass(type(owner), BLENDER_DATA) else _Updated(owner)
 
 
 def update_in_place(target: Any, value: Any) -> Any:
@@ -173,15 +176,28 @@ def update_in_place(target: Any, value: Any) -> Any:
 
 def method(owner: Any, name: str) -> Any:
     found = getattr(owner, name)
-    if type(owner) in _PLAIN_TYPES or owner is math or not Watcher.active:
+    kind, watcher = type(owner), Watcher.active
+    if kind in _PLAIN_TYPES or watcher is None:
         return found
-    return Watcher.active.callable(owner, name, found)
+    key = (owner if kind is ModuleType else kind, name)
+    if key in watcher.harmless:
+        return found
+    result = watcher.callable(owner, name, found)
+    # Only for these owners does a name always mean the same function.
+    if result is found and (kind is ModuleType or kind in _MATH_TYPES or issubclass(kind, BLENDER_DATA)):
+        watcher.harmless.add(key)
+    return result
 
 
 def function(found: Callable[..., Any]) -> Any:
-    if not Watcher.active or reach.is_the_scripts_own(found):
+    watcher = Watcher.active
+    is_builtin = type(found) is BuiltinFunctionType
+    if watcher is None or (is_builtin and found in watcher.harmless) or reach.is_the_scripts_own(found):
         return found
-    return Watcher.active.callable(None, str(getattr(found, "__name__", "")), found)
+    result = watcher.callable(None, str(getattr(found, "__name__", "")), found)
+    if result is found and is_builtin and len(watcher.harmless) < _MAX_REMEMBERED:
+        watcher.harmless.add(found)
+    return result
 
 
 def reach_uvs(owner: Any) -> Any:

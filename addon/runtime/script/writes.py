@@ -56,17 +56,22 @@ class Writes:
         self.unseen: dict[str, None] = {}
         self.interface = InterfaceChanges()
         self.removed = False
+        self._fully_noted: Any = None
         self._snapshots_are_older_than_writes = False
         self._embedded: dict[int, tuple[Any, str]] | None = None
 
     def assignment(self, owner: Any, name: str) -> None:
-        if is_interface(owner.id_data):
+        block = owner.id_data
+        if block is self._fully_noted and block is not None:  # the rest of a loop over a mesh's vertices
+            return
+        if is_interface(block):
             self._call.require_step()  # or else a later write might make the script start again
             self.interface.note_assignment(owner, name)
             return
         journal, prefix = self._journal_of(owner, name)
         if journal:
             journal.note_assignment(owner, name, prefix)
+            self._fully_noted = block if journal.is_full else None
 
     def call(self, owner: Any, name: str, given: tuple[Any, ...]) -> None:
         """A method of Blender's data that may write."""
