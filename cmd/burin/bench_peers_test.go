@@ -82,7 +82,7 @@ func newRunner(t testing.TB, blender *Blender) *tool.Runner {
 // BURIN_TEST_PEER_PORT is the port of a blender-mcp add-on in a window of 800x560, with a scene that can be spoiled.
 func BenchmarkLinkBesidePeers(b *testing.B) {
 	blender := Window(b)
-	baseline, err := os.ReadFile("testdata/baseline.py")
+	baseline, err := os.ReadFile("../../testdata/baseline.py")
 	Must(b, err)
 	blender.Script(b, string(baseline))
 	turn, err := newRunner(b, blender).Begin(b.Context(), "bench")

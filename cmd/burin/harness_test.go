@@ -40,7 +40,8 @@ type user struct {
 	home  string
 	env   []string
 	model *mock.Server
-	stdin string
+	// borrowed lists the Blenders that tests share, which must outlive this user.
+	borrowed []*Blender
 }
 
 // newUser lists the Blenders in the user's home, as each would list itself.
@@ -55,17 +56,22 @@ func newUser(t testing.TB, blenders ...*Blender) *user {
 	}
 	Must(t, os.Mkdir(filepath.Join(u.home, "blenders"), 0o700))
 	for _, b := range blenders {
-		listing, _ := json.Marshal(b.Instance)
-		u.write(filepath.Join("blenders", b.ID+".json"), string(listing))
+		u.borrow(b)
 	}
 	t.Cleanup(func() { // the Blenders that Burin started for this user
-		for _, instance := range u.started(blenders...) {
+		for _, instance := range u.started(u.borrowed...) {
 			if process, err := os.FindProcess(instance.PID); err == nil {
 				_ = process.Kill()
 			}
 		}
 	})
 	return u
+}
+
+func (u *user) borrow(b *Blender) {
+	listing, _ := json.Marshal(b.Instance)
+	u.write(filepath.Join("blenders", b.ID+".json"), string(listing))
+	u.borrowed = append(u.borrowed, b)
 }
 
 func (u *user) started(except ...*Blender) (found []blenderlink.Instance) {
@@ -100,7 +106,7 @@ func (u *user) read(name string) string {
 
 func (u *user) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(binary(), args...)
-	cmd.Env, cmd.Dir, cmd.Stdin = append(os.Environ(), u.env...), u.home, strings.NewReader(u.stdin)
+	cmd.Env, cmd.Dir = append(os.Environ(), u.env...), u.home
 	return cmd
 }
 

@@ -26,23 +26,13 @@ func TestMCPWithTheOfficialPythonSDK(t *testing.T) {
 	if _, err := os.Stat(python); err != nil {
 		output(t, exec.Command("python3", "-m", "venv", sdk))
 	}
-	output(
-		t,
-		exec.Command(python, "-m", "pip", "install", "--disable-pip-version-check", "-r", "testdata/requirements.txt"),
-	)
+	const requirements = "../../testdata/mcp/requirements.txt"
+	output(t, exec.Command(python, "-m", "pip", "install", "--disable-pip-version-check", "-r", requirements))
 	for _, mode := range argv("auto", "legacy") {
 		u := newUser(t)
-		client := exec.Command(python, "testdata/mcp_client.py", binary(), u.home, mode)
+		client := exec.Command(python, "../../testdata/mcp/mcp_client.py", binary(), u.home, mode)
 		client.Env = u.command().Env
 		output(t, client)
 		u.says(0, argv("stats"), "get_viewport_screenshot", "render")
 	}
-}
-
-func TestMCPConfigForEachClient(t *testing.T) {
-	u := newUser(t)
-	for client, section := range map[string]string{"Claude Desktop": "mcpServers", "claude-code": "mcpServers", "cursor": "mcpServers", "vscode": `"servers"`, "zed": "context_servers"} {
-		u.says(0, argv("mcp", "--config", client, "--yes"), section, binary(), "--yes=true")
-	}
-	u.says(2, argv("mcp", "--config", "emacs"), "cursor")
 }

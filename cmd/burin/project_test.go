@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"burin/agent/history"
 	mock "burin/agent/provider/providertest"
 	. "burin/blenderlink/blendertest"
 )
@@ -44,15 +43,4 @@ func TestTheChatAsksOnceAboutAProjectsInstructions(t *testing.T) {
 
 	u.says(0, argv("run", "hello"), "Loaded")
 	Contains(t, string(u.model.Latest().Raw), "Welsh")
-}
-
-func TestExportKeepsACallThatOnlyRegisters(t *testing.T) {
-	b := Headless(t)
-	u := newUser(t, b)
-	const register = "bpy.types.Object.studio_rating = bpy.props.IntProperty()"
-	defer b.Script(t, "del bpy.types.Object.studio_rating")
-	u.model.Add(calls(mock.Code("add a rating", register)), mock.Reply{Text: "Done."})
-	u.says(0, argv("run", "rate objects"), "! ", "property Object.studio_rating")
-	id := history.Store{Root: u.home}.List()[0].ID
-	u.says(0, argv("history", "export", id, "--format", "script"), register)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -25,15 +24,23 @@ func TestKillsAtRandomPointsLoseNothing(t *testing.T) {
 		return done
 	}
 	u.burin(0, "launch")
+	// The kills are spread over twice the time that a turn takes here, so that about half of the turns finish.
+	var turnTime time.Duration
+	for range 2 { // the first also sends the kit
+		started := time.Now()
+		u.burin(0, "run", "--continue", "warm up")
+		turnTime = time.Since(started)
+	}
 	dice := rand.New(rand.NewPCG(1, 2))
+	const turns = 100
 	var finished []string
-	for turn := range 100 {
+	for turn := range turns {
 		prompt := fmt.Sprint("turn ", turn, ".")
 		run := u.command("run", "--continue", prompt)
 		var said strings.Builder
 		run.Stderr = &said
 		Must(t, run.Start())
-		time.Sleep(time.Duration(dice.IntN(160)) * time.Millisecond) // the random point
+		time.Sleep(time.Duration(dice.Float64() * 2 * float64(turnTime))) // the random point
 		victim := run.Process
 		if turn%10 == 9 {
 			victim, _ = os.FindProcess(u.started()[0].PID)
@@ -45,47 +52,28 @@ func TestKillsAtRandomPointsLoseNothing(t *testing.T) {
 			Contains(t, said.String(), "burin launch")
 		}
 		if victim != run.Process {
-			Eventually(
-				t,
-				"the stale listing is gone",
-				func() bool { return u.command("stop").Run() != nil && len(u.started()) == 0 },
-			)
+			Eventually(t, "the stale listing is gone", func() bool {
+				return u.command("stop").Run() != nil && len(u.started()) == 0
+			})
 			u.burin(0, "launch")
 		}
 		u.says(0, code("print('odd:', (len(D.objects) - 3) % 2)"), "odd: 0")
 	}
-	u.burin(0, "run", "--continue", "last") // the mock refuses a history with an unanswered call
-	store, all := history.Store{Root: u.home}, ""
-	for _, listing := range store.List() {
-		c, err := store.Open(listing.ID)
-		Must(t, err)
-		all += c.Markdown()
+	t.Logf("%d of %d turns finished, and a turn takes %v", len(finished), turns, turnTime)
+	if len(finished) == 0 || len(finished) == turns {
+		t.Fatalf("%d of %d turns finished, but the test needs both finished and killed turns", len(finished), turns)
 	}
-	Contains(t, all, append(finished, "last")...)
-}
-
-func TestAFullDiskStopsNoTurn(t *testing.T) {
-	u := newUser(t)
-	for _, folder := range argv("history", "checkpoints") {
-		// Only root can make a real full disk; for others, a file in the folder's place fails every write too.
-		Must(t, os.Mkdir(u.path(folder), 0o700))
-		if exec.Command("mount", "-t", "tmpfs", "-o", "size=4k", "full", u.path(folder)).Run() == nil {
-			t.Cleanup(func() { _ = exec.Command("umount", "-l", u.path(folder)).Run() })
-			u.write(folder+"/filler", strings.Repeat("x", 4096))
-		} else {
-			Must(t, os.Remove(u.path(folder)))
-			u.write(folder, "")
+	u.burin(0, "run", "--continue", "last") // the mock refuses a history with an unanswered call
+	store := history.Store{Root: u.home}
+	var whole []string
+	for _, listing := range store.List() {
+		conversation, err := store.Open(listing.ID)
+		Must(t, err)
+		for _, turn := range conversation.Turns {
+			if !turn.Ended.IsZero() && turn.Error == "" {
+				whole = append(whole, turn.Prompt)
+			}
 		}
 	}
-	u.burin(0, "launch")
-	u.model.Add(calls(addHull), done)
-	u.says(
-		0,
-		argv("run", "add a hull"),
-		"history is not being saved",
-		"No checkpoint was saved",
-		"free some disk space",
-		"+ object Hull",
-	)
-	u.says(0, argv("undo"), "Undid")
+	Contains(t, strings.Join(whole, "\n"), append(finished, "last")...)
 }
