@@ -2,6 +2,7 @@
 package highlight
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,6 +18,12 @@ const (
 	maxColouredBytes = 4000
 	maxCached        = 1000
 )
+
+// languages are the lexers in use, by Chroma's names. Some of its rarer ones, such as JSONata, can loop for ever.
+var languages = []string{
+	"Bash", "Bash Session", "Batchfile", "C", "C#", "C++", "CSS", "Diff", "GDScript", "GLSL", "Go", "HLSL", "HTML",
+	"INI", "Java", "JavaScript", "JSON", "Lua", "PowerShell", "Python", "Rust", "TOML", "TypeScript", "XML", "YAML",
+}
 
 type snippet struct {
 	dark           bool
@@ -55,7 +62,7 @@ func Code(theme style.Theme, language, code string) string {
 }
 
 func colour(theme style.Theme, lexer chroma.Lexer, code string) string {
-	if lexer == nil {
+	if lexer == nil || !slices.Contains(languages, lexer.Config().Name) {
 		return code
 	}
 	// Many lexers know a comment or a line of a diff only by its line end.
