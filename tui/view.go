@@ -57,7 +57,8 @@ func (m *model) View() tea.View {
 	}
 	lines := append(m.panes(), footer...)
 	view.Content = strings.Join(lines[:min(len(lines), height)], "\n")
-	if cursor.Y += m.layout.body + len(above); m.dialog == nil && !m.browsing && cursor.Y < height {
+	cursor.Y += m.layout.body + len(above)
+	if m.dialog == nil && !m.browsing && cursor.Y < height {
 		view.Cursor = cursor
 	}
 	if graphics := m.inspector.Pictures.Outbox(); graphics != "" {

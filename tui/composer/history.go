@@ -62,7 +62,8 @@ func (h *History) move(by int, current string) string {
 	if h.at == len(h.prompts) {
 		h.draft = current
 	}
-	if h.at = next; next == len(h.prompts) {
+	h.at = next
+	if next == len(h.prompts) {
 		return h.draft
 	}
 	return h.prompts[next]

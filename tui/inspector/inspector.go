@@ -39,7 +39,8 @@ type Inspector struct {
 	Receipt *transcript.Row
 	Picture []chat.Image
 
-	marks    map[string]byte
+	// marks holds "+" or "~" for what the turn added or changed, by type and name.
+	marks    map[string]string
 	showing  *transcript.Row
 	offset   int
 	scrolled bool
@@ -48,16 +49,16 @@ type Inspector struct {
 // Mark shows a receipt's changes in the outliner. Nil clears the marks.
 func (n *Inspector) Mark(receipt *blenderlink.Receipt) {
 	if receipt == nil || n.marks == nil {
-		n.marks = map[string]byte{}
+		n.marks = map[string]string{}
 	}
 	if receipt == nil {
 		return
 	}
 	for _, entry := range receipt.Changed {
-		n.marks[entry.Type+entry.Name] = cmp.Or(n.marks[entry.Type+entry.Name], '~')
+		n.marks[entry.Type+entry.Name] = cmp.Or(n.marks[entry.Type+entry.Name], "~")
 	}
 	for _, entry := range receipt.Added {
-		n.marks[entry.Type+entry.Name] = '+'
+		n.marks[entry.Type+entry.Name] = "+"
 	}
 }
 
@@ -138,7 +139,7 @@ func (n *Inspector) addPictures(content *page, images []chat.Image, width, heigh
 	}
 }
 
-var typeMarks = map[string]string{
+var typeIcons = map[string]string{
 	"COLLECTION": "▾",
 	"MESH":       "▽",
 	"LIGHT":      "✶",
@@ -155,7 +156,8 @@ func (n *Inspector) scene(width, height int) (content page) {
 	if n.Receipt != nil && !undone {
 		receipt = []string{"", theme.Heading(style.Bold.Render("Latest receipt"), width)}
 		for line := range strings.SplitSeq(n.Receipt.Text, "\n") {
-			receipt = append(receipt, " "+theme.Mark((line + " ")[0]).Render(line))
+			mark, _, _ := strings.Cut(line, " ")
+			receipt = append(receipt, " "+theme.Mark(mark).Render(line))
 		}
 		receipt = receipt[:min(len(receipt), max(3, height/4))]
 	}
@@ -170,7 +172,8 @@ func (n *Inspector) scene(width, height int) (content page) {
 	// Until the user scrolls, the receipt and the turn's changes stay in sight beside a long outliner.
 	if len(rows) > room && room > 1 && !n.scrolled {
 		hidden = len(rows) - room + 1
-		first := min(hidden, max(0, slices.IndexFunc(rows, func(row OutlineRow) bool { return n.markOf(row) != 0 })-1))
+		firstChanged := slices.IndexFunc(rows, func(row OutlineRow) bool { return n.markOf(row) != "" })
+		first := min(hidden, max(0, firstChanged-1))
 		rows = rows[first : first+room-1]
 	}
 	for _, row := range rows {
@@ -183,7 +186,7 @@ func (n *Inspector) scene(width, height int) (content page) {
 	return content
 }
 
-func (n *Inspector) markOf(row OutlineRow) byte {
+func (n *Inspector) markOf(row OutlineRow) string {
 	if row.Type == "COLLECTION" {
 		return n.marks["Collection"+row.Name]
 	}
@@ -195,13 +198,9 @@ func (n *Inspector) outlineLine(row OutlineRow, undone bool) string {
 	if row.Selected {
 		name = n.Theme.Accent.Render(name) + n.Theme.Muted.Render(" selected")
 	}
-	if mark := n.markOf(row); mark != 0 && !undone {
-		edge = n.Theme.Mark(mark).Render(string(mark))
+	if mark := n.markOf(row); mark != "" && !undone {
+		edge = n.Theme.Mark(mark).Render(mark)
 	}
-	return " " + edge + " " + strings.Repeat(
-		"  ",
-		row.Depth,
-	) + n.Theme.Muted.Render(
-		cmp.Or(typeMarks[row.Type], "·"),
-	) + " " + name
+	icon := n.Theme.Muted.Render(cmp.Or(typeIcons[row.Type], "·"))
+	return " " + edge + " " + strings.Repeat("  ", row.Depth) + icon + " " + name
 }

@@ -19,7 +19,7 @@ func Fit(line string, width int) string {
 	return line + strings.Repeat(" ", max(0, width-have))
 }
 
-// Spread puts left and right at the ends of a line. Left gives way first.
+// Spread puts left and right at the ends of a line. If both do not fit, left is cut.
 func Spread(left, right string, width int) string {
 	room := width - ansi.StringWidth(right) - 1
 	if right == "" || room < 4 {
@@ -28,12 +28,13 @@ func Spread(left, right string, width int) string {
 	return Fit(left, room) + " " + right
 }
 
-// Wrap breaks text into painted lines. The first starts with lead, and the rest are indented as far.
-func Wrap(lead, text string, paint lipgloss.Style, width int) []string {
+// Wrap breaks text into styled lines. The first starts with lead, and the rest are indented as far.
+func Wrap(lead, text string, textStyle lipgloss.Style, width int) []string {
 	indent := ansi.StringWidth(lead)
 	lines := strings.Split(ansi.Wrap(text, max(1, width-indent), ""), "\n")
 	for i, line := range lines {
-		lines[i], lead = lead+paint.Render(line), strings.Repeat(" ", indent)
+		lines[i] = lead + textStyle.Render(line)
+		lead = strings.Repeat(" ", indent)
 	}
 	return lines
 }
@@ -55,7 +56,19 @@ func BreakLines(styled string, width int) []string {
 // Heading is a rule with a title in it.
 func (t Theme) Heading(title string, width int) string {
 	title = ansi.Truncate(title, max(0, width-4), "…")
-	return t.Rule.Render("─ ") + title + t.Rule.Render(" "+strings.Repeat("─", max(0, width-3-ansi.StringWidth(title))))
+	rest := strings.Repeat("─", max(0, width-3-lipgloss.Width(title)))
+	return t.Rule.Render("─ ") + title + t.Rule.Render(" "+rest)
+}
+
+// BoxFrame is how many columns of a Box go to its border and padding.
+const BoxFrame = 4
+
+// Box draws a border around lines, with a title in its top edge.
+func (t Theme) Box(title string, lines []string, width int) []string {
+	border := lipgloss.RoundedBorder()
+	top := t.Rule.Render(border.TopLeft) + t.Heading(title, width-2) + t.Rule.Render(border.TopRight)
+	box := Plain.Border(border, false, true, true).BorderForeground(t.Rule.GetForeground()).Padding(0, 1).Width(width)
+	return append([]string{top}, strings.Split(box.Render(strings.Join(lines, "\n")), "\n")...)
 }
 
 // Fill puts a background behind a line that has styles of its own, each of which ends by resetting all colours.

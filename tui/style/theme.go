@@ -38,14 +38,14 @@ func For(dark bool) Theme {
 	}
 }
 
-// Mark returns the style for a receipt line that starts with this character.
-func (t Theme) Mark(mark byte) lipgloss.Style {
+// Mark returns the style for the mark at the start of a receipt line.
+func (t Theme) Mark(mark string) lipgloss.Style {
 	switch mark {
-	case '+':
+	case "+":
 		return t.Good
-	case '-':
+	case "-":
 		return t.Bad
-	case '!':
+	case "!":
 		return t.Warn
 	}
 	return t.Blue

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"charm.land/lipgloss/v2"
 
 	"burin/agent/tool"
 	"burin/agent/words"
@@ -25,9 +28,9 @@ const (
 var spinner = []string{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"}
 
 // Spinner returns the frame of the activity indicator for this moment.
-func Spinner() string { return spinner[spin()%len(spinner)] }
+func Spinner() string { return spinner[spinnerTick()%len(spinner)] }
 
-func spin() int { return int(time.Now().UnixMilli() / 100) }
+func spinnerTick() int { return int(time.Now().UnixMilli() / 100) }
 
 // lines returns a row's lines, with the gap above it.
 func (t *Transcript) lines(index int) []string {
@@ -37,17 +40,25 @@ func (t *Transcript) lines(index int) []string {
 		key.undone = row.Turn.Undone
 	}
 	if row.Live {
-		key.spin = spin()
+		key.spinnerTick = spinnerTick()
 	}
 	if row.cache.lines == nil || row.cache.key != key {
 		lines := []string{}
-		if index > 0 && !row.continues &&
-			(row.Kind != Call || t.rows[index-1].Kind != Call && t.rows[index-1].Kind != Reasoning) {
+		if t.hasGapAbove(index) {
 			lines = append(lines, "")
 		}
 		row.cache = rowCache{key, append(lines, t.draw(row, key.width, key.undone)...)}
 	}
 	return row.cache.lines
+}
+
+// hasGapAbove is false for the later blocks of a paragraph, and for a call that follows a call or a thought.
+func (t *Transcript) hasGapAbove(index int) bool {
+	if index == 0 || t.rows[index].continues {
+		return false
+	}
+	above := t.rows[index-1].Kind
+	return t.rows[index].Kind != Call || (above != Call && above != Reasoning)
 }
 
 func (t *Transcript) draw(row *Row, width int, undone string) []string {
@@ -70,6 +81,7 @@ func (t *Transcript) draw(row *Row, width int, undone string) []string {
 	}
 }
 
+// fold cuts the lines of a row that is not expanded down to the limit, and says how many are hidden.
 func (t *Transcript) fold(row *Row, lines []string, limit int) []string {
 	if row.Expanded || len(lines) <= limit+1 {
 		return lines
@@ -78,11 +90,11 @@ func (t *Transcript) fold(row *Row, lines []string, limit int) []string {
 }
 
 func (t *Transcript) drawPrompt(row *Row, width int, undone string) []string {
-	paint := style.Bold
+	textStyle := style.Bold
 	if undone != "" {
-		paint = t.Theme.Undone
+		textStyle = t.Theme.Undone
 	}
-	lines := t.fold(row, style.Wrap(t.Theme.Accent.Render("❯ "), plain.Block(row.Text), paint, width), promptLines)
+	lines := t.fold(row, style.Wrap(t.Theme.Accent.Render("❯ "), plain.Block(row.Text), textStyle, width), promptLines)
 	for _, image := range row.Images {
 		lines = append(lines, t.Theme.Muted.Render("  picture "+plain.Line(filepath.Base(image.Path))))
 	}
@@ -92,60 +104,66 @@ func (t *Transcript) drawPrompt(row *Row, width int, undone string) []string {
 func (t *Transcript) drawReasoning(row *Row, width int) []string {
 	muted, text := t.Theme.Muted, strings.TrimSpace(row.Text)
 	if row.Live {
+		// Only the end is shown, so only the end is wrapped. A character takes at most four bytes.
 		tail := strings.ToValidUTF8(text[max(0, len(text)-4*width*liveReasoningLines):], "")
 		lines := style.Wrap("  ", plain.Block(tail), muted.Italic(true), width)
 		return append([]string{muted.Render(Spinner() + " Thinking")}, lines[max(0, len(lines)-liveReasoningLines):]...)
 	}
 	if row.Expanded {
-		return append(
-			[]string{muted.Render("▾ Thought")},
-			style.Wrap("  ", plain.Block(text), muted.Italic(true), width)...)
+		lines := style.Wrap("  ", plain.Block(text), muted.Italic(true), width)
+		return append([]string{muted.Render("▾ Thought")}, lines...)
 	}
 	return []string{muted.Render(style.Fit("▸ Thought: "+plain.Line(fmt.Sprintf("%.300s", text)), width))}
 }
 
 func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
-	theme, result := t.Theme, row.Result
-	mark, paint, state := "○", theme.Muted, ""
-	switch {
-	case result != nil && result.Status == tool.OK:
-		mark, paint, state = "✓", theme.Good, words.Duration(result.Duration)
-	case result != nil && result.Status == tool.Failed:
-		mark, paint, state = "✗", theme.Bad, "failed "+words.Duration(result.Duration)
-	case result != nil:
-		mark, paint, state = "■", theme.Warn, string(result.Status)
-	case row.Live && row.Started.IsZero():
-		mark, paint, state = Spinner(), theme.Accent, "writing"
-	case row.Live:
-		mark, paint, state = Spinner(), theme.Accent, cmp.Or(
-			plain.Line(row.Note),
-			"running",
-		)+" "+words.Duration(
-			time.Since(row.Started).Truncate(100*time.Millisecond),
-		)
-	}
+	theme := t.Theme
+	mark, markStyle, state := t.callState(row)
 	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Purpose(row.Call)))
 	if undone != "" {
-		paint, purpose = theme.Muted, theme.Undone.Render(purpose)
+		markStyle, purpose = theme.Muted, theme.Undone.Render(purpose)
 	}
-	lines := []string{style.Spread(paint.Render(mark)+" "+purpose, theme.Muted.Render(state), width)}
+	lines := []string{style.Spread(markStyle.Render(mark)+" "+purpose, theme.Muted.Render(state), width)}
 	if row.Expanded {
 		lines = append(lines, style.Wrap("  ", plain.Block(tool.Source(row.Call)), style.Plain, width)...)
 	}
-	if result == nil {
-		return lines
-	}
+	return append(lines, t.drawResult(row, width)...)
+}
+
+// callState returns the mark before a call, the style of that mark, and the words at the end of the line.
+func (t *Transcript) callState(row *Row) (string, lipgloss.Style, string) {
+	theme, result := t.Theme, row.Result
 	switch {
-	case row.Expanded:
-		return append(lines, style.Wrap("  ", plain.Block(result.Text), theme.Muted, width)...)
-	case row.Turn != nil && row.Turn.byHand && result.TextWithoutReceipt() != "": // no model will tell the user what came out
-		return append(
-			lines,
-			t.fold(row, style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width), outputLines)...)
-	case result.Status == tool.Failed:
-		return append(lines, "  "+theme.Bad.Render(style.Fit(plain.Line(errorLine(result.Text)), width-2)))
+	case result != nil && result.Status == tool.OK:
+		return "✓", theme.Good, words.Duration(result.Duration)
+	case result != nil && result.Status == tool.Failed:
+		return "✗", theme.Bad, "failed " + words.Duration(result.Duration)
+	case result != nil:
+		return "■", theme.Warn, string(result.Status)
+	case row.Live && row.Started.IsZero():
+		return Spinner(), theme.Accent, "writing"
+	case row.Live:
+		elapsed := time.Since(row.Started).Truncate(100 * time.Millisecond)
+		return Spinner(), theme.Accent, cmp.Or(plain.Line(row.Note), "running") + " " + words.Duration(elapsed)
 	}
-	return lines
+	return "○", theme.Muted, ""
+}
+
+func (t *Transcript) drawResult(row *Row, width int) []string {
+	result := row.Result
+	switch {
+	case result == nil:
+		return nil
+	case row.Expanded:
+		return style.Wrap("  ", plain.Block(result.Text), t.Theme.Muted, width)
+	case row.Turn != nil && row.Turn.withoutModel && result.TextWithoutReceipt() != "":
+		// No model will tell the user what came out.
+		output := style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width)
+		return t.fold(row, output, outputLines)
+	case result.Status == tool.Failed:
+		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(errorLine(result.Text)), width-2))}
+	}
+	return nil
 }
 
 // errorLine finds the exception in a result: it stands before the traceback, or else first.
@@ -159,27 +177,23 @@ func errorLine(text string) string {
 }
 
 func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
-	theme, inner := t.Theme, max(1, width-4)
+	theme, inner := t.Theme, max(1, width-style.BoxFrame)
 	title, note := style.Bold.Render("Receipt"), row.Note
 	if undone != "" {
 		title, note = theme.Warn.Render("Receipt: "+undone), "/redo brings it back"
 	}
-	var body, outside []string
+	var body, warnings []string
 	for line := range strings.SplitSeq(row.Text, "\n") {
 		mark, text, _ := strings.Cut(line, " ")
 		switch {
 		case mark == "!": // never folded away, and never undone
-			outside = append(outside, style.Wrap(theme.Warn.Render("! "), text, theme.Warn, inner)...)
+			warnings = append(warnings, style.Wrap(theme.Warn.Render("! "), text, theme.Warn, inner)...)
 		case undone != "":
 			body = append(body, style.Wrap(theme.Muted.Render(mark+" "), text, theme.Undone, inner)...)
 		default:
-			body = append(body, style.Wrap(theme.Mark((mark + " ")[0]).Render(mark+" "), text, style.Plain, inner)...)
+			body = append(body, style.Wrap(theme.Mark(mark).Render(mark+" "), text, style.Plain, inner)...)
 		}
 	}
-	body = append(append(t.fold(row, body, receiptLines), outside...), style.Wrap("", note, theme.Muted, inner)...)
-	lines := []string{theme.Rule.Render("╭") + theme.Heading(title, width-2) + theme.Rule.Render("╮")}
-	for _, line := range body {
-		lines = append(lines, theme.Rule.Render("│ ")+style.Fit(line, inner)+theme.Rule.Render(" │"))
-	}
-	return append(lines, theme.Rule.Render("╰"+strings.Repeat("─", max(0, width-2))+"╯"))
+	body = slices.Concat(t.fold(row, body, receiptLines), warnings, style.Wrap("", note, theme.Muted, inner))
+	return theme.Box(title, body, width)
 }

@@ -27,7 +27,7 @@ type round struct {
 func (t *Transcript) Apply(event agent.Event) {
 	switch e := event.(type) {
 	case agent.Started:
-		t.turn = &Turn{ID: e.ID, byHand: e.Model == ""}
+		t.turn = &RowGroup{ID: e.ID, withoutModel: e.Model == ""}
 		t.turns[e.ID] = t.turn
 		t.turn.first = t.add(&Row{Kind: Prompt, Text: e.Prompt, Images: e.Images})
 	case agent.Said:
@@ -39,13 +39,7 @@ func (t *Transcript) Apply(event agent.Event) {
 	case agent.Retrying:
 		t.drop(t.round.rows)
 		t.round = round{}
-		t.Say(
-			Notice,
-			strings.TrimSuffix(
-				fmt.Sprintf("%s. Trying again in %s", e.Reason, e.Wait.Round(100*time.Millisecond)),
-				" in 0s",
-			),
-		)
+		t.Say(Notice, retryNotice(e))
 	case tool.Update:
 		t.update(e)
 	case agent.Notice:
@@ -53,6 +47,13 @@ func (t *Transcript) Apply(event agent.Event) {
 	case agent.Ended:
 		t.end(e)
 	}
+}
+
+func retryNotice(retry agent.Retrying) string {
+	if wait := retry.Wait.Round(100 * time.Millisecond); wait > 0 {
+		return fmt.Sprintf("%s. Trying again in %s", retry.Reason, wait)
+	}
+	return retry.Reason + ". Trying again"
 }
 
 // Say adds a Notice or a Failure.
@@ -69,7 +70,7 @@ func (t *Transcript) add(row *Row) *Row {
 func (t *Transcript) addToRound(row *Row) *Row {
 	if thought := t.round.reasoning; thought != nil {
 		thought.Live, t.round.reasoning = false, nil
-		thought.touch()
+		thought.clearCache()
 	}
 	t.round.rows = append(t.round.rows, row)
 	return t.add(row)
@@ -120,7 +121,7 @@ func (t *Transcript) closeRound() {
 	for _, row := range t.round.rows {
 		if row.Live {
 			row.Live = false
-			row.touch()
+			row.clearCache()
 		}
 	}
 	t.round = round{}
@@ -132,19 +133,21 @@ func (t *Transcript) update(update tool.Update) {
 		return
 	}
 	row := t.waiting[0]
-	row.touch()
-	row.Live, row.Note, row.Result, t.active = update.Result == nil, update.Progress, update.Result, row
+	row.clearCache()
+	row.Live, row.Note = update.Result == nil, update.Progress
+	t.active = row
 	if update.Result != nil {
-		light := *update.Result
-		light.Receipt = nil // its text is in Text, and its entries may be many
-		row.Result, t.waiting = &light, t.waiting[1:]
+		result := *update.Result
+		result.Receipt = nil // its text is in Text, and its entries may be many
+		row.Result = &result
+		t.waiting = t.waiting[1:]
 	} else if row.Started.IsZero() {
 		row.Started = time.Now()
 	}
 }
 
 func (t *Transcript) end(ended agent.Ended) {
-	t.drop(t.round.calls) // half-made, and never run
+	t.drop(t.round.calls) // calls that were still being written never ran
 	t.closeRound()
 	if len(ended.Receipt) > 0 {
 		t.add(&Row{Kind: Receipt, Text: strings.Join(oneLineEach(ended.Receipt), "\n"), Note: ended.Coverage})
@@ -163,7 +166,9 @@ func (t *Transcript) end(ended agent.Ended) {
 func (t *Transcript) drop(rows []*Row) {
 	if len(rows) > 0 {
 		t.rows = slices.DeleteFunc(t.rows, func(row *Row) bool { return slices.Contains(rows, row) })
-		t.top.row, t.selected, t.active = min(t.top.row, len(t.rows)-1), min(t.selected, len(t.rows)-1), nil
+		last := len(t.rows) - 1
+		t.top.row, t.selected = min(t.top.row, last), min(t.selected, last)
+		t.active = nil
 	}
 }
 

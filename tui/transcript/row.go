@@ -24,19 +24,20 @@ const (
 	Failure
 )
 
-// Turn is what the rows of one turn share.
-type Turn struct {
+// RowGroup is what the rows of one turn share.
+type RowGroup struct {
 	ID string
 	// Undone is "undone", "partly undone" or empty.
 	Undone string
-	byHand bool
-	first  *Row
+	// withoutModel is set for a turn that a command ran, such as /py.
+	withoutModel bool
+	first        *Row
 }
 
 // Row is one thing in the transcript.
 type Row struct {
 	Kind Kind
-	Turn *Turn
+	Turn *RowGroup
 	// Text is the prompt, the reasoning, a block of the answer, the receipt's lines, or the notice.
 	Text string
 	// Note is the progress of a call, or what undo covers of a receipt.
@@ -48,8 +49,10 @@ type Row struct {
 	Live     bool
 	Expanded bool
 
-	growing   strings.Builder
-	answer    *strings.Builder
+	// growing collects the text or arguments that stream in. answer is the whole answer, shared by all its blocks.
+	growing strings.Builder
+	answer  *strings.Builder
+	// continues is set for a block that goes on from the one above it, with no gap.
 	continues bool
 	cache     rowCache
 }
@@ -60,23 +63,23 @@ type rowCache struct {
 }
 
 type cacheKey struct {
-	width, spin    int
-	dark, expanded bool
-	undone         string
+	width, spinnerTick int
+	dark, expanded     bool
+	undone             string
 }
 
-func (r *Row) touch() { r.cache = rowCache{} }
+func (r *Row) clearCache() { r.cache = rowCache{} }
 
 // grow appends to streamed text without copying what is there.
 func (r *Row) grow(piece string) string {
-	r.touch()
+	r.clearCache()
 	r.growing.WriteString(piece)
 	return r.growing.String()
 }
 
 func (r *Row) setBlock(block markdown.Block) {
 	if r.Text != block.Source {
-		r.touch()
+		r.clearCache()
 	}
 	r.Text, r.continues = block.Source, block.Continues
 }

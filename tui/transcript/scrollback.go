@@ -31,8 +31,8 @@ func (t *Transcript) Shed(stored func() []agent.Event) {
 	t.rows, t.stored = slices.Clone(t.rows[cut:]), stored
 }
 
-// recall puts back what Shed dropped.
-func (t *Transcript) recall() {
+// reloadOldTurns puts back what Shed dropped.
+func (t *Transcript) reloadOldTurns() {
 	if t.stored == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (t *Transcript) recall() {
 		earlier.Apply(event)
 	}
 	maps.Copy(t.turns, earlier.turns)
-	t.rows[0].touch() // it gains a gap above
+	t.rows[0].clearCache() // it gains a gap above
 	t.rows, t.stored = slices.Concat(earlier.rows, t.rows), nil
 	t.top.row += len(earlier.rows)
 	if t.selected >= 0 {

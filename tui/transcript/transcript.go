@@ -21,10 +21,11 @@ type position struct{ row, line int }
 type Transcript struct {
 	Theme style.Theme
 
-	rows    []*Row
-	turns   map[string]*Turn
-	turn    *Turn
-	round   round
+	rows  []*Row
+	turns map[string]*RowGroup
+	turn  *RowGroup
+	round round
+	// waiting is the calls of the last reply that have no result yet.
 	waiting []*Row
 	active  *Row
 	// stored is set while older turns have been shed.
@@ -32,16 +33,16 @@ type Transcript struct {
 
 	width, height int
 	// top counts only while scrolled; otherwise the view follows the end.
-	top      position
-	scrolled bool
-	selected int
-	sought   *regexp.Regexp
-	query    string
+	top       position
+	scrolled  bool
+	selected  int
+	highlight *regexp.Regexp
+	query     string
 }
 
 // New returns an empty transcript.
 func New(theme style.Theme) *Transcript {
-	return &Transcript{Theme: theme, turns: map[string]*Turn{}, selected: -1}
+	return &Transcript{Theme: theme, turns: map[string]*RowGroup{}, selected: -1}
 }
 
 // Resize sets the size of the view.
@@ -72,12 +73,12 @@ func (t *Transcript) Last(fits func(*Row) bool) *Row {
 func (t *Transcript) Scrolled() bool { return t.scrolled }
 
 // Follow drops the selection and the search, and returns to the end.
-func (t *Transcript) Follow() { t.scrolled, t.selected, t.sought = false, -1, nil }
+func (t *Transcript) Follow() { t.scrolled, t.selected, t.highlight = false, -1, nil }
 
 // Scroll moves the view down by this many lines, or up if negative.
 func (t *Transcript) Scroll(lines int) {
 	if t.step(t.start(), lines).row == 0 {
-		t.recall()
+		t.reloadOldTurns()
 	}
 	t.moveTo(t.step(t.start(), lines))
 }
@@ -88,7 +89,7 @@ func (t *Transcript) Select(rows int) {
 		t.selected = len(t.rows)
 	}
 	if t.selected+rows <= 0 {
-		t.recall()
+		t.reloadOldTurns()
 	}
 	t.reveal(max(0, min(t.selected+rows, len(t.rows)-1)))
 }
@@ -112,12 +113,19 @@ func (t *Transcript) Search(words string) bool {
 	if words != "" {
 		t.query = strings.ToLower(words)
 	}
-	t.sought = nil
-	t.recall()
-	for i := range len(t.rows) * min(1, len(t.query)) {
-		index := (max(t.selected, 0) - 1 - i + 2*len(t.rows)) % len(t.rows)
+	t.highlight = nil
+	t.reloadOldTurns()
+	if t.query == "" {
+		return false
+	}
+	index := t.selected
+	for range len(t.rows) {
+		index--
+		if index < 0 {
+			index = len(t.rows) - 1
+		}
 		if row := t.rows[index]; row.matches(t.query) {
-			t.sought = regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(t.query, "")))
+			t.highlight = regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(t.query, "")))
 			if t.firstMatch(index) < 0 {
 				row.Expanded = true
 			}
@@ -130,7 +138,7 @@ func (t *Transcript) Search(words string) bool {
 }
 
 func (t *Transcript) firstMatch(index int) int {
-	return slices.IndexFunc(t.lines(index), func(line string) bool { return t.sought.MatchString(ansi.Strip(line)) })
+	return slices.IndexFunc(t.lines(index), func(line string) bool { return t.highlight.MatchString(ansi.Strip(line)) })
 }
 
 func (t *Transcript) reveal(index int) {
@@ -188,8 +196,8 @@ func (t *Transcript) View() []string {
 			if at.row == t.selected && (i > 0 || line != "") {
 				edge = t.Theme.Accent.Render("▌")
 			}
-			if t.sought != nil && t.sought.MatchString(ansi.Strip(line)) {
-				line = t.sought.ReplaceAllStringFunc(ansi.Strip(line), func(match string) string {
+			if t.highlight != nil && t.highlight.MatchString(ansi.Strip(line)) {
+				line = t.highlight.ReplaceAllStringFunc(ansi.Strip(line), func(match string) string {
 					return style.Reversed.Render(match)
 				})
 			}
