@@ -24,34 +24,6 @@ func UndoneTurnIDs(result blenderlink.UndoResult) (turns []string) {
 	return turns
 }
 
-// OfferFiles asks whether to put back the files that these turns changed, does so after a yes, and returns lines that
-// say what happened. The action passed to agree reads like "restore a.png, and remove b.png".
-func OfferFiles(
-	ctx context.Context,
-	link *blenderlink.Link,
-	turns []string,
-	agree func(action string) bool,
-) ([]string, error) {
-	if len(turns) == 0 {
-		return nil, nil
-	}
-	files, err := link.ChangedFiles(ctx, turns, false)
-	if err != nil {
-		return nil, err
-	}
-	files = append(files, replacedHere(turns, false)...)
-	action := strings.Join(describeRestorable(files, "restore ", "remove "), ", and ")
-	if action == "" {
-		return DescribeObstacles(files), nil
-	}
-	if !agree(action) {
-		return []string{"The files stay as they are. `burin undo --files` would " + action + "."}, nil
-	}
-	files, err = link.ChangedFiles(ctx, turns, true)
-	files = append(files, replacedHere(turns, true)...)
-	return DescribePutBack(files), err
-}
-
 // ChangedFiles lists the files that these turns changed, on Blender's machine and on this one, and may put them back.
 func ChangedFiles(
 	ctx context.Context,
