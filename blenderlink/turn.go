@@ -157,7 +157,8 @@ func (t *Turn) ChangesByOthers() (*Receipt, error) {
 }
 
 // End closes the turn and returns its receipt. Blender's panel shows the lines that describe returns.
-func (t *Turn) End(describe func(*Receipt) []string) (*Receipt, error) {
+// The receipt also lists the given effects, which the client itself caused.
+func (t *Turn) End(describe func(*Receipt) []string, byClient ...Effect) (*Receipt, error) {
 	defer t.release()
 	if errors.Is(context.Cause(t.ctx), ErrGone) {
 		return nil, ErrGone
@@ -166,8 +167,8 @@ func (t *Turn) End(describe func(*Receipt) []string) (*Receipt, error) {
 	defer cancel()
 	receipt := NewReceipt()
 	if c, err := t.link.connection(ctx); err == nil && !t.mayHaveEdited {
-		// The receipt is known to be empty, and waiting for it could take as long as a redraw.
-		c.send(request{"op": "end", "turn": t.ID})
+		c.send(request{"op": "end", "turn": t.ID}) // waiting could cost a redraw, for a receipt that is empty
+		receipt.Outside = append(receipt.Outside, byClient...)
 		return receipt, nil
 	}
 	if err := t.link.ask(ctx, request{"op": "end", "turn": t.ID}, receipt); err != nil {
@@ -176,8 +177,10 @@ func (t *Turn) End(describe func(*Receipt) []string) (*Receipt, error) {
 		}
 		return nil, err
 	}
+	receipt.Outside = append(receipt.Outside, byClient...)
 	if receipt.Steps == 0 {
 		return receipt, nil
 	}
-	return receipt, t.link.ask(ctx, request{"op": "summary", "turn": t.ID, "lines": describe(receipt)}, nil)
+	summary := request{"op": "summary", "turn": t.ID, "lines": describe(receipt), "outside": receipt.Outside}
+	return receipt, t.link.ask(ctx, summary, nil)
 }

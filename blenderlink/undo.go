@@ -12,10 +12,11 @@ type UndoResult struct {
 
 // UndoResultTurn is a turn that was undone or redone.
 type UndoResultTurn struct {
-	ID      string   `json:"id"`
-	Prompt  string   `json:"prompt"`
-	Status  string   `json:"status"`
-	Summary []string `json:"summary"`
+	ID     string `json:"id"`
+	Prompt string `json:"prompt"`
+	Status string `json:"status"`
+	// Outside lists the effects that undo cannot take back.
+	Outside []Effect `json:"outside"`
 }
 
 // Undo takes back Blender's latest turns, whoever made them.

@@ -56,6 +56,7 @@ def _turn_record(turn: Turn) -> Message:
         "label": turn.label,
         "status": turn.status,
         "summary": turn.summary,
+        "outside": turn.outside,
         "strays": list(map(tuple, turn.strays)),
         "changed_files": list(map(asdict, turn.changed_files)),
         "painted": turn.painted,
@@ -65,6 +66,7 @@ def _turn_record(turn: Turn) -> Message:
 def _turn_from(record: Message) -> Turn:
     turn = Turn(record["id"], record["prompt"], None, record["label"], status=record["status"], ended="done")
     turn.summary, turn.painted = record["summary"], record["painted"]
+    turn.outside = record.get("outside", [])
     turn.strays = {Step(*step) for step in record["strays"]}
     turn.changed_files = [Entry(**entry) for entry in record["changed_files"]]
     return turn

@@ -255,7 +255,8 @@ class Service:
         return receipt
 
     def _summarise(self, _client: Client, request: Message) -> None:
-        self.turns.get(request["turn"]).summary = request["lines"]
+        turn = self.turns.get(request["turn"])
+        turn.summary, turn.outside = request["lines"], request.get("outside", [])
         redraw()
 
     def _step(self, _client: Client, request: Message) -> None:

@@ -58,13 +58,10 @@ func (t *RunningTurn) takeCheckpoint(interval time.Duration) {
 // Close ends the turn.
 func (t *RunningTurn) Close() (Summary, error) {
 	t.indexKept()
-	receipt, err := t.End(func(receipt *blenderlink.Receipt) []string {
-		return append(Describe(receipt), Describe(&blenderlink.Receipt{Outside: t.outside})...)
-	})
+	receipt, err := t.End(Describe, t.outside...)
 	if err != nil {
 		return Summary{}, err
 	}
-	receipt.Outside = append(receipt.Outside, t.outside...)
 	summary := Summary{Receipt: t.runner.redactReceipt(receipt)}
 	if t.checkpoint != nil {
 		if outcome, err := t.checkpoint.Wait(); err == nil && outcome.Status == blenderlink.Failed {

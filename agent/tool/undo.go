@@ -20,10 +20,8 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 			line = fmt.Sprintf("Blender did not go all the way: %.80q is %s", turn.Prompt, turn.Status)
 		}
 		lines = append(lines, line)
-		for _, change := range turn.Summary {
-			if effect, outside := strings.CutPrefix(change, "! "); outside && !result.Redo && !concerns(effect, files) {
-				lines = append(lines, "Not taken back: "+effect)
-			}
+		if !result.Redo {
+			lines = append(lines, describeLasting(turn.Outside, files)...)
 		}
 	}
 	if len(result.Others) > 0 {
@@ -32,10 +30,19 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 	return lines
 }
 
-func concerns(effect string, files []blenderlink.ChangedFile) bool {
-	return slices.ContainsFunc(files, func(file blenderlink.ChangedFile) bool {
-		// The path may be followed by "and 3 more", or by the target of a move.
-		_, rest, found := strings.Cut(effect, " "+file.Path)
-		return found && (rest == "" || strings.HasPrefix(rest, " and ") || strings.HasPrefix(rest, " → "))
+func describeLasting(effects []blenderlink.Effect, files []blenderlink.ChangedFile) (lines []string) {
+	lasting := slices.DeleteFunc(slices.Clone(effects), func(effect blenderlink.Effect) bool {
+		// A detail starts with the path, and may go on with "and 3 more" or with the target of a move.
+		return slices.ContainsFunc(files, func(file blenderlink.ChangedFile) bool {
+			rest, found := strings.CutPrefix(effect.Detail, file.Path)
+			return found && (rest == "" || strings.HasPrefix(rest, " and ") || strings.HasPrefix(rest, " → "))
+		})
 	})
+	for i, effect := range lasting {
+		if i == maxEffects {
+			return append(lines, fmt.Sprintf("Not taken back: %d more effects outside undo", len(lasting)-i))
+		}
+		lines = append(lines, "Not taken back: "+describeEffect(effect))
+	}
+	return lines
 }

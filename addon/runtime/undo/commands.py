@@ -77,5 +77,5 @@ def _move(editor: Editor, index: int, turns: list[Turn], others: list[str]) -> M
         editor.undone_from = start.top
     editor.steps.move_to(index)
     editor.adopt_active_step()
-    moved = [{"id": turn.id, "prompt": turn.prompt, "status": turn.status, "summary": turn.summary} for turn in turns]
+    moved = [{"id": turn.id, "prompt": turn.prompt, "status": turn.status, "outside": turn.outside} for turn in turns]
     return {"turns": moved, "others": others}

@@ -26,6 +26,7 @@ class Turn:
     ended: str = ""  # why it takes no more calls
     failed_batch: object = None
     summary: list[str] = field(default_factory=list)
+    outside: list[Message] = field(default_factory=list)  # its effects that undo cannot take back
     # What its scripts did to files, the copies, and the images that had unsaved pixels before.
     changed_files: list[Entry] = field(default_factory=list)
     store: Store = field(default_factory=Store)
