@@ -24,7 +24,7 @@ func TestKillsAtRandomPointsLoseNothing(t *testing.T) {
 		return done
 	}
 	u.burin(0, "launch")
-	// The kills are spread over twice the time that a turn takes here, so that about half of the turns finish.
+	// The kills are spread over twice the time that a turn takes here, so that some turns finish and some do not.
 	var turnTime time.Duration
 	for range 2 { // the first also sends the kit
 		started := time.Now()
