@@ -31,7 +31,7 @@ func Retell(c *history.Conversation) (events []Event) {
 				events = append(events, tool.Update{Call: call.ToolCall, Result: storedResult(call.Result)})
 			}
 		}
-		events = append(events, Ended{ID: turn.ID, End: turn.End, Status: turn.Status})
+		events = append(events, Ended{ID: turn.ID, End: storedEnd(turn.End), Status: turn.Status})
 	}
 	return events
 }
@@ -48,8 +48,19 @@ func storedResult(entry *history.Entry) *tool.Result {
 		Images:       entry.Images,
 		Line:         entry.Call.Line,
 		Duration:     entry.Call.Duration,
+		Cause:        entry.Call.Cause,
 		ReceiptLines: storedReceiptLines(entry),
 	}
+}
+
+// storedEnd also reads the history of Burin 0.2.0, which has only the words.
+func storedEnd(end history.End) history.End {
+	end.Stopped = end.Stopped || strings.HasPrefix(end.Error, "stopped")
+	first := slices.IndexFunc(end.Receipt, func(line string) bool { return strings.HasPrefix(line, "! ") })
+	if end.OutsideLines == 0 && first >= 0 {
+		end.OutsideLines = len(end.Receipt) - first
+	}
+	return end
 }
 
 // storedReceiptLines also reads the history of Burin 0.2.0, where only a heading marks the start of a receipt.

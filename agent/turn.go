@@ -8,6 +8,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/tool"
+	"burin/blenderlink"
 )
 
 // ErrNoModel says that no model is set up.
@@ -103,9 +104,10 @@ func (a *Agent) runTurn(
 	ended := Ended{ID: blender.ID, Status: history.Applied, Changes: summary.Receipt, Err: err}
 	if !summary.Receipt.Empty() {
 		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.DescribeUndoCoverage(summary.Receipt)
+		ended.OutsideLines = len(tool.Describe(&blenderlink.Receipt{Outside: summary.Receipt.Outside}))
 	}
 	if errors.Is(err, context.Canceled) {
-		ended.Error = stopReason(err)
+		ended.Error, ended.Stopped = stopReason(err), true
 	} else if err != nil && !errors.Is(err, ErrCallFailed) {
 		ended.Error = a.Runner.WithoutSecrets(err.Error())
 	}

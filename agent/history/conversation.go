@@ -50,6 +50,7 @@ type CallFacts struct {
 	Duration time.Duration `json:"nanoseconds"`
 	Line     int           `json:"line,omitempty"`
 	Changed  bool          `json:"changed,omitempty"`
+	Cause    string        `json:"cause,omitempty"`
 	// ReceiptLines is that of tool.Result. Burin 0.2.0 did not store it.
 	ReceiptLines int `json:"receipt_lines,omitempty"`
 }
@@ -64,6 +65,7 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 			Duration:     result.Duration,
 			Line:         result.Line,
 			Changed:      !result.Receipt.Empty(),
+			Cause:        result.Cause,
 			ReceiptLines: result.ReceiptLines,
 		},
 	}
@@ -74,6 +76,10 @@ type End struct {
 	Receipt  []string `json:"receipt,omitempty"`
 	Coverage string   `json:"coverage,omitempty"`
 	Error    string   `json:"error,omitempty"`
+	// Stopped says that Error is the reason for a stop, and no failure.
+	Stopped bool `json:"stopped,omitempty"`
+	// OutsideLines counts the lines at the end of Receipt that undo does not cover.
+	OutsideLines int `json:"outside_lines,omitempty"`
 }
 
 // Compaction says how much of the conversation the model gets in short form. The entries themselves stay.

@@ -50,13 +50,15 @@ func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
 	}
 	switch outcome.Status {
 	case blenderlink.Failed:
+		result.Cause = j.turn.runner.WithoutSecrets(outcome.Error.Error())
 		lines = append(lines, outcome.Error.Error(), outcome.Error.Trace)
 		for _, hint := range outcome.Error.Hints {
 			lines = append(lines, "Fix: "+hint)
 		}
 	case blenderlink.Timeout:
 		const remedy = "Make the work smaller, or pass a larger timeout."
-		lines = append(lines, fmt.Sprintf("Timed out after %.0f s. %s", outcome.Seconds, remedy))
+		result.Cause = fmt.Sprintf("Timed out after %.0f s.", outcome.Seconds)
+		lines = append(lines, result.Cause+" "+remedy)
 	case blenderlink.Lost:
 		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
 	default:

@@ -57,6 +57,8 @@ type Result struct {
 	Text    string               `json:"text"`
 	Images  []chat.Image         `json:"images,omitempty"`
 	Receipt *blenderlink.Receipt `json:"receipt,omitempty"`
+	// Cause says why a script failed. Where it is empty, Text begins with the cause.
+	Cause string `json:"-"`
 	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.
 	ReceiptLines int `json:"-"`
 	// Line is the script's failing line.

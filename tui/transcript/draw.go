@@ -161,19 +161,10 @@ func (t *Transcript) drawResult(row *Row, width int) []string {
 		output := style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width)
 		return t.fold(row, output, outputLines)
 	case result.Status == tool.Failed:
-		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(errorLine(result.Text)), width-2))}
+		cause, _, _ := strings.Cut(cmp.Or(result.Cause, result.Text), "\n")
+		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(cause), width-2))}
 	}
 	return nil
-}
-
-// errorLine finds the exception in a result: it stands before the traceback, or else first.
-func errorLine(text string) string {
-	before, _, traced := strings.Cut(text, "\n  line ")
-	if traced {
-		return before[strings.LastIndexByte(before, '\n')+1:]
-	}
-	first, _, _ := strings.Cut(text, "\n")
-	return first
 }
 
 func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
@@ -183,10 +174,11 @@ func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 		title, note = theme.Warn.Render("Receipt: "+undone), "/redo brings it back"
 	}
 	var body, warnings []string
-	for line := range strings.SplitSeq(row.Text, "\n") {
+	lines := strings.Split(row.Text, "\n")
+	for i, line := range lines {
 		mark, text, _ := strings.Cut(line, " ")
 		switch {
-		case mark == "!": // never folded away, and never undone
+		case i >= len(lines)-row.outsideLines: // never folded away, and never undone
 			warnings = append(warnings, style.Wrap(theme.Warn.Render("! "), text, theme.Warn, inner)...)
 		case undone != "":
 			body = append(body, style.Wrap(theme.Muted.Render(mark+" "), text, theme.Undone, inner)...)

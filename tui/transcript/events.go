@@ -150,10 +150,11 @@ func (t *Transcript) end(ended agent.Ended) {
 	t.drop(t.round.calls) // calls that were still being written never ran
 	t.closeRound()
 	if len(ended.Receipt) > 0 {
-		t.add(&Row{Kind: Receipt, Text: strings.Join(oneLineEach(ended.Receipt), "\n"), Note: ended.Coverage})
+		text := strings.Join(oneLineEach(ended.Receipt), "\n")
+		t.add(&Row{Kind: Receipt, Text: text, Note: ended.Coverage, outsideLines: ended.OutsideLines})
 	}
-	if strings.HasPrefix(ended.Error, "stopped") {
-		t.Say(Notice, "S"+ended.Error[1:]+".")
+	if ended.Stopped && ended.Error != "" {
+		t.Say(Notice, strings.ToUpper(ended.Error[:1])+ended.Error[1:]+".")
 	} else if ended.Error != "" {
 		t.Say(Failure, ended.Error)
 	}

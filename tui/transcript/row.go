@@ -52,6 +52,8 @@ type Row struct {
 	// growing collects the text or arguments that stream in. answer is the whole answer, shared by all its blocks.
 	growing strings.Builder
 	answer  *strings.Builder
+	// outsideLines counts the lines at the end of a receipt that undo does not cover.
+	outsideLines int
 	// continues is set for a block that goes on from the one above it, with no gap.
 	continues bool
 	cache     rowCache

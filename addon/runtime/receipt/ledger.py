@@ -32,7 +32,7 @@ class Scope(enum.IntEnum):
     """How far to look beyond the datablocks that are known to be concerned."""
 
     KNOWN = 0
-    # Removing a datablock changes its users, and Blender reports only those that the view layer evaluates.
+    # Blender reports only what the view layer evaluates. A removal, or the kit, may have changed the rest.
     UNEVALUATED = 1
     EVERYTHING = 2
 
@@ -157,7 +157,7 @@ class Ledger:
             possible |= _likeliest(doubtful)
 
         scope = hints.scope if hints else Scope.KNOWN
-        only_reported = hints is not None and hints.unseen_code
+        only_reported = hints is not None and hints.unseen_code and scope == Scope.KNOWN
         if scope == Scope.EVERYTHING or (len(blocks) <= _SMALL_FILE and not only_reported):
             possible.update(blocks)
         elif scope == Scope.UNEVALUATED:

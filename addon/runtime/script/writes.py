@@ -94,14 +94,13 @@ class Writes:
 
     def unknown(self, label: str, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
         """Code whose writes the hooks do not see. Unless anywhere, it keeps to its arguments and what is reported."""
-        self._prepare_for_unseen(anywhere, given)
-        if len(self.unseen) < _MAX_LISTED:
-            self.unseen[label] = None
+        self._prepare_for_unseen(label, anywhere, given)
+        self.hints.scope = max(self.hints.scope, Scope.UNEVALUATED)
 
     def operator(self, name: str, anywhere: bool, run: Callable[[], Any]) -> Any:
         label = f"bpy.ops.{name}"
         ran_before = label in self.unseen
-        self.unknown(label, anywhere)
+        self._prepare_for_unseen(label, anywhere)
         result = run()
         if not ran_before and (name in _CHECKED_OPERATORS or "CANCELLED" in result):
             self.unseen.pop(label, None)
@@ -167,11 +166,13 @@ class Writes:
         all_named = blocks and not any(isinstance(block, bpy.types.Library) for block in blocks)
         self._keep_pixels(blocks if all_named else bpy.data.images)
 
-    def _prepare_for_unseen(self, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
+    def _prepare_for_unseen(self, label: str, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
         named = [bpy.data.objects.get(name) for name in islice(_names_in(given), _MAX_NAMED_OBJECTS)]
         blocks = [*_blocks_in(given), *filter(None, named)]
         self._begin([member for block in blocks for member in (block, *related(block))])
         self._snapshots_are_older_than_writes = self.hints.unseen_code = True
+        if len(self.unseen) < _MAX_LISTED:
+            self.unseen[label] = None
         if anywhere:
             self.hints.scope = Scope.EVERYTHING
             self.interface.let_go()
