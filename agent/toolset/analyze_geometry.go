@@ -1,0 +1,15 @@
+package toolset
+
+var geometryArea = area{
+	name:     "geometry",
+	function: "analysis.geometry.check",
+	checks:   []check{{"objects", "contacts and meshes of %d objects"}},
+	kinds: []findingKind{
+		{"floating", warning, "float free", "move them into contact, as with kit.rest(obj, on)"},
+		{"sunk", warning, "sink into each other", "move them apart, unless that is meant"},
+		{"non-manifold", warning, "have holes or non-manifold edges", "bmesh.ops.remove_doubles, then holes_fill"},
+		{"flipped", warning, "have flipped normals", "bmesh.ops.recalc_face_normals"},
+		{"scaled", minor, "have unapplied scale", "bpy.ops.object.transform_apply(location=False, rotation=False)"},
+		{"unchecked", 0, "too dense to check", ""},
+	},
+}
