@@ -25,15 +25,35 @@ type Entry struct {
 	Name    string   `json:"name"`
 	What    []string `json:"what,omitempty"`
 	Details []Detail `json:"details,omitempty"`
+	// Origin is "linked" or "override" for data from a library.
+	Origin string `json:"origin,omitempty"`
+	// Units holds, by data path, how Blender's interface shows the values of a detail.
+	Units map[string]Unit `json:"units,omitempty"`
+	// Settings holds, by data path, the type and the settings of each new modifier and constraint.
+	Settings map[string]string `json:"settings,omitempty"`
+	// Faults are what the call left behind that is probably not meant.
+	Faults []Fault `json:"faults,omitempty"`
 	// The rest is measured on the evaluated object, for new and moved ones.
 	Kind     string       `json:"kind,omitempty"`
 	Bounds   [][3]float64 `json:"bounds,omitempty"`
 	Vertices int          `json:"vertices,omitempty"`
 	Faces    int          `json:"faces,omitempty"`
-	// Floats says that a new object touches nothing.
+	// Floats says that a new object reaches neither the ground nor the rest of the scene.
 	Floats bool `json:"floats,omitempty"`
 	// Credit is the source, author and licence of an imported asset.
 	Credit string `json:"credit,omitempty"`
+}
+
+// Unit turns a stored value into the one that people see, such as radians into degrees.
+type Unit struct {
+	Factor float64 `json:"factor"`
+	Symbol string  `json:"symbol"`
+}
+
+// Fault is a likely mistake, such as a boolean that changes nothing.
+type Fault struct {
+	Kind   string `json:"kind"`
+	Detail string `json:"detail"`
 }
 
 // Detail is one changed value.

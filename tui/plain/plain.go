@@ -26,7 +26,7 @@ func Line(text string) string { return strings.Join(strings.Fields(Text(text)), 
 
 var (
 	hyperlink = regexp.MustCompile("\x1b]8;[^\a\x1b]*(\a|\x1b\\\\)")
-	colours   = regexp.MustCompile("^\\[[0-9;]*m")
+	colours   = regexp.MustCompile(`^\[[0-9;]*m`)
 )
 
 // Styled is Text for the output of a renderer: colours stay, and hyperlinks and all other sequences go.

@@ -14,6 +14,7 @@ _UNTRACKED = {"all_ids", "brushes", "screens", "window_managers", "workspaces"}
 _HAS_UID = "session_uid" in bpy.types.ID.bl_rna.properties
 # Before 4.1 the number exists but Python has no name for it. Those releases share one ID layout.
 _UID_OFFSET = 132
+_MAX_LOOKED_UP = 8  # each look-up by position walks the list
 
 
 def _read_uid(block: Any) -> int:
@@ -58,6 +59,17 @@ def by_uid() -> dict[int, Any]:
     found: dict[int, Any] = {}
     for _, collection in collections():
         found.update(zip(uids(collection), collection.values(), strict=True))
+    return found
+
+
+def with_uids(kinds: dict[int, str]) -> dict[int, Any]:
+    """The datablocks with these uids, given the type of each. Cheaper than by_uid in a large file."""
+    found, wanted = {}, set(kinds.values())
+    for kind, collection in collections():
+        if kind in wanted:
+            rows = {key: row for row, key in enumerate(uids(collection)) if key in kinds}
+            blocks = collection.values() if len(rows) > _MAX_LOOKED_UP else collection
+            found.update({key: blocks[row] for key, row in rows.items()})
     return found
 
 

@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import io
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -24,6 +26,8 @@ from .permit import is_within
 _TEMPORARY_EVENTS = ("tempfile.mkstemp", "tempfile.mkdtemp")
 # None of these is an effect, and looking at a frame raises some.
 _FREQUENT_EVENTS = ("sys.", "object.", "builtins.")
+_COMPLAINT = re.compile("warning|error", re.IGNORECASE)
+_TIME_STAMP = re.compile(r"^[\d:]+ \| ")
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
 
 
@@ -220,12 +224,26 @@ class Guard:
         outer = self._operator_folder
         self._operator_folder = os.path.dirname(written[0]) if exports else outer or ""
         try:
-            result = operator(*arguments, **options)
+            with _without_progress_log() if "export" in name or "import" in name else contextlib.nullcontext():
+                result = operator(*arguments, **options)
         finally:
             self._operator_folder = outer
         if "CANCELLED" in result:
             self.cancelled.append(name)
         return result
+
+
+@contextlib.contextmanager
+def _without_progress_log() -> Iterator[None]:
+    """Importers and exporters print every step. Only their warnings are worth the model's reading."""
+    log = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(log), contextlib.redirect_stderr(log):
+            yield
+    finally:
+        lines = (_TIME_STAMP.sub("", line).strip() for line in log.getvalue().splitlines())
+        for line in dict.fromkeys(filter(_COMPLAINT.search, lines)):
+            print(line)
 
 
 class _Operators:

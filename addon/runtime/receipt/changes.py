@@ -18,6 +18,7 @@ MAX_DETAILS = 12
 _MAX_VALUE = 80
 # The path of a detail that names writes for which no difference was found.
 TOUCHED = "touched"
+_COLLECTION_SWITCH = re.compile(r'view_layers.*\.children\["(.*?)"\]\.(\w+)')
 _TOPICS = [
     (re.compile(pattern), topic)
     for pattern, topic in (
@@ -27,7 +28,7 @@ _TOPICS = [
         (r"(node_tree\.)?animation_data", "animation"),
         (r"node_tree|nodes|links|interface|inputs|outputs", "nodes"),
         (r"parent|matrix_parent_inverse", "parent"),
-        (r"hid(e_|den)", "visibility"),
+        (r"hid(e_|den)|exclude$", "visibility"),
         (r"splines|points|elements", "geometry"),
         (r"frame_", "frames"),
     )
@@ -58,10 +59,13 @@ class Receipt:
     def attribute(self, before: dict[int, "Record"], records: dict[int, "Record"]) -> None:
         """Tell each change where a person looks for it, and name the datablocks that it refers to."""
         self._move_membership(before, records)
+        self._move_collection_switches(records)
         self._credit_keyframes(records)
         for key, change in list(self.changes.items()):
             details = change.details
             self.selection |= details.pop("selection", None) is not None
+            if any(path.startswith("parent") for path in details):
+                details.pop("matrix_parent_inverse", None)  # it only keeps the child in place
             for path, (old, new) in list(details.items()):
                 if "layer_collection" in path and None in (old, new):
                     del details[path]
@@ -91,6 +95,17 @@ class Receipt:
                     (joined if member in new else left)[member].append(change.name)
         for member in (left.keys() | joined.keys()) & records.keys():
             self.add_detail(member, records[member], "collections", (tuple(left[member]), tuple(joined[member])))
+
+    def _move_collection_switches(self, records: dict[int, "Record"]) -> None:
+        """Blender keeps a collection's eye and checkbox in the scene's view layers."""
+        for change in [change for change in self.changes.values() if change.kind == "Scene"]:
+            for path in list(change.details):
+                if switch := _COLLECTION_SWITCH.fullmatch(path):
+                    wanted = "Collection", switch[1]
+                    key = next((key for key, record in records.items() if (record.kind, record.name) == wanted), None)
+                    if key is not None:
+                        name = "hidden" if switch[2] == "hide_viewport" else switch[2]
+                        self.add_detail(key, records[key], name, change.details.pop(path))
 
     def _credit_keyframes(self, records: dict[int, "Record"]) -> None:
         actions = {key: change for key, change in self.changes.items() if change.kind == "Action"}

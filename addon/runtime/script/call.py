@@ -143,7 +143,7 @@ class Call:
         self._outcome["receipt"] = receipt.wire(notes)
         if self.turn:
             self.turn.receipt.extend(receipt)
-            self.turn.notes.update(notes)
+            self.turn.add_notes(notes)
 
     def _settle_writes(self) -> Receipt:
         """Keep what the call wrote, or roll it back. Return what is now different."""

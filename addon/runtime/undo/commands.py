@@ -73,7 +73,7 @@ def _unpushed(editor: Editor) -> list[str]:
 def _move(editor: Editor, index: int, turns: list[Turn], others: list[str]) -> Message:
     editor.turns.end_all("undo")
     start = editor.steps.read()
-    if index < start.active:
+    if index < start.active and editor.undone_from not in start.steps[start.active + 1 :]:  # not a second undo
         editor.undone_from = start.top
     editor.steps.move_to(index)
     editor.adopt_active_step()

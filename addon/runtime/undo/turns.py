@@ -35,6 +35,16 @@ class Turn:
     asking: object = None
     answer: Message | None = None
 
+    def add_notes(self, notes: dict[int, Message]) -> None:
+        """Faults are about one call. Units and settings add up, and the rest is replaced by the latest."""
+        for key, note in notes.items():
+            kept = self.notes.setdefault(key, {})
+            merged = {name: kept.get(name, {}) | note[name] for name in ("units", "settings") if name in note}
+            kept.update(note | merged)
+            kept.pop("faults", None)
+            if "bounds" in note and "floats" not in note:
+                kept.pop("floats", None)
+
     def owns(self, step: Step) -> bool:
         return step.name == self.label or step in self.strays
 

@@ -1,0 +1,259 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"burin/agent/words"
+	"burin/blenderlink"
+)
+
+const (
+	// Up to this many lines are given to the entries of one type; the rest share the last.
+	maxSeparate = 16
+	// From this many on, entries that differ only by a number in their names share a line.
+	minRepeated     = 4
+	maxNamedInGroup = 4
+	maxDetails      = 6
+)
+
+var numberInName = regexp.MustCompile(`[\d._ -]*\d+`)
+
+// describeEntries relies on the add-on's order, which keeps each type together.
+func describeEntries(mark string, entries []blenderlink.Entry, withMeasurements bool) (lines []string) {
+	for len(entries) > 0 {
+		size := slices.IndexFunc(entries, func(e blenderlink.Entry) bool { return e.Type != entries[0].Type })
+		if size < 0 {
+			size = len(entries)
+		}
+		for _, group := range groupEntries(entries[:size], withMeasurements) {
+			if len(group) == 1 {
+				lines = append(lines, mark+" "+describeEntry(group[0], withMeasurements))
+			} else {
+				lines = append(lines, mark+" "+describeGroup(group, withMeasurements))
+				lines = append(lines, groupCredits(mark, group)...)
+			}
+		}
+		entries = entries[size:]
+	}
+	return lines
+}
+
+// groupEntries decides which entries of one type share a line. Repeated parts do, and come after the single ones,
+// so that twelve bolts do not push out the plinth.
+func groupEntries(entries []blenderlink.Entry, withMeasurements bool) [][]blenderlink.Entry {
+	hasFacts := func(e blenderlink.Entry) bool {
+		return len(e.What) > 0 || e.Credit != "" || (withMeasurements && e.Bounds != nil)
+	}
+	if !slices.ContainsFunc(entries, hasFacts) {
+		return [][]blenderlink.Entry{entries}
+	}
+	familyOf := func(e blenderlink.Entry) string { return numberInName.ReplaceAllString(e.Name, "") }
+	families := map[string][]blenderlink.Entry{}
+	for _, entry := range entries {
+		families[familyOf(entry)] = append(families[familyOf(entry)], entry)
+	}
+	var single, repeated [][]blenderlink.Entry
+	for _, family := range slices.Sorted(maps.Keys(families)) {
+		if members := families[family]; len(members) >= minRepeated {
+			repeated = append(repeated, members)
+		} else {
+			single = slices.AppendSeq(single, slices.Chunk(members, 1))
+		}
+	}
+	groups := append(single, repeated...)
+	if len(groups) <= maxSeparate {
+		return groups
+	}
+	slices.SortStableFunc(groups, func(a, b []blenderlink.Entry) int { return cmp.Compare(span(b), span(a)) })
+	return append(groups[:maxSeparate-1:maxSeparate-1], slices.Concat(groups[maxSeparate-1:]...))
+}
+
+// span is the sum of the sides of the box around a group, or 0 if that is unknown.
+func span(group []blenderlink.Entry) float64 {
+	box := extent(group)
+	if box == nil {
+		return 0
+	}
+	return box[1][0] - box[0][0] + box[1][1] - box[0][1] + box[1][2] - box[0][2]
+}
+
+// extent returns the lowest and the highest corner of the box around the entries, or nil if none has bounds.
+func extent(group []blenderlink.Entry) (box [][3]float64) {
+	for _, entry := range group {
+		if entry.Bounds == nil {
+			continue
+		}
+		if box == nil {
+			box = slices.Clone(entry.Bounds)
+		}
+		for axis := range 3 {
+			box[0][axis] = min(box[0][axis], entry.Bounds[0][axis])
+			box[1][axis] = max(box[1][axis], entry.Bounds[1][axis])
+		}
+	}
+	return box
+}
+
+func describeGroup(group []blenderlink.Entry, withMeasurements bool) string {
+	var names, what []string
+	for i, entry := range group {
+		if i < maxNamedInGroup || len(group) <= maxNamedInGroup*3 {
+			names = append(names, entry.Name)
+		}
+		for _, topic := range slices.Concat(entry.What, strings.Fields(entry.Origin)) {
+			if len(what) < maxDetails && !slices.Contains(what, topic) {
+				what = append(what, topic)
+			}
+		}
+	}
+	text := words.Count(len(group), noun(group[0].Type)) + ": " + strings.Join(names, ", ")
+	if len(names) < len(group) {
+		text += " …"
+	}
+	if len(what) > 0 {
+		text += " (" + strings.Join(what, ", ") + ")"
+	}
+	if box := extent(group); withMeasurements && box != nil {
+		text += "; together " + describeBounds(box)
+	}
+	return text
+}
+
+func groupCredits(mark string, group []blenderlink.Entry) (lines []string) {
+	for _, entry := range group {
+		credit := mark + " credit: " + entry.Credit
+		if entry.Credit != "" && !slices.Contains(lines, credit) {
+			lines = append(lines, credit)
+		}
+	}
+	return lines
+}
+
+func describeEntry(entry blenderlink.Entry, withMeasurements bool) string {
+	var facts []string
+	told := map[string]bool{}
+	for _, detail := range entry.Details[:min(len(entry.Details), maxDetails)] {
+		facts = append(facts, describeDetail(entry, detail))
+		told[detail.What] = true
+	}
+	for _, topic := range entry.What {
+		if !told[topic] {
+			facts = append(facts, topic)
+		}
+	}
+	if len(entry.Details) > maxDetails {
+		facts = append(facts, "…")
+	}
+	if withMeasurements && entry.Faces > 0 {
+		facts = append(facts, words.Count(entry.Faces, "face"))
+	}
+	if withMeasurements && entry.Bounds != nil {
+		facts = append(facts, describeBounds(entry.Bounds))
+	}
+	if withMeasurements && len(entry.What) == 0 { // a new object's modifiers and constraints
+		for _, path := range slices.Sorted(maps.Keys(entry.Settings)) {
+			facts = append(facts, entry.Settings[path])
+		}
+	}
+	if entry.Credit != "" {
+		facts = append(facts, entry.Credit)
+	}
+	title := noun(entry.Type) + " " + entry.Name
+	if entry.Origin != "" {
+		title += " (" + entry.Origin + ")"
+	}
+	return strings.TrimSuffix(title+": "+strings.Join(facts, "; "), ": ")
+}
+
+var pathShortener = strings.NewReplacer(
+	"node_tree.", "",
+	".default_value", "",
+	"custom properties.cycles", "cycles",
+	"custom properties.", "property ",
+	"rotation_euler", "rotation",
+	`["`, "[",
+	`"]`, "]",
+)
+
+func describeDetail(entry blenderlink.Entry, d blenderlink.Detail) string {
+	unit := entry.Units[d.Path]
+	path, from, to := pathShortener.Replace(d.Path), inUnit(d.From, unit), inUnit(d.To, unit)
+	// The add-on sends a large value, such as a mesh's geometry, as an object that only sums it up.
+	_, fromDigest := d.From.(map[string]any)
+	_, toDigest := d.To.(map[string]any)
+	switch {
+	case d.Path == "keyframes":
+		return "keyframes"
+	case d.Path == "touched":
+		return "touched (" + fmt.Sprint(d.To) + "), with no difference that Burin can describe"
+	case d.Path == "collections":
+		return "collections " + from + " → " + to
+	case d.From == nil && entry.Settings[d.Path] != "":
+		return path + " added: " + entry.Settings[d.Path]
+	case d.From == nil && (d.To == "present" || toDigest || d.To == true):
+		return path + " added"
+	case d.To == nil && (d.From == "present" || fromDigest || d.From == true):
+		return path + " removed"
+	case from == to || d.Path == "pixels" || isMatrix(d.To):
+		return path + " edited"
+	}
+	return path + " " + from + " → " + to
+}
+
+// inUnit writes a number, or a list of them, as Blender's interface shows it.
+func inUnit(value any, unit blenderlink.Unit) string {
+	if unit.Factor == 0 || value == nil {
+		return words.Value(value)
+	}
+	return words.Value(scaled(value, unit.Factor)) + unit.Symbol
+}
+
+func scaled(value any, factor float64) any {
+	switch value := value.(type) {
+	case float64:
+		const digits = 100 // the add-on has rounded the value, and the factor enlarges that error
+		return math.Round(value*factor*digits) / digits
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = scaled(item, factor)
+		}
+		return items
+	}
+	return value
+}
+
+func isMatrix(value any) bool {
+	rows, _ := value.([]any)
+	if len(rows) == 0 {
+		return false
+	}
+	_, nested := rows[0].([]any)
+	return nested
+}
+
+func describeBounds(b [][3]float64) string {
+	if b[0] == b[1] {
+		return fmt.Sprintf("at (%g, %g, %g)", b[0][0], b[0][1], b[0][2])
+	}
+	return fmt.Sprintf("x %g..%g, y %g..%g, z %g..%g", b[0][0], b[1][0], b[0][1], b[1][1], b[0][2], b[1][2])
+}
+
+// noun turns a type such as NodeTree into "node tree".
+func noun(kind string) string {
+	var words strings.Builder
+	for i, r := range kind {
+		if i > 0 && unicode.IsUpper(r) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+	}
+	return words.String()
+}
