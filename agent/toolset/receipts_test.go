@@ -74,7 +74,7 @@ func TestReceiptsSayWhatMatters(t *testing.T) {
 		},
 		{
 			code: "bpy.ops.export_scene.gltf(filepath=" + fmt.Sprintf("%q)", filepath.Join(t.TempDir(), "cube.glb")),
-			want: []string{"cube.glb"}, not: []string{"INFO", "deleted"},
+			want: []string{"cube.glb"}, not: []string{"INFO", "Draco", "deleted"},
 		},
 	}
 	each(t, func(t *testing.T, b *bench) {
@@ -84,7 +84,7 @@ func TestReceiptsSayWhatMatters(t *testing.T) {
 			b.User(
 				t,
 				"Prepare",
-				"import numpy; numpy.bool = bool\n"+c.prepare,
+				"import numpy; vars(numpy).setdefault('bool', bool)\n"+c.prepare,
 			) // the exporter of 3.4 needs the old name
 			text := b.python(c.code).Text
 			Contains(t, text, c.want...)

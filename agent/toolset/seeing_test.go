@@ -126,9 +126,9 @@ func TestALongRenderShowsProgressAndStops(t *testing.T) {
 
 func TestAnEditMentionsPartsThatTouchNothing(t *testing.T) {
 	b := newBench(t, Headless(t))
-	Contains(t, b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 2.5))").Text, "touches nothing")
+	Contains(t, b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 2.5))").Text, "floating")
 	text := b.python("bpy.ops.mesh.primitive_cube_add(location=(0, 0, 4.5))").Text
-	if strings.Contains(text, "touches nothing") {
+	if strings.Contains(text, "floating") {
 		t.Fatal(text)
 	}
 }

@@ -26,7 +26,8 @@ from .permit import is_within
 _TEMPORARY_EVENTS = ("tempfile.mkstemp", "tempfile.mkdtemp")
 # None of these is an effect, and looking at a frame raises some.
 _FREQUENT_EVENTS = ("sys.", "object.", "builtins.")
-_COMPLAINT = re.compile("warning|error", re.IGNORECASE)
+# The glTF add-on reports each optional library that it lacks, whether or not it needs it.
+_COMPLAINT = re.compile("(warning|error)(?!.*library could not be found)", re.IGNORECASE)
 _TIME_STAMP = re.compile(r"^[\d:]+ \| ")
 _UNDO_OPERATORS = {"ed.undo", "ed.redo", "ed.undo_history", "ed.undo_redo", "screen.redo_last"}
 
