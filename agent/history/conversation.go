@@ -38,7 +38,9 @@ type Begin struct {
 type Entry struct {
 	chat.Message
 	// Typed is the user's own words, where Text adds context for the model.
-	Typed string      `json:"typed,omitempty"`
+	Typed string `json:"typed,omitempty"`
+	// Notes is what a prompt's block says besides the scene. Burin 0.2.0 did not store it.
+	Notes *string     `json:"notes,omitempty"`
 	Usage *chat.Usage `json:"usage,omitempty"`
 	Call  *CallFacts  `json:"call,omitempty"`
 }
