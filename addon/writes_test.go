@@ -139,6 +139,8 @@ func TestWhatCannotBeDescribedIsStillNamed(t *testing.T) {
 		Equal(t, fmt.Sprint(receipt.Changed[0].Details, receipt.Steps), "[{touched touched <nil> clear}] 1")
 		receipt = play(t, b, "bpy.ops.object.location_clear()")
 		Equal(t, fmt.Sprint(receipt.Unexplained, receipt.Steps), "[bpy.ops.object.location_clear] 1")
+		receipt = play(t, b, "kit.node('Material', 'ShaderNodeValue'); exec(compile('pass', 'other', 'exec'))")
+		Equal(t, fmt.Sprint(receipt.Incomplete, receipt.Unexplained), "false []")
 		begin(t, b.Link, "test").expect("C.space_data.shading.show_xray = True; 1/0", blenderlink.Failed)
 		b.Expect(t, "C.space_data.shading.show_xray", "False")
 		receipt = play(t, b, "C.space_data.shading.show_xray = True")

@@ -164,8 +164,9 @@ class Ledger:
             possible.update(blocks.keys() - {uid(block.original) for block in depsgraph.ids})
         if scope != Scope.EVERYTHING:
             possible = {key for key in possible if not self._is_large_mesh(key)}
-        affordable = self._affordable(possible - known, _SPARE_SECONDS[scope])
-        self.skipped_some = scope == Scope.EVERYTHING and len(affordable) < len(possible - known)
+        possible = (possible & self.records.keys()) - known
+        affordable = self._affordable(possible, _SPARE_SECONDS[scope])
+        self.skipped_some = scope == Scope.EVERYTHING and len(affordable) < len(possible)
         known |= affordable
         self._reread(known, blocks, receipt)
         explicit = hints.blocks if hints else set()
@@ -195,7 +196,7 @@ class Ledger:
     def _affordable(self, keys: set[int], seconds: float) -> set[int]:
         """As many as can be read in this time, the cheapest first."""
         chosen = set()
-        for key in sorted(keys & self.records.keys(), key=lambda key: self.records[key].seconds):
+        for key in sorted(keys, key=lambda key: self.records[key].seconds):
             seconds -= self.records[key].seconds
             if seconds < 0:
                 break
