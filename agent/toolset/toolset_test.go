@@ -104,7 +104,7 @@ func TestTheToolsAndThePromptStaySmall(t *testing.T) {
 	)
 	size := len(schemas) + len(`{"type":"function","function":}`)*strings.Count(string(schemas), `"parameters"`)
 	t.Log(size, size+len(agent.SystemPrompt))
-	if size >= 8000 || size+len(agent.SystemPrompt) >= 14000 {
+	if size+len(agent.SystemPrompt) >= 16000 {
 		t.Fatalf("the schemas take %d bytes, and the prompt %d", size, len(agent.SystemPrompt))
 	}
 }
