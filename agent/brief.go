@@ -21,7 +21,16 @@ import (
 // MaxPrompt is the size limit of a prompt, in bytes.
 const MaxPrompt = 1 << 20
 
-const briefEnd = "\n</blender>\n\n"
+const (
+	briefStart = "<blender>\n"
+	briefEnd   = "\n</blender>\n\n"
+)
+
+// withBlock puts the block in front of a prompt. A name in the scene cannot end the block early.
+func withBlock(prompt, notes, scene string) string {
+	block := strings.TrimSpace(notes + "\n" + scene)
+	return briefStart + strings.ReplaceAll(block, "</blender>", `<\/blender>`) + briefEnd + prompt
+}
 
 func checkPrompt(prompt Prompt) error {
 	if len(prompt.Images) > picture.MaxReferences {
@@ -53,10 +62,9 @@ func (t *turnLoop) addPrompt(prompt Prompt) error {
 	if changes := tool.Describe(meanwhile); changes != nil && len(t.window.messages) > 0 {
 		notes = append(append(notes, "Since your last turn the user changed:"), changes...)
 	}
-	text := "<blender>\n" + t.Runner.WithoutSecrets(
-		strings.Join(append(notes, scene.Text), "\n"),
-	) + briefEnd + prompt.Text
-	t.add(&history.Entry{Message: chat.Message{Role: chat.User, Text: text, Images: prompt.Images}, Typed: prompt.Text})
+	noted := t.Runner.WithoutSecrets(strings.Join(notes, "\n"))
+	message := chat.Message{Role: chat.User, Text: withBlock(prompt.Text, noted, scene.Text), Images: prompt.Images}
+	t.add(&history.Entry{Message: message, Typed: prompt.Text, Notes: &noted})
 	return nil
 }
 

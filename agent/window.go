@@ -49,12 +49,12 @@ func newWindow(c *history.Conversation) window {
 			if summarised || abandoned || turn.Model == "" || entry.Role == chat.Tool {
 				continue
 			}
-			w.add(shorten(&entry.Message, trimmed), mark)
+			w.add(shorten(entry, trimmed), mark)
 			// Walking from the calls gives each exactly one result, whatever the file lacks.
 			for _, call := range turn.CallsOf(position) {
 				result := &chat.Message{Role: chat.Tool, CallID: call.ID, Text: interrupted}
 				if call.Result != nil {
-					result = shorten(&call.Result.Message, trimmed)
+					result = shorten(call.Result, trimmed)
 				}
 				w.add(result, mark)
 			}
@@ -63,21 +63,35 @@ func newWindow(c *history.Conversation) window {
 	return w
 }
 
-func shorten(message *chat.Message, trim bool) *chat.Message {
+func shorten(entry *history.Entry, trim bool) *chat.Message {
+	message := &entry.Message
 	if !trim || message.Role == chat.Assistant {
 		return message
 	}
 	short := *message
 	if short.Role == chat.Tool && len(short.Text) > trimmedResult {
 		short.Text = strings.ToValidUTF8(short.Text[:trimmedResult], "") + "\n[the rest was dropped]"
-	} else if brief, prompt, found := strings.Cut(short.Text, briefEnd); found && short.Role == chat.User {
-		notes, _, _ := strings.Cut(brief, "\nBlender ") // without the old scene summary
-		short.Text = notes + briefEnd + prompt
+	} else if short.Role == chat.User {
+		short.Text = withoutScene(entry)
 	}
 	if short.Images != nil {
 		short.Images, short.Text = nil, short.Text+"\n[a picture was dropped]"
 	}
 	return &short
+}
+
+// withoutScene returns a prompt without its summary of the scene, which later ones have outdated.
+func withoutScene(entry *history.Entry) string {
+	if entry.Notes != nil {
+		return withBlock(entry.Typed, *entry.Notes, "")
+	}
+	// Burin 0.2.0 stored only the words, and its summary starts with Blender's version.
+	block, prompt, found := strings.Cut(entry.Text, briefEnd)
+	if !found || entry.Text == entry.Typed {
+		return entry.Text
+	}
+	notes, _, _ := strings.Cut(block, "\nBlender ")
+	return notes + briefEnd + prompt
 }
 
 func (w *window) add(message *chat.Message, mark history.Mark) {

@@ -33,7 +33,7 @@ func All(s Setup) tool.Registry {
 	tools := tool.Registry{
 		s.executeCode(),
 		sceneInfo(),
-		kitTool("get_object_info", "inspection.objects.describe", tool.Reads),
+		objectInfo(),
 		rnaInfo(),
 		s.screenshot(),
 		s.render(),

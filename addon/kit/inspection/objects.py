@@ -1,168 +1,181 @@
-"""The facts behind get_object_info."""
+"""All about one object, and the part of that which an edit of the selection needs."""
 
-import math
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import bmesh
 import bpy
+from mathutils import Matrix
 
-from ...runtime.common.datablocks import fcurves
-from ..base.find import an_object, listing
+from ..base.find import listing
 from ..base.measure import bounds, brief
-from ..trees.nodes import sockets
+from .animation import animation_of
+from .editing import selected_elements
+from .extents import Measurer
+from .parts import loose_parts
+from .shading import ANY_SIZE, material_slots, own_tree, tree_lines
+from .stacks import constraints, modifiers
+from .values import all_settings, custom_properties, degrees, is_missing, provenance, settings, text_of
 
-_MAX_PARTS = 12
-_NOT_SETTINGS = ("name", "rna_type", "show_", "is_", "active", "use_pin", "use_fake", "tag", "use_extra", "texspace")
+__all__ = ["data_settings", "edit_facts", "is_missing", "object_lines", "settings"]
+
+_MOST_NAMES = 100
+# The prompt's block is made for every prompt, so it leaves larger trees to get_object_info.
+_BLOCK_NODES = 16
+# Printing a tree makes Blender rebuild its dependency graph, at about 0.07 ms for each object.
+_BLOCK_OBJECTS_WITH_NODES = 150
+# A modifier's group is often a library asset with hundreds of nodes, which would bury the object.
+_INLINE_GROUP_NODES = 40
+_MAIN_DATA_SETTINGS = {
+    "Light": "type energy color",
+    "Camera": "type lens clip_start clip_end",
+    "Curve": "body dimensions bevel_depth extrude",
+}
+_RARELY_USED = ("use_nodes", "angle_x", "angle_y", "font_bold", "font_italic", "font_bold_italic", "layers")
+_RAY_KINDS = ("camera", "diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 
 
-def describe(object_name: str) -> str:
-    obj = an_object(object_name)
-    parts = (_placement, _geometry, _stacks, _materials, _animation, _bones, _selection, _properties)
-    return "\n".join(line for part in parts for line in part(obj))
+def object_lines(obj: Any) -> Iterator[str]:
+    yield from _placement(obj)
+    yield from _data(obj, ANY_SIZE)
+    yield from selected_elements(obj)
+    yield from modifiers(obj, _INLINE_GROUP_NODES)
+    yield from constraints(obj)
+    yield from _physics(obj)
+    yield from custom_properties(obj)
+    yield from _animation(obj)
+    yield from material_slots(obj, ANY_SIZE, set())
+    yield from _bones(obj)
+    if obj.type == "MESH":
+        yield from loose_parts(obj)
 
 
-def settings(struct: Any, skip: Iterable[str] = ()) -> str:
-    """The values that differ from their defaults."""
-    found = []
-    for prop in struct.bl_rna.properties:
-        name = prop.identifier
-        hidden = prop.is_readonly or prop.is_hidden or getattr(prop, "is_deprecated", False)
-        if hidden or prop.type == "COLLECTION" or name in skip or name.startswith(_NOT_SETTINGS):
-            continue
-        default = prop.default_array if getattr(prop, "is_array", False) else getattr(prop, "default", None)
-        value = getattr(struct, name)
-        if not getattr(prop, "is_enum_flag", False) and brief(value) != brief(default):
-            found.append(f"{name}={brief(value)}")
-    return listing(found, _MAX_PARTS)
+def edit_facts(obj: Any, seen_materials: set[Any]) -> Iterator[str]:
+    """The most important first, since the client cuts the end to fit its budget."""
+    most_nodes = _BLOCK_NODES if len(bpy.data.objects) <= _BLOCK_OBJECTS_WITH_NODES else 0
+    yield from selected_elements(obj, in_a_hurry=True)
+    if obj.parent:
+        yield "local " + _transform(obj)
+    yield from _data(obj, most_nodes, most_names=12)
+    yield from modifiers(obj, 0)
+    yield from constraints(obj)
+    yield from _physics(obj)
+    yield from custom_properties(obj)
+    yield from material_slots(obj, most_nodes, seen_materials)
+    yield from _animation(obj)
+    if obj.pose:
+        yield f"{len(obj.pose.bones)} bones: {listing(obj.pose.bones.keys(), 30)}"
+
+
+def data_settings(data: Any) -> str:
+    """The settings of a light, a camera, a curve or any other datablock."""
+    main = next(
+        (names for kind, names in _MAIN_DATA_SETTINGS.items() if isinstance(data, getattr(bpy.types, kind))), ""
+    )
+    text = all_settings(data, main, _RARELY_USED + ("angle",) * isinstance(data, bpy.types.Camera))
+    if isinstance(data, bpy.types.Camera) and data.dof.use_dof:
+        text += f"; dof: {all_settings(data.dof, 'focus_distance aperture_fstop')}"
+    return text
+
+
+def _transform(obj: Any) -> str:
+    if obj.rotation_mode in ("QUATERNION", "AXIS_ANGLE"):
+        name = f"rotation_{obj.rotation_mode.lower()}"
+        rotation = f"{name} {brief(getattr(obj, name))}, that is {degrees(obj.matrix_basis.to_euler())}"
+    else:
+        rotation = f"rotation {degrees(obj.rotation_euler)}" + f" ({obj.rotation_mode})" * (obj.rotation_mode != "XYZ")
+    return f"location {brief(obj.location)}, {rotation}, scale {brief(obj.scale, 5)}"
 
 
 def _placement(obj: Any) -> Iterator[str]:
-    flags = [f"linked from {obj.library.filepath}, so read-only"] if obj.library else []
-    flags += ["library override"] * bool(obj.override_library) + ["not rendered"] * obj.hide_render
-    flags += ["hidden, excluded or in another scene"] * (not obj.visible_get())
-    groups = listing(group.name for group in obj.users_collection)
-    yield f"{obj.name}: {obj.type}, in {groups or 'no collection'}" + "".join(f"; {flag}" for flag in flags)
-    degrees = [math.degrees(angle) for angle in obj.matrix_basis.to_euler()]
-    mode = "" if obj.rotation_mode == "XYZ" else f" ({obj.rotation_mode})"
-    yield f"location {brief(obj.location)}, rotation {brief(degrees)}°{mode}, scale {brief(obj.scale)}"
-    low, high = bounds(obj)
+    flags = ["not rendered"] * obj.hide_render + ["hidden, excluded or in another scene"] * (not obj.visible_get())
+    if obj.type not in ("LIGHT", "CAMERA"):
+        flags += ["holdout"] * obj.is_holdout + ["shadow catcher"] * obj.is_shadow_catcher
+        flags += [f"visible_{kind}=False" for kind in _RAY_KINDS if not getattr(obj, f"visible_{kind}")]
+    groups = listing(group.name for group in obj.users_collection) or "no collection"
+    yield "; ".join([f"{obj.name}{provenance(obj)}: {obj.type}, in {groups}", *flags])
+    yield _transform(obj)
+    # In Edit Mode the evaluated mesh reports no vertices, which bounds takes for an empty object.
+    extent = Measurer({}).extent(obj) if obj.mode == "EDIT" else None
+    low, high = extent.box if extent else bounds(obj)
     yield f"world bounds {brief(low)} to {brief(high)}, size {brief(high - low)}"
     if obj.parent:
         yield f"parent {obj.parent.name} {obj.parent_bone}".rstrip()
     if children := obj.children:
-        yield f"children: {listing(child.name for child in children)}"
+        yield f"children: {listing((child.name for child in children), _MOST_NAMES)}"
     if obj.instance_collection:
-        yield f"instance of collection {obj.instance_collection.name}"
-
-
-def _geometry(obj: Any) -> Iterator[str]:
-    data = obj.data
-    if obj.type != "MESH":
-        if data:
-            yield f"data {data.name} ({type(data).__name__}): {settings(data)}"
-        if obj.type in ("CURVE", "SURFACE"):
-            yield "splines: " + listing(f"{s.type} {len(s.bezier_points) + len(s.points)} points" for s in data.splines)
-        return
-    if obj.mode == "EDIT":
+        yield f"instance of collection {obj.instance_collection.name}{provenance(obj.instance_collection)}"
+    if obj.type == "MESH" and obj.mode == "EDIT":
         obj.update_from_editmode()
-    line = f"mesh {data.name}: {len(data.vertices)} vertices, {len(data.edges)} edges, {len(data.polygons)} faces"
+
+
+def _data(obj: Any, most_nodes: int, most_names: int = _MOST_NAMES) -> Iterator[str]:
+    data = obj.data
+    if data is None:
+        return
+    users = data.users - data.use_fake_user
+    name = f"{data.name}{provenance(data)}" + f" (shared by {users} users)" * (users > 1)
+    if obj.type == "MESH":
+        yield f"mesh {name}: {_mesh_size(obj)}"
+        attributes = [a.name for a in data.attributes if _is_custom(a, data)]
+        named = {"uv maps": data.uv_layers.keys(), "vertex groups": obj.vertex_groups.keys(), "attributes": attributes}
+        yield from (f"{label}: {listing(names, most_names)}" for label, names in named.items() if names)
+    else:
+        yield f"data {name} ({type(data).__name__}): {data_settings(data)}".rstrip(": ")
+    if obj.type in ("CURVE", "SURFACE"):
+        yield "splines: " + listing(map(_spline, data.splines), most_names)
+    if obj.type == "LIGHT" and (tree := own_tree(data)) and len(tree.nodes) > 2:
+        yield from tree_lines(tree, most_nodes)
+    if keys := getattr(data, "shape_keys", None):
+        yield "shape keys: " + listing((f"{key.name}={text_of(key.value)}" for key in keys.key_blocks), most_names)
+
+
+def _mesh_size(obj: Any) -> str:
+    if obj.mode == "EDIT":
+        edited: Any = bmesh.from_edit_mesh(obj.data)
+        return f"{len(edited.verts)} vertices, {len(edited.edges)} edges, {len(edited.faces)} faces"
+    mesh = obj.data
+    text = f"{len(mesh.vertices)} vertices, {len(mesh.edges)} edges, {len(mesh.polygons)} faces"
     if obj.modifiers:
-        line += f"; {len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons)} faces evaluated"
-    yield line + (f"; shared by {data.users} users" if data.users > 1 else "")
-    named = {"uv maps": data.uv_layers, "vertex groups": obj.vertex_groups, "colours": data.color_attributes}
-    if data.shape_keys:
-        named["shape keys"] = data.shape_keys.key_blocks
-    yield from (f"{label}: {listing(items.keys())}" for label, items in named.items() if items)
+        text += f"; {len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons)} faces evaluated"
+    return text
 
 
-def _stacks(obj: Any) -> Iterator[str]:
-    for label, stack in (("modifier", obj.modifiers), ("constraint", obj.constraints)):
-        for item in stack[:_MAX_PARTS]:
-            yield f"{label} {item.name} ({item.type}) {settings(item)}".rstrip()
-            if group := getattr(item, "node_group", None):
-                yield from _nodes(group)
+def _is_custom(attribute: Any, mesh: Any) -> bool:
+    built_in = (".", "position", "sharp_", "material_index")
+    return not attribute.name.startswith(built_in) and attribute.name not in mesh.uv_layers
 
 
-def _materials(obj: Any) -> Iterator[str]:
-    for index, slot in enumerate(obj.material_slots[:_MAX_PARTS]):
-        yield f"material {index}: {slot.name or 'empty'}"
-        if slot.material and slot.material.node_tree and index < 4:
-            yield from _nodes(slot.material.node_tree)
+def _spline(spline: Any) -> str:
+    points = spline.bezier_points or spline.points
+    text = f"{spline.type} {len(points)} points{' cyclic' * spline.use_cyclic_u}"
+    return text + (f" at local {brief([point.co.xyz for point in points])}" if len(points) <= 8 else "")
 
 
-def _nodes(tree: Any) -> Iterator[str]:
-    sources = {link.to_socket: link for link in tree.links}
-    for node in tree.nodes[: 2 * _MAX_PARTS]:
-        facts = []
-        if image := getattr(node, "image", None):
-            facts.append(f"image {image.name}" + " (missing)" * is_missing(image))
-        for socket in sockets(node.inputs):
-            if link := sources.get(socket):
-                facts.append(f"{socket.name} ← {link.from_node.name}.{link.from_socket.name}")
-            elif hasattr(socket, "default_value") and not socket.hide_value and _is_telling(node, socket):
-                facts.append(f"{socket.name}={brief(socket.default_value)}")
-        yield f"  {node.name} [{node.bl_idname}] {listing(facts, 8)}".rstrip()
-    if len(tree.nodes) > 2 * _MAX_PARTS:
-        yield f"  and {len(tree.nodes) - 2 * _MAX_PARTS} more nodes"
-
-
-def _is_telling(node: Any, socket: Any) -> bool:
-    """Most of a Principled BSDF's thirty inputs only matter while a weight is above zero."""
-    if node.type != "BSDF_PRINCIPLED" or socket.name in ("Base Color", "Roughness"):
-        return True
-    if socket.name == "Alpha":
-        return bool(socket.default_value < 1)
-    weights = socket.name.endswith(("Weight", "Strength")) or socket.name in ("Metallic", "Transmission")
-    return bool(weights and socket.default_value)
-
-
-def is_missing(image: Any) -> bool:
-    path = bpy.path.abspath(image.filepath, library=image.library)
-    return image.source == "FILE" and not image.packed_file and not os.path.exists(path)
+def _physics(obj: Any) -> Iterator[str]:
+    if obj.rigid_body:
+        yield f"rigid_body: {all_settings(obj.rigid_body, 'type mass collision_shape')}"
+    if obj.field and obj.field.type != "NONE":
+        yield f"field: {all_settings(obj.field, 'type strength')}"
 
 
 def _animation(obj: Any) -> Iterator[str]:
-    for block in (obj, obj.data):
-        frames: dict[str, set[int]] = {}
-        for curve in fcurves(block):
-            frames.setdefault(curve.data_path, set()).update(round(key.co.x) for key in curve.keyframe_points)
-        keyed = [f"{path} at {listing(map(str, sorted(at)), 6)}" for path, at in frames.items()]
-        if keyed:
-            yield f"keyframes ({block.animation_data.action.name}): " + "; ".join(keyed[:_MAX_PARTS])
-        if animation := getattr(block, "animation_data", None):
-            if animation.drivers:
-                yield "drivers: " + listing(f"{d.data_path} = {d.driver.expression}" for d in animation.drivers)
-            if animation.nla_tracks:
-                yield "NLA tracks: " + listing(animation.nla_tracks.keys())
+    yield from animation_of(obj)
+    yield from animation_of(obj.data, "data ")
+    yield from animation_of(getattr(obj.data, "shape_keys", None), "shape key ")
 
 
 def _bones(obj: Any) -> Iterator[str]:
-    if obj.pose:
-        yield f"{len(obj.pose.bones)} bones (head to tail in world space, parent):"
-        for bone in obj.pose.bones[: 3 * _MAX_PARTS]:
-            ends = f"{brief(obj.matrix_world @ bone.head, 2)} {brief(obj.matrix_world @ bone.tail, 2)}"
-            extras = [bone.parent.name] if bone.parent else []
-            yield " ".join([" ", bone.name, ends, *extras, *(constraint.type for constraint in bone.constraints)])
-
-
-def _selection(obj: Any) -> Iterator[str]:
-    if obj.mode == "EDIT" and obj.type == "MESH":
-        mesh: Any = bmesh.from_edit_mesh(obj.data)
-        for label, elements in (("vertices", mesh.verts), ("edges", mesh.edges), ("faces", mesh.faces)):
-            chosen = [str(index) for index, element in enumerate(elements) if element.select]
-            yield f"Edit Mode: {len(chosen)} {label} selected: {listing(chosen)}".rstrip(": ")
-    elif obj.mode == "EDIT" and obj.type == "ARMATURE":
-        yield "Edit Mode: selected bones: " + listing(bone.name for bone in obj.data.edit_bones if bone.select)
-    elif obj.mode == "EDIT" and obj.type in ("CURVE", "SURFACE"):
-        flags = [p.select for s in obj.data.splines for p in s.points]
-        flags += [p.select_control_point for s in obj.data.splines for p in s.bezier_points]
-        yield "Edit Mode: selected points: " + listing(str(index) for index, flag in enumerate(flags) if flag)
-    elif obj.mode == "POSE":
-        yield "Pose Mode: selected bones: " + listing(bone.name for bone in bpy.context.selected_pose_bones or ())
-
-
-def _properties(obj: Any) -> Iterator[str]:
-    if pairs := [f"{key}={brief(value)}" for key, value in obj.items() if not hasattr(value, "to_dict") or value]:
-        yield "custom properties: " + listing(pairs)
+    if not obj.pose:
+        return
+    yield f"{len(obj.pose.bones)} bones (head and tail in world space):"
+    for bone in obj.pose.bones:
+        line = f"  {bone.name} {brief(obj.matrix_world @ bone.head)} {brief(obj.matrix_world @ bone.tail)}"
+        if bone.parent:
+            line += f" parent {bone.parent.name}"
+        if bone.rotation_mode != "QUATERNION":
+            line += f", rotation_mode {bone.rotation_mode}"
+        if bone.matrix_basis != Matrix():
+            line += f", posed: {_transform(bone)}"
+        yield line + ", no deform" * (not bone.bone.use_deform)
+        yield from (f"    {fact}" for fact in (*constraints(bone), *custom_properties(bone)))

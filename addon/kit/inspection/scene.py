@@ -1,14 +1,23 @@
 """The facts behind get_scene_info. The client words them to fit its budget."""
 
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 import bpy
 
+from ...runtime.common.view import view3d
 from ..base.find import nearest
-from ..base.measure import bounds, rounded
+from ..base.measure import boxes, rounded
+from .extents import Measurer
+from .folding import fold, leading_object
+from .objects import edit_facts
+from .rendering import lacking
+from .rows import row
 
 _MAX_NAMES = 12
+_MOST_DETAILED = 3
+_MOST_EDIT_LINES = 60
 
 
 def survey(
@@ -17,7 +26,7 @@ def survey(
     collection: str = "",
     selected: bool = False,
     offset: int = 0,
-    limit: int = 25,
+    limit: int = 40,
     details: list[str] | None = None,
 ) -> dict[str, Any]:
     scene, layer = bpy.context.scene, bpy.context.view_layer
@@ -31,6 +40,16 @@ def survey(
     if name:
         part = name.casefold()
         matches = [obj for obj in matches if part in obj.name.casefold()]
+    types = [obj.type for obj in objects]
+    is_plain_list = bool(name or type or collection or selected or details or not limit)
+    if is_plain_list:
+        page = [[obj] for obj in matches[offset : offset + limit]]
+        passed = offset
+    else:
+        groups = fold(objects, types, chosen)
+        page = groups[offset : offset + limit]
+        passed = sum(map(len, groups[:offset]))
+    measurer = Measurer(boxes(members[0] for members in page) if "bounds" in (details or ()) else {})
     return {
         "version": bpy.app.version_string,
         "file": bpy.path.basename(bpy.data.filepath),
@@ -43,12 +62,18 @@ def survey(
         "unit_scale": round(scene.unit_settings.scale_length, 6),
         "camera": scene.camera and scene.camera.name,
         "active": layer.objects.active and layer.objects.active.name,
-        "selected": _names([obj.name for obj in chosen]),
+        "selected": {"count": len(chosen), "first": [obj.name for obj in chosen[:_MAX_NAMES]]},
         "collections": _names([group.name for group in scene.collection.children_recursive]),
         "materials": _names(bpy.data.materials.keys()),
-        "types": Counter(obj.type for obj in objects),
+        "types": Counter(types),
         "matched": len(matches),
-        "rows": [_row(obj, details or []) for obj in matches[offset : offset + limit]],
+        "passed": passed,
+        "rows": [row(members, measurer, details or []) for members in page],
+        "resolution": [scene.render.resolution_x, scene.render.resolution_y],
+        "cursor": rounded(scene.cursor.location[:]),
+        "view": _view(),
+        "lacks": lacking(),
+        "edits": [] if is_plain_list or offset else _edit_facts(chosen),
     }
 
 
@@ -91,28 +116,29 @@ def _names(names: list[str]) -> dict[str, Any]:
     return {"count": len(names), "first": names[:_MAX_NAMES]}
 
 
-def _row(obj: Any, details: list[str]) -> dict[str, Any]:
-    facts: dict[str, Any] = {"at": rounded(obj.matrix_world.translation, 2)}
-    if any(obj.dimensions):
-        facts["size"] = rounded(obj.dimensions, 2)
-    if obj.parent:
-        facts["parent"] = obj.parent.name
-    if obj.instance_collection:
-        facts["instance of"] = obj.instance_collection.name
-    if obj.library:
-        facts["linked"] = True
-    if not obj.visible_get():
-        facts["hidden"] = True
-    for detail in details:
-        if value := _DETAILS[detail](obj):
-            facts[detail] = value
-    return {"name": obj.name, "type": obj.type, "facts": list(facts.items())}
+def _view() -> dict[str, Any] | None:
+    """How the user is looking, as directions in world space."""
+    area = view3d().get("area")
+    if area is None:
+        return None
+    space, camera = area.spaces.active, bpy.context.scene.camera
+    region = space.region_3d
+    through_camera = region.view_perspective == "CAMERA" and camera
+    turn = camera.matrix_world.to_quaternion() if through_camera else region.view_rotation
+    right, up, back = turn.to_matrix().col
+    return {
+        "projection": region.view_perspective,
+        "shading": space.shading.type,
+        "local": space.local_view is not None,
+        "right": rounded(right, 2),
+        "up": rounded(up, 2),
+        "forward": rounded(-back, 2),
+    }
 
 
-_DETAILS: dict[str, Any] = {
-    "bounds": lambda obj: [rounded(corner) for corner in bounds(obj)],
-    "faces": lambda obj: obj.type == "MESH" and len(obj.data.polygons),
-    "materials": lambda obj: [slot.name for slot in obj.material_slots][:_MAX_NAMES],
-    "modifiers": lambda obj: [modifier.type for modifier in obj.modifiers][:_MAX_NAMES],
-    "collections": lambda obj: [group.name for group in obj.users_collection][:_MAX_NAMES],
-}
+def _edit_facts(selected: list[Any]) -> list[dict[str, Any]]:
+    seen_materials: set[Any] = set()
+    return [
+        {"name": obj.name, "lines": list(islice(edit_facts(obj, seen_materials), _MOST_EDIT_LINES))}
+        for obj in list(dict.fromkeys(leading_object(selected) + selected[:_MOST_DETAILED]))[:_MOST_DETAILED]
+    ]
