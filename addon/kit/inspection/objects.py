@@ -8,7 +8,7 @@ import bpy
 from mathutils import Matrix
 
 from ..base.find import listing
-from ..base.measure import bounds, brief
+from ..base.measure import boxes, brief
 from .animation import animation_of
 from .editing import selected_elements
 from .extents import Measurer
@@ -20,6 +20,7 @@ from .values import all_settings, custom_properties, degrees, is_missing, proven
 __all__ = ["data_settings", "edit_facts", "is_missing", "object_lines", "settings"]
 
 _MOST_NAMES = 100
+_MOST_INSTANCES = 50_000
 # The prompt's block is made for every prompt, so it leaves larger trees to get_object_info.
 _BLOCK_NODES = 16
 # Printing a tree makes Blender rebuild its dependency graph, at about 0.07 ms for each object.
@@ -95,10 +96,7 @@ def _placement(obj: Any) -> Iterator[str]:
     groups = listing(group.name for group in obj.users_collection) or "no collection"
     yield "; ".join([f"{obj.name}{provenance(obj)}: {obj.type}, in {groups}", *flags])
     yield _transform(obj)
-    # In Edit Mode the evaluated mesh reports no vertices, which bounds takes for an empty object.
-    extent = Measurer({}).extent(obj) if obj.mode == "EDIT" else None
-    low, high = extent.box if extent else bounds(obj)
-    yield f"world bounds {brief(low)} to {brief(high)}, size {brief(high - low)}"
+    yield _bounds(obj)
     if obj.parent:
         yield f"parent {obj.parent.name} {obj.parent_bone}".rstrip()
     if children := obj.children:
@@ -107,6 +105,17 @@ def _placement(obj: Any) -> Iterator[str]:
         yield f"instance of collection {obj.instance_collection.name}{provenance(obj.instance_collection)}"
     if obj.type == "MESH" and obj.mode == "EDIT":
         obj.update_from_editmode()
+
+
+def _bounds(obj: Any) -> str:
+    # In Edit Mode the evaluated mesh reports no vertices, which boxes takes for an empty object.
+    measurer = Measurer({} if obj.mode == "EDIT" else boxes([obj], _MOST_INSTANCES))
+    remark = "; its instances were not measured" if measurer.makes_instances(obj) else ""
+    extent = measurer.extent(obj)
+    if extent is None:
+        return f"world origin {brief(obj.matrix_world.translation)}{remark}"
+    low, high = extent.box
+    return f"world bounds {'within ' * extent.is_loose}{brief(low)} to {brief(high)}, size {brief(high - low)}{remark}"
 
 
 def _data(obj: Any, most_nodes: int, most_names: int = _MOST_NAMES) -> Iterator[str]:
