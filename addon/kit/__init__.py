@@ -1,5 +1,6 @@
 """Helpers for scripts, which see this package as `kit`. The system prompt lists them."""
 
+from .analysis.cleaning import clean
 from .base.measure import bounds
 from .files.importing import bring
 from .looks.lighting import light
@@ -9,7 +10,7 @@ from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
 
 __all__ = [
-    "add", "aim", "bounds", "bring", "connect", "fcurves", "keys",
+    "add", "aim", "bounds", "bring", "clean", "connect", "fcurves", "keys",
     "light", "material", "node", "principled", "rest", "rig", "socket",
 ]  # fmt: skip
 

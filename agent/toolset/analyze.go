@@ -13,7 +13,7 @@ import (
 var usualAreas = []area{geometryArea, lightingArea, compositionArea, materialsArea, performanceArea}
 
 // focusAreas run only when they are asked for.
-var focusAreas = []area{}
+var focusAreas = []area{renderArea, cleanupArea, animationArea, rigArea}
 
 // An area is one focus of analyze_scene.
 type area struct {

@@ -73,6 +73,7 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.checkWritable(); err != nil {
 		return tool.Result{}, err
 	}
+	began := time.Now()
 	settings := object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples}
 	start := kitCall("copies.render.start", settings)
 	start.AtOnce = false
@@ -91,9 +92,15 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err != nil {
 		return tool.Result{}, err
 	}
-	stored, err := pictures.Save(picture.Fit(preview, defaultPictureSize))
+	seconds := time.Since(began).Seconds()
+	fitted := picture.Fit(preview, defaultPictureSize)
+	stored, err := pictures.Save(fitted)
 	size := preview.Bounds().Size()
-	text := fmt.Sprintf("Rendered at %dx%d; the preview shows frame %d.", size.X, size.Y, r.frames[1])
+	text := fmt.Sprintf("Rendered at %dx%d in %.1f s; ", size.X, size.Y, seconds)
+	text += fmt.Sprintf("the preview shows frame %d.", r.frames[1])
+	if isNearlyUniform(fitted) {
+		text += explainUniform(r.Job)
+	}
 	return tool.Result{Text: text, Images: []chat.Image{stored}}, err
 }
 

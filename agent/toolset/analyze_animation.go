@@ -1,0 +1,22 @@
+package toolset
+
+var animationArea = area{
+	name:     "animation",
+	function: "analysis.animation.check",
+	checks: []check{
+		{"frames", "%d frames"},
+		{"step", "only one frame in %d, as so much moves"},
+		{"moving", "%d moving objects"},
+		{"still", "%d still ones"},
+		{"floors", "%d floor"},
+		{"cameras", "the view of %d cameras"},
+	},
+	kinds: []findingKind{
+		{"floor", serious, "go through the floor", "raise their keys there, or flatten handles that overshoot"},
+		{"through", warning, "pass through each other", "change the path or the timing, unless that is meant"},
+		{"leaves", warning, "out of the camera's view", "widen or aim the camera, unless that is meant"},
+		{"never seen", minor, "never in the camera's view", "aim the camera with kit.aim, unless that is meant"},
+		{"cut", minor, "partly out of the camera's view", "move the camera back or shorten its lens"},
+		{"unbaked", 0, "not checked, as their simulation is not baked", "bake it first"},
+	},
+}

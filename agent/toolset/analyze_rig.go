@@ -1,0 +1,23 @@
+package toolset
+
+var rigArea = area{
+	name:     "rig",
+	function: "analysis.rig.check",
+	checks: []check{
+		{"meshes", "%d skinned meshes"},
+		{"vertices", "%d vertices for weights and seams"},
+		{"bones", "%d deforming bones in the present pose"},
+	},
+	kinds: []findingKind{
+		{"unbound", serious, "follow no armature", "give them an Armature modifier with its object set"},
+		{
+			"unweighted",
+			serious,
+			"vertices that no bone moves",
+			"give them the weights of their nearest weighted vertex",
+		},
+		{"tearing", serious, "split vertices that tear apart", "give the vertices at each place the same weights"},
+		{"bone outside", warning, "bones outside the mesh", "move them inside in Edit Mode, and weight again"},
+		{"unchecked", 0, "not checked, as envelopes, a mask or a modifier give their weights", ""},
+	},
+}
