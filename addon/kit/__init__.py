@@ -8,10 +8,11 @@ from .looks.materials import material
 from .modelling.shapes import add, aim, fcurves, keys, rest
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
+from .trees.owners import nodes
 
 __all__ = [
     "add", "aim", "bounds", "bring", "clean", "connect", "fcurves", "keys",
-    "light", "material", "node", "principled", "rest", "rig", "socket",
+    "light", "material", "node", "nodes", "principled", "rest", "rig", "socket",
 ]  # fmt: skip
 
 # A script that calls no other helper makes no undo step.

@@ -94,7 +94,9 @@ def _catalogue(tree_kind: str) -> dict[str, list[str]]:
 
 def kinds_called(tree: Any, name: str) -> list[str]:
     """The node types that a name may mean, best first. Only adding one tells whether the tree takes it."""
-    return _catalogue(tree.bl_idname).get(squashed(name), [])
+    kinds = _catalogue(tree.bl_idname).get(squashed(name), [])
+    is_an_add_ons = not kinds and bpy.types.Node.bl_rna_get_subclass_py(name, None)
+    return [name] if is_an_add_ons else kinds
 
 
 def short_name(tree: Any, kind: str, taken: Iterable[str] = ()) -> str:

@@ -5,6 +5,9 @@ from typing import Any
 import bpy
 
 from ..base.find import listing
+from .layout import place_new_nodes
+from .linking import feed
+from .names import sockets as sockets
 
 # The same input under its names before and after 4.0.
 RENAMED_SOCKETS = {
@@ -18,11 +21,6 @@ RENAMED_SOCKETS = {
     "Fac": "Factor",
 }
 RENAMED_SOCKETS |= {new: old for old, new in RENAMED_SOCKETS.items()}
-
-
-def sockets(side: Any) -> list[Any]:
-    """The inputs or outputs that a node has in its present mode."""
-    return [one for one in side if one.enabled and one.type != "CUSTOM"]
 
 
 def socket(node: Any, name: str | int, output: bool = False) -> Any:
@@ -52,14 +50,9 @@ def principled(material: Any) -> Any:
 
 
 def connect(node: Any, inputs: dict[Any, Any]) -> Any:
-    """Give inputs a value, or link them to a socket or to a node's first output."""
+    """Give inputs a value, which replaces their link, or link them to a socket or a node."""
     for name, value in inputs.items():
-        target = socket(node, name)
-        source = socket(value, 0, output=True) if isinstance(value, bpy.types.Node) else value
-        if isinstance(source, bpy.types.NodeSocket):
-            node.id_data.links.new(source, target)
-        else:
-            target.default_value = (*value, 1) if target.type == "RGBA" and len(value) == 3 else value
+        feed(socket(node, name), value)
     return node
 
 
@@ -72,12 +65,5 @@ def node(owner: Any, kind: str, inputs: dict[Any, Any] | None = None, **settings
 
 
 def arrange(tree: Any) -> None:
-    """Lay nodes out in columns, so that a person can read the tree."""
-    depth = dict.fromkeys(tree.nodes, 0)
-    for _ in depth:
-        for link in tree.links:
-            depth[link.from_node] = max(depth[link.from_node], depth[link.to_node] + 1)
-    rows: dict[int, int] = {}
-    for one, column in depth.items():
-        rows[column] = rows.get(column, -1) + 1
-        one.location = (300 - 300 * column, 300 - 320 * rows[column])
+    """Lay out a whole tree, so that a person can read it."""
+    place_new_nodes(tree, tree.nodes.keys())

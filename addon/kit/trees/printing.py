@@ -4,9 +4,11 @@ Each node's variable is its name, as `t["name"]` finds it. Only what differs fro
 nodes lie is left out, and so are reroutes and the copies of Group Input.
 """
 
+import contextlib
 import json
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -17,19 +19,32 @@ from .values import collection_of, plain, type_of
 from .wiring import Wiring, frames_around, output_kind
 
 # The attributes of Tree and of Node, which hide nodes and outputs of the same name.
-TREE_WORDS = ("input", "output", "panel", "section", "group", "set", "clear", "configure", "tree", "modifier")
+TREE_WORDS = ("input", "output", "panel", "section", "group", "set", "clear", "configure", "tree", "modifier", "name")
 NODE_WORDS = ("set", "source", "insert", "remove", "end", "node", "socket")
 _OPERATORS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
 _TREE_SETTINGS = ("description", "color_tag", "is_modifier", "is_tool", "is_mode_", "is_type_", "use_wait_for_click")
+_SCRATCH_NAME = ".Burin fresh nodes"
 _UNPRINTED = ("NodeFrame", "NodeReroute", "NodeGroupInput")
 
 
 def print_tree(tree: Any) -> list[str]:
-    scratch = bpy.data.node_groups.new(".Burin fresh nodes", tree.bl_idname)
-    try:
+    with _scratch_like(tree) as scratch:
         return _Printer(tree, scratch).lines()
+
+
+@contextlib.contextmanager
+def _scratch_like(tree: Any) -> Iterator[Any]:
+    """An empty tree for fresh nodes. Before 5.0, only a scene's own tree takes Render Layers."""
+    needs_scene = tree.type == "COMPOSITING" and tree.is_embedded_data
+    blocks: Any = bpy.data.scenes if needs_scene else bpy.data.node_groups
+    block = blocks.new(_SCRATCH_NAME) if needs_scene else blocks.new(_SCRATCH_NAME, tree.bl_idname)
+    try:
+        if needs_scene:
+            block.use_nodes = True
+            block.node_tree.nodes.clear()
+        yield block.node_tree if needs_scene else block
     finally:
-        bpy.data.node_groups.remove(scratch)
+        blocks.remove(block)
 
 
 class _Code(str):
@@ -244,9 +259,9 @@ class _Printer:
         given = {key: value for key, value in given.items() if isinstance(value, _Code) or value != defaults.get(key)}
         given = {key: value for key, value in given.items() if value != "" or inputs[key].type != "MENU"}
         actual = {key: (self.wiring.sources(inputs[key]) or [value])[0] for key, value in given.items()}
-        if (setting := settings.type_setting(node)) and settings.inferred_type(node, actual):
-            if settings.inferred_type(node, actual) != getattr(node, setting):
-                changed[setting] = getattr(node, setting)
+        setting = settings.type_setting(node)
+        if setting and settings.inferred_type(node, actual) not in (None, getattr(node, setting)):
+            changed[setting] = getattr(node, setting)
 
         function, positional = "t." + names.short_name(self.tree, node.bl_idname, TREE_WORDS), []
         if node in self.zone_starts:
@@ -258,18 +273,18 @@ class _Printer:
         elif changed.keys() <= {"operation"} and (arithmetic := self._arithmetic(node, common)):
             return arithmetic
         first = next(iter(inputs), "")
-        if isinstance(given.get(first), _Code) and type_of(actual[first]) == inputs[first].type:
-            if not (settings.type_setting(node) and first in actual and len(inputs) > 1 and first != "geometry"):
-                positional.append(given.pop(first))
+        is_plain_link = isinstance(given.get(first), _Code) and type_of(actual[first]) == inputs[first].type
+        if is_plain_link and (not setting or first == "geometry"):
+            positional.append(given.pop(first))
         options = {settings.keyword_for(node, name): value for name, value in (changed | common).items()}
         return _call(function, positional, given | options)
 
     def _common_settings(self, node: Any, fresh: Any) -> dict[str, Any]:
         own = [name for name in settings.COMMON if getattr(node, name, None) != getattr(fresh, name, None)]
         # The variable tells a name such as "Math.003" well enough.
-        if "name" in own and self.variables[node] == slug(node.name):
-            if re.sub(r"\.\d+$", "", node.name) in (fresh.name, node.bl_rna.name, "Group"):
-                own.remove("name")
+        is_usual = re.sub(r"\.\d+$", "", node.name) in (fresh.name, node.bl_rna.name, "Group")
+        if "name" in own and is_usual and self.variables[node] == slug(node.name):
+            own.remove("name")
         return {name: getattr(node, name) for name in own}
 
     def _arithmetic(self, node: Any, common: dict[str, Any]) -> str:

@@ -14,6 +14,7 @@ COMMON = ("name", "label", "mute", "warning_propagation")
 _IGNORED = {
     "rna_type", "is_active_output", "paired_output", "enum_definition", "color_mapping", "textbox_state",
     "layer_slots", "inspection_index", "interface", "select", "tag_need_exec", "bl_socket_idname",
+    "interface_items", "auto_remove",
 }  # fmt: skip
 # These decide which other settings and which sockets there are.
 _FIRST = ("node_tree", "data_type", "input_type", "socket_type", "media_type", "file_format")
@@ -35,7 +36,7 @@ def _is_setting(rule: Any) -> bool:
     if rule.identifier in _IGNORED or rule.identifier.startswith("active_"):
         return False
     if rule.type == "COLLECTION":
-        return rule.identifier.endswith("_items") or rule.identifier == "file_slots"
+        return bool(rule.identifier.endswith(("_items", "file_slots")))
     if rule.type == "POINTER":
         return not rule.is_readonly if collection_of(rule.fixed_type) else rule.is_readonly
     return not rule.is_readonly
@@ -54,7 +55,7 @@ def order(name: str) -> int:
 
 def names_of(node: Any) -> list[str]:
     """The settings of a node's own type."""
-    names = list(_names_for(type(node)))
+    names = list(_names_for(node.__class__))
     if "color_ramp" in names:
         names.append("stops")
     if _curve_mapping(node):
@@ -86,7 +87,7 @@ def read(owner: Any, name: str, depth: int = 0) -> Any:
 
 
 def fields(struct: Any, depth: int = _MAX_DEPTH) -> dict[str, Any]:
-    return {name: read(struct, name, depth) for name in _names_for(type(struct))}
+    return {name: read(struct, name, depth) for name in _names_for(struct.__class__)}
 
 
 def _point(point: Any) -> tuple[Any, ...]:
@@ -101,7 +102,9 @@ def apply(owner: Any, name: str, value: Any) -> None:
     elif name == "value" and getattr(owner, "bl_idname", "") in _VALUE_ON_OUTPUT:
         write(owner.outputs[0], "default_value", value, name)
     elif name not in owner.bl_rna.properties:
-        raise ValueError(f"{owner.bl_rna.name} has no setting {name!r}; it has {listing(_names_for(type(owner)), 40)}")
+        raise ValueError(
+            f"{owner.bl_rna.name} has no setting {name!r}; it has {listing(_names_for(owner.__class__), 40)}"
+        )
     elif owner.bl_rna.properties[name].type == "COLLECTION":
         _set_items(getattr(owner, name), value)
     elif isinstance(value, dict):
@@ -162,7 +165,7 @@ def _set_items(items: Any, wanted: Any) -> None:
     """Each item is a name, or (name, type), or (name, type, {setting: value}). Nameless items are only counted."""
     items.clear()
     for item in [""] * wanted if isinstance(wanted, int) else wanted:
-        parts = [item] if isinstance(item, str) else list(item)
+        parts: list[Any] = [item] if isinstance(item, str) else list(item)
         more = parts.pop() if isinstance(parts[-1], dict) else {}
         apply_all(new_item(items, *parts), more)
 
@@ -173,7 +176,7 @@ def item_type(item: Any) -> str:
 
 
 def type_setting(node: Any) -> str:
-    return next((name for name in ("data_type", "input_type") if name in _names_for(type(node))), "")
+    return next((name for name in ("data_type", "input_type") if name in _names_for(node.__class__)), "")
 
 
 def inferred_type(node: Any, inputs: dict[str, Any]) -> str | None:
@@ -184,9 +187,9 @@ def inferred_type(node: Any, inputs: dict[str, Any]) -> str | None:
         return None
     # A whole number is usually just a short way to write a float.
     types = ["VALUE" if type(value) is int else type_of(value) for value in given]
-    if node.bl_idname == "ShaderNodeMix" and node.id_data.type != "GEOMETRY":
-        if any(isinstance(value, (tuple, list)) for value in given):
-            return "RGBA"
+    mixes_shades = node.bl_idname == "ShaderNodeMix" and node.id_data.type != "GEOMETRY"
+    if mixes_shades and any(isinstance(value, (tuple, list)) for value in given):
+        return "RGBA"
     widest = next((kind for kind in ("RGBA", "VECTOR", "VALUE", "INT") if kind in types), types[0])
     choices = node.bl_rna.properties[setting].enum_items
     return next((name for name in _TYPE_NAMES.get(widest, (widest,)) if name in choices), None)

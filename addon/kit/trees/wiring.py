@@ -37,7 +37,8 @@ class Wiring:
 
 def top_first(links: Any) -> list[Any]:
     """Links in the order in which an input that takes several reads them: the latest is on top."""
-    return sorted(reversed(list(links)), key=lambda link: -getattr(link, "multi_input_sort_id", 0))
+    latest_first = list(links)[::-1]
+    return sorted(latest_first, key=lambda link: -getattr(link, "multi_input_sort_id", 0))
 
 
 def frames_around(node: Any) -> tuple[str, ...]:
