@@ -3,6 +3,7 @@ package toolset
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"burin/agent/tool"
@@ -13,7 +14,7 @@ import (
 var usualAreas = []area{geometryArea, lightingArea, compositionArea, materialsArea, performanceArea}
 
 // focusAreas run only when they are asked for.
-var focusAreas = []area{renderArea, cleanupArea, animationArea, rigArea}
+var focusAreas = []area{renderArea, cleanupArea, animationArea, rigArea, printArea}
 
 // An area is one focus of analyze_scene.
 type area struct {
@@ -26,7 +27,7 @@ type area struct {
 	kinds  []findingKind
 }
 
-// A check words one of a report's counts, with %d for the number. A count of zero is left out.
+// A check words one of a report's counts, with %d for the number if it matters. Zero is left out.
 type check struct{ key, format string }
 
 // A findingKind words the findings of one kind.
@@ -139,7 +140,7 @@ func (a area) describeChecks(found report) string {
 	var done []string
 	for _, c := range a.checks {
 		if count := found.Checked[c.key]; count > 0 {
-			done = append(done, fmt.Sprintf(c.format, count))
+			done = append(done, strings.Replace(c.format, "%d", strconv.Itoa(count), 1))
 		}
 	}
 	if done == nil {

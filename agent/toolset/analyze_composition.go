@@ -3,7 +3,11 @@ package toolset
 var compositionArea = area{
 	name:     "composition",
 	function: "analysis.composition.check",
-	checks:   []check{{"objects", "the framing of %d objects"}},
+	checks: []check{
+		{"cameras", "the active camera"},
+		{"objects", "the framing of subjects (%d)"},
+		{"panoramas", "no framing, since the camera is panoramic"},
+	},
 	kinds: []findingKind{
 		{"no camera", serious, "has no camera", "light_scene with camera=true"},
 		{"outside", serious, "outside the camera's frame", "aim the camera with kit.aim, or move it back"},

@@ -6,7 +6,7 @@ var lightingArea = area{
 	name:     "lighting",
 	function: "analysis.lighting.check",
 	more:     measureExposure,
-	checks:   []check{{"objects", "%d objects and the world for light"}},
+	checks:   []check{{"scenes", "the world"}, {"lamps", "lamps (%d)"}, {"materials", "materials for emission (%d)"}},
 	kinds: slices.Concat([]findingKind{
 		{"unlit", warning, "has no light", "light_scene"},
 	}, certainCauses, possibleCauses, exposureKinds),

@@ -3,7 +3,10 @@ package toolset
 var materialsArea = area{
 	name:     "materials",
 	function: "analysis.materials.check",
-	checks:   []check{{"objects", "the slots and images of %d objects"}},
+	checks: []check{
+		{"objects", "the faces of objects (%d)"},
+		{"images", "image files (%d)"},
+	},
 	kinds: []findingKind{
 		{
 			"missing texture",
@@ -11,6 +14,7 @@ var materialsArea = area{
 			"use image files that are missing",
 			"correct the path, or bpy.ops.file.find_missing_files",
 		},
+		{"missing spare", minor, "have missing images in nodes that lead nowhere", "delete those nodes"},
 		{"no material", warning, "have no material, or an empty slot", "make_material"},
 	},
 }

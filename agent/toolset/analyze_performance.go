@@ -3,7 +3,9 @@ package toolset
 var performanceArea = area{
 	name:     "performance",
 	function: "analysis.performance.check",
-	checks:   []check{{"objects", "the faces of %d objects"}},
+	checks: []check{
+		{"objects", "evaluated faces, with instances (%d objects)"},
+	},
 	kinds: []findingKind{
 		{"heavy", warning, "heavy", "lower subdivision or instance counts, or add a Decimate modifier"},
 		{"heaviest", 0, "the heaviest otherwise", ""},

@@ -31,7 +31,7 @@ bpy.ops.mesh.primitive_plane_add(size=30); C.object.data.materials.append(cube.a
 			{"geometry", "bpy.ops.mesh.primitive_uv_sphere_add(location=(1.8, 1.8, 2.8))", "float free: Sphere"},
 			{"geometry", "copy(0.5, 0, 1)", "(75%)"},
 			{"geometry", "cube.location.z = 0", "Cube and Plane (50%)"},
-			{"geometry", "edit(lambda bm: bm.faces.remove(list(bm.faces)[0]))", "non-manifold edges: Cube"},
+			{"geometry", "edit(lambda bm: bm.faces.remove(list(bm.faces)[0]))", "non-manifold edges: Cube (1 hole"},
 			{"geometry", "edit(lambda bm: list(bm.faces)[0].normal_flip())", "flipped normals: Cube"},
 			{"geometry", "edit(lambda bm: bmesh.ops.reverse_faces(bm, faces=bm.faces))", "flipped normals: Cube"},
 			{"geometry", "cube.scale.x = 2", "95/100\n- have unapplied scale: Cube"},

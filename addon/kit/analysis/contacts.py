@@ -11,101 +11,185 @@ import bpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ..base.measure import SOLID_TYPES, Box, boxes, visible_solids
+from ..base.measure import SOLID_TYPES, Box, boxes, instancers, visible_solids
+from .topology import Topology, topology_of
 
 # A gap up to this share of the smaller part's size counts as contact.
 TOLERANCE = 0.005
-_MAX_FACES = 200_000
 _MAX_PROBES = 200
-_MAX_CELLS = 512
+_MAX_NEIGHBOURS = 200
+_DOWN = Vector((0, 0, -1))
+_SIDES = [Vector(ray) for ray in ((1, 0.01, 0), (-1, 0.01, 0), (0.01, 1, 0), (0.01, -1, 0), (0, 0.01, 1))]
 
 
 class Part:
-    def __init__(self, obj: Any, box: Box, depsgraph: Any) -> None:
+    def __init__(self, obj: Any, box: Box, depsgraph: Any, known: dict[Any, Topology] | None = None) -> None:
         self.obj, self._depsgraph = obj, depsgraph
+        self._known = {} if known is None else known
         self.low, self.high = box
+        # Plain numbers compare several times faster than a vector's.
+        self.limits: tuple[float, ...] = (*self.low[:], *self.high[:])
         self.size = self.high - self.low
-        self.slack = max(self.size) * TOLERANCE
+        self.extent: float = max(self.size[:])
+        self.slack = self.extent * TOLERANCE
+        self.has_instances = False
+        self.is_room = False
+        # Set where there were too many neighbours to compare them all.
+        self.is_crowded = False
+
+    @functools.cached_property
+    def topology(self) -> Topology | None:
+        """Of the object's own mesh, without what it instances."""
+        if self.obj.type not in SOLID_TYPES:
+            return None
+        return topology_of(self.obj.evaluated_get(self._depsgraph), self._known)
+
+    @functools.cached_property
+    def matrix(self) -> Any:
+        return self.obj.evaluated_get(self._depsgraph).matrix_world.copy()
+
+    @functools.cached_property
+    def _to_local(self) -> Any:
+        return self.matrix.inverted_safe()
 
     @functools.cached_property
     def surface(self) -> tuple[Any, list[Any]] | None:
-        """A search tree and some vertices in world space; None where only the box is known."""
-        evaluated = self.obj.evaluated_get(self._depsgraph)
-        instancer = any(modifier.type == "NODES" for modifier in self.obj.modifiers)
-        mesh = evaluated.to_mesh() if self.obj.type in SOLID_TYPES and not instancer else None
-        try:
-            if not mesh or not 0 < len(mesh.polygons) <= _MAX_FACES:
-                return None
-            mesh.transform(evaluated.matrix_world)
-            points = [vertex.co.copy() for vertex in mesh.vertices]
-            tree = BVHTree.FromPolygons(points, [face.vertices[:] for face in mesh.polygons])
-            return tree, points
-        finally:
-            evaluated.to_mesh_clear()
+        """A search tree and the vertices in world space; None where only the box is known."""
+        if self.has_instances or not self.topology:
+            return None
+        matrix = self.matrix
+        points = [matrix @ point for point in self.topology.points]
+        return BVHTree.FromPolygons(points, self.topology.triangles, all_triangles=True), points
+
+    def box_holds(self, point: Any, slack: float = 0.0) -> bool:
+        left, front, bottom, right, back, top = self.limits
+        x, y, z = point[:]
+        inside = left - slack <= x <= right + slack and front - slack <= y <= back + slack
+        return bool(inside and bottom - slack <= z <= top + slack)
 
     def contains(self, point: Any) -> bool:
-        if not self.surface:
+        if self.is_room or not self.topology or not self.box_holds(point):
             return False
-        nearest, normal, _, _ = self.surface[0].find_nearest(point)
-        return bool(nearest is not None and (nearest - point).dot(normal) * self.obj.matrix_world.determinant() > 0)
+        return self.topology.contains(self._to_local @ point)
+
+    def surrounds(self, point: Any) -> bool:
+        """Whether the point has a floor below it and walls or a ceiling on most sides, whichever way they face."""
+        if not self.box_holds(point) or not self.surface:
+            return False
+        hits = [self.surface[0].ray_cast(point, ray)[0] is not None for ray in (_DOWN, *_SIDES)]
+        return hits[0] and sum(hits) >= 4
 
     def is_near(self, other: "Part") -> bool:
         slack = min(self.slack, other.slack)
-        return all(self.low[i] <= other.high[i] + slack and other.low[i] <= self.high[i] + slack for i in range(3))
+        a, b = self.limits, other.limits
+        return (
+            a[0] - slack <= b[3]
+            and b[0] - slack <= a[3]
+            and a[1] - slack <= b[4]
+            and b[1] - slack <= a[4]
+            and a[2] - slack <= b[5]
+            and b[2] - slack <= a[5]
+        )
 
     def touches(self, other: "Part") -> bool:
         if not self.surface or not other.surface or self.surface[0].overlap(other.surface[0]):
             return True
         slack = min(self.slack, other.slack)
-        for probe, (tree, _), target in (
-            (self.surface[1], other.surface, other),
-            (other.surface[1], self.surface, self),
-        ):
-            close = [p for p in probe if all(target.low[i] - slack <= p[i] <= target.high[i] + slack for i in range(3))]
-            if any(tree.find_nearest(p, slack)[0] is not None for p in close[:: 1 + len(close) // _MAX_PROBES]):
-                return True
-            if len(close) == len(probe) and target.contains(probe[0]):
-                return True
+        small, large = (self, other) if self.extent <= other.extent else (other, self)
+        if small._comes_within(slack, large) or large._comes_within(slack, small):
+            return True
         # Crossed beams rest on each other with no vertex near the other's surface.
         low, high = self._shared_box(other)
-        return all(surface[0].find_nearest((low + high) / 2, slack)[0] for surface in (self.surface, other.surface))
+        trees = (self.surface[0], other.surface[0])
+        return all(tree.find_nearest((low + high) / 2, slack)[0] is not None for tree in trees)
+
+    def _comes_within(self, slack: float, other: "Part") -> bool:
+        """Whether a vertex of this part is that close to the other, or inside it."""
+        assert self.surface and other.surface
+        points, tree = self.surface[1], other.surface[0]
+        if len(points) > _MAX_PROBES:
+            close = [points[index] for index in self._vertices_around(other, slack)]
+        else:
+            close = [point for point in points if other.box_holds(point, slack)]
+        return any(tree.find_nearest(point, slack)[0] is not None for point in close) or other.contains(points[0])
+
+    def _vertices_around(self, other: "Part", slack: float) -> set[int]:
+        """Found through the tree, so that a terrain is not walked once for each thing on it."""
+        assert self.surface and self.topology
+        faces = self.surface[0].find_nearest_range((other.low + other.high) / 2, other.size.length / 2 + slack)
+        return {vertex for _, _, face, _ in faces for vertex in self.topology.triangles[face]}
 
     def sunk_share(self, other: "Part") -> float:
-        """How much of this part's box is filled by both; for a floor, how much of its height is below."""
-        if other.size.z <= other.slack / 10 < self.size.z:
-            return float(max(0, min(other.low.z - self.low.z, self.high.z - other.low.z) / self.size.z))
-        low, high = self._shared_box(other)
-        share = math.prod(max(0, high[i] - low[i]) / self.size[i] if self.size[i] else 0 for i in range(3))
-        if share < 0.05:
+        """How much of this part's volume is inside the other; for a floor, how much of its height is below."""
+        if not self.topology or not other.topology or self.has_instances or other.has_instances:
             return 0.0
-        grid = [low + (high - low) * Vector(steps) for steps in itertools.product((0.17, 0.5, 0.83), repeat=3)]
-        return float(share * sum(self.contains(point) and other.contains(point) for point in grid) / len(grid))
+        if other.is_room or other.topology.is_sheet:
+            return self._share_below(other)
+        a, b = self.limits, other.limits
+        slack = self.slack
+        if a[3] - slack <= b[0] or b[3] - slack <= a[0] or a[4] - slack <= b[1] or b[4] - slack <= a[1]:
+            return 0.0
+        if a[5] - slack <= b[2] or b[5] - slack <= a[2] or self.topology.is_sheet:
+            return 0.0
+        points = self.topology.inner_points
+        if len(points) < 8:
+            return 0.0
+        return sum(other.contains(self.matrix @ point) for point in points) / len(points)
+
+    def _share_below(self, ground: "Part") -> float:
+        height = self.size.z
+        if height <= self.slack or ground.high.z <= self.low.z + self.slack or not ground.surface:
+            return 0.0
+        # On a slope one side is always buried, so the shallowest corner counts. A cloth over the part is no floor.
+        depths = []
+        for x, y in ((0.5, 0.5), (0.25, 0.25), (0.25, 0.75), (0.75, 0.25), (0.75, 0.75)):
+            start = self.low + self.size * Vector((x, y, 0))
+            hit, normal, _, _ = ground.surface[0].ray_cast(start, -_DOWN, height * 0.95)
+            if hit is None or abs(normal.z) < 0.5 or ground.surface[0].ray_cast(start, _DOWN)[0] is not None:
+                return 0.0
+            depths.append(hit.z - self.low.z)
+        is_ground = ground.size.x * ground.size.y > 2 * self.size.x * self.size.y
+        return float(min(depths) / height) if is_ground else 0.0
 
     def _shared_box(self, other: "Part") -> tuple[Any, Any]:
         return Vector(list(map(max, self.low, other.low))), Vector(list(map(min, self.high, other.high)))
 
 
 def visible_parts() -> list[Part]:
+    return parts_of(visible_solids())
+
+
+def parts_of(objects: list[Any]) -> list[Part]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
-    return [Part(obj, box, depsgraph) for obj, box in boxes(visible_solids()).items()]
+    known: dict[Any, Topology] = {}
+    parts = [Part(obj, box, depsgraph, known) for obj, box in boxes(objects).items()]
+    instancing = instancers()
+    for part in parts:
+        part.has_instances = part.obj in instancing
+    return [part for part in parts if part.extent > 0 and math.isfinite(sum(part.limits))]
 
 
 def near_pairs(parts: list[Part]) -> Iterator[tuple[Part, Part]]:
-    """Pairs whose boxes meet, found through a grid so that the cost follows the number of parts."""
-    cell = sorted(max(part.size) for part in parts)[len(parts) // 2] * 1.5 or 1.0 if parts else 1.0
-    grid: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    large: list[int] = []
-    for index, part in enumerate(parts):
-        spans = [
-            range(math.floor((part.low[i] - part.slack) / cell), math.floor((part.high[i] + part.slack) / cell) + 1)
-            for i in range(3)
-        ]
-        earlier = set(large)
-        if math.prod(span.stop - span.start for span in spans) > _MAX_CELLS:
-            earlier.update(range(index))
-            large.append(index)
-        else:
-            for key in itertools.product(*spans):
-                earlier.update(grid[key][-_MAX_PROBES:])
-                grid[key].append(index)
-        yield from ((parts[other], part) for other in earlier if parts[other].is_near(part))
+    """Pairs whose boxes meet, the larger part first. A grid for each class of size keeps the cost about linear."""
+    grids: list[tuple[float, dict[tuple[int, ...], list[Part]]]] = []
+    for part in sorted(parts, key=lambda part: -part.extent):
+        if not grids or 0 < part.extent < grids[-1][0] / 4:
+            grids.append((part.extent * 1.5 or 1.0, defaultdict(list)))
+        larger: dict[Part, None] = {}
+        for width, grid in grids:
+            cells = _cells(part, width)
+            for cell in cells:
+                if neighbours := grid.get(cell):
+                    if len(neighbours) > _MAX_NEIGHBOURS:
+                        part.is_crowded = neighbours[-_MAX_NEIGHBOURS - 1].is_crowded = True
+                    larger.update(dict.fromkeys(neighbours[-_MAX_NEIGHBOURS:]))
+        for cell in cells:
+            grid[cell].append(part)
+        for other in filter(part.is_near, larger):
+            yield other, part
+
+
+def _cells(part: Part, width: float) -> list[tuple[int, ...]]:
+    limits, slack = part.limits, part.slack
+    spans = [range(int((limits[i] - slack) // width), int((limits[i + 3] + slack) // width) + 1) for i in range(3)]
+    return list(itertools.product(*spans))

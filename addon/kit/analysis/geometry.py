@@ -1,70 +1,159 @@
 """Parts that float or sink, and broken meshes."""
 
-import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import bmesh
+import bpy
 
-from ..base.measure import visible_solids
-from .contacts import near_pairs, visible_parts
-from .report import Finding, Report, finding
+from ..base.measure import brief
+from .contacts import Part, near_pairs, visible_parts
+from .lighting import glows
+from .report import Finding, Report, counted, finding
+from .topology import MAX_FACES
 
 SUNK_SHARE = 0.2
-_MAX_CHECKED_FACES = 300_000
+# In metres. Anything smaller whose faces look outward is a solid, whatever is inside it.
+ROOM_HEIGHT, ROOM_WIDTH = 2.0, 2.5
+
+Pairs = list[tuple[Part, Part]]
 
 
 def check() -> Report:
-    return Report(findings=[*_contacts(), *_meshes()], checked={"objects": len(visible_solids())})
+    parts = visible_parts()
+    pairs = list(near_pairs(parts))
+    _mark_rooms(parts, pairs)
+    meshes = [part for part in parts if part.obj.type == "MESH"]
+    findings = [*_floating(parts, pairs), *_sunk(pairs), *(fault for part in meshes for fault in _faults(part))]
+    checked = {
+        "parts": len(parts),
+        "meshes": sum(part.topology is not None for part in meshes),
+        "sheets": sum(part.topology.is_sheet for part in meshes if part.topology and not part.is_room),
+        "rooms": sum(part.is_room for part in parts),
+        "boxes": sum(part.has_instances or not part.topology for part in parts),
+        "crowded": sum(part.is_crowded for part in parts),
+    }
+    return Report(findings=findings, checked=checked)
 
 
-def _contacts() -> Iterator[Finding]:
-    parts = [part for part in visible_parts() if 0 < max(part.size) < math.inf]
-    groups = {part: [part] for part in parts}
-    for first, second in near_pairs(parts):
-        small, large = sorted((first, second), key=lambda part: max(part.size))
-        if (share := small.sunk_share(large)) >= SUNK_SHARE and small.touches(large):
-            yield finding("sunk", small.obj.name, large.obj.name, detail=f"{share:.0%}")
-        if groups[first] is not groups[second] and first.touches(second):
-            lesser, greater = sorted((groups[first], groups[second]), key=len)
-            greater += lesser
-            groups.update(dict.fromkeys(lesser, greater))
-    floor = min((part.low.z for part in parts), default=0)
-    for group in {id(group): group for group in groups.values()}.values():
-        lowest = min(group, key=lambda part: part.low.z)
-        on_ground = lowest.low.z - lowest.slack <= 0 <= max(part.high.z for part in group) + lowest.slack
-        if not on_ground and lowest.low.z - lowest.slack > floor:
+def _mark_rooms(parts: list[Part], pairs: Pairs) -> None:
+    """A room surrounds a camera, a lamp or a thing on its floor. If its faces look inward, any thing will do."""
+    scene = bpy.context.scene
+    metre = 1 / scene.unit_settings.scale_length
+    roomy = {p for p in parts if p.size.z >= ROOM_HEIGHT * metre and min(p.size.xy) >= ROOM_WIDTH * metre}
+    for large, small in pairs:
+        if large.is_room or small.extent > 0.9 * large.extent or not large.topology:
+            continue
+        fits = small.size.x * small.size.y < large.size.x * large.size.y / 4
+        stands = large in roomy and fits and abs(small.low.z - large.low.z) <= large.slack
+        if stands or large.topology.inside_out:
+            large.is_room = large.surrounds((small.low + small.high) / 2)
+    lamps = [obj for obj in scene.objects if obj.type == "LIGHT"][:20] if roomy else []
+    spots = [obj.matrix_world.translation for obj in (scene.camera, *lamps) if obj]
+    for part in roomy:
+        part.is_room = part.is_room or any(map(part.surrounds, spots))
+
+
+def _rig(part: Part) -> Any:
+    """The armature that carries the part. A character's clothes and gear overlap and hover by design."""
+    obj = part.obj.parent
+    while obj and obj.type != "ARMATURE":
+        obj = obj.parent
+    return obj
+
+
+def _sunk(pairs: Pairs) -> Iterator[Finding]:
+    for large, small in pairs:
+        share = small.sunk_share(large)
+        if share >= SUNK_SHARE and not (_rig(small) and _rig(small) == _rig(large)):
+            yield finding("sunk", small.obj.name, large.obj.name, detail=f"{round(share * 20) * 5}%")
+
+
+def _floating(parts: list[Part], pairs: Pairs) -> Iterator[Finding]:
+    supported = _grounded(parts)
+    neighbours = defaultdict(list)
+    for large, small in pairs:
+        neighbours[large].append(small)
+        neighbours[small].append(large)
+    rigs = {part: _rig(part) for part in parts if part not in supported}
+    standing_rigs = {_rig(part) for part in supported} - {None} if any(rigs.values()) else set()
+    supported |= {part for part, rig in rigs.items() if rig in standing_rigs}
+    # From the bottom up, so that a search mostly ends at its first neighbour.
+    seen: set[Part] = set()
+    for lowest in sorted(rigs, key=lambda part: part.limits[2]):
+        if lowest in supported or lowest in seen:
+            continue
+        group = {lowest}
+        if _reaches(group, supported, neighbours):
+            supported |= group
+            continue
+        seen |= group
+        if not all(_is_light_panel(part) for part in group):
             others = f", with {len(group) - 1} more" if len(group) > 1 else ""
             yield finding("floating", lowest.obj.name, detail=f"lowest z {lowest.low.z:.3g}{others}")
 
 
-def _meshes() -> Iterator[Finding]:
-    faults: dict[Any, list[str]] = {}
-    for obj in visible_solids():
-        if obj.type == "MESH":
-            if obj.data not in faults:
-                faults[obj.data] = _faults(obj)
-            yield from (finding(kind, obj.name) for kind in faults[obj.data])
-            if any(abs(value - 1) > 1e-3 for value in obj.scale):
-                yield finding("scaled", obj.name)
+def _grounded(parts: list[Part]) -> set[Part]:
+    """The parts at the scene's lowest level, and those at z = 0 unless the scene has a floor further down."""
+    if not parts:
+        return set()
+    level = min(part.limits[2] for part in parts)
+    floor = max(parts, key=lambda part: part.size.x * part.size.y)
+    is_lower = floor.low.z < -floor.slack and floor.topology and (floor.topology.is_sheet or floor.high.z < 0)
+
+    def is_grounded(part: Part) -> bool:
+        bottom, top = part.limits[2] - part.slack, part.limits[5] + part.slack
+        if bottom <= level or part.is_crowded:
+            return True
+        if is_lower and part is not floor and floor.box_holds((part.low.x, part.low.y, floor.low.z)):
+            return False
+        return bottom <= 0 <= top
+
+    return set(filter(is_grounded, parts))
 
 
-def _faults(obj: Any) -> list[str]:
-    if len(obj.data.polygons) > _MAX_CHECKED_FACES:
-        return ["unchecked"]
-    if obj.mode == "EDIT":
-        obj.update_from_editmode()
-    mesh = bmesh.new()
-    try:
-        mesh.from_mesh(obj.data)
-        irregular = [edge for edge in mesh.edges if not edge.is_contiguous]
-        rims = sum(edge.is_boundary for edge in irregular)
-        flipped = sum(edge.is_manifold for edge in irregular)
-        # A sheet is open on purpose, and these modifiers close what is open.
-        closed_later = any(m.type in ("SOLIDIFY", "MIRROR", "SKIN", "SCREW", "NODES") for m in obj.modifiers)
-        sheet = min(obj.dimensions) <= 0.02 * max(obj.dimensions)
-        broken = not closed_later and len(irregular) - flipped > (rims if sheet else 0)
-        inside_out = not irregular and mesh.calc_volume(signed=True) < 0
-        return ["non-manifold"] * broken + ["flipped"] * bool(flipped or inside_out)
-    finally:
-        mesh.free()
+def _reaches(group: set[Part], supported: set[Part], neighbours: dict[Part, list[Part]]) -> bool:
+    """Grow the group by all that it touches, until one of those is supported."""
+    waiting = list(group)
+    while waiting:
+        part = waiting.pop()
+        for other in sorted(neighbours[part], key=lambda other: other not in supported):
+            if other not in group and part.touches(other):
+                if other in supported:
+                    return True
+                group.add(other)
+                waiting.append(other)
+    return False
+
+
+def _is_light_panel(part: Part) -> bool:
+    is_sheet = part.topology and part.topology.is_sheet
+    return bool(is_sheet and any(glows(slot.material) for slot in part.obj.material_slots))
+
+
+def _faults(part: Part) -> Iterator[Finding]:
+    obj, mesh = part.obj, part.topology
+    # Scale cannot be applied to a mesh that others share.
+    if any(abs(value - 1) > 1e-3 for value in obj.scale[:]) and obj.data.users == 1:
+        yield finding("scaled", obj.name, detail=brief(obj.scale)[1:-1])
+    if not mesh:
+        if len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > MAX_FACES:
+            yield finding("unchecked", obj.name)
+        return
+    if mesh.holes and not part.is_room:
+        widest = part.matrix @ max(mesh.holes, key=lambda rim: rim.area).centre
+        yield finding("non-manifold", obj.name, detail=f"{counted(len(mesh.holes), 'hole')}, at {brief(widest)}")
+    elif mesh.branching_edges and not part.is_room and not mesh.is_sheet:
+        place = part.matrix @ mesh.points[mesh.branching_edges[0][0]]
+        edges = counted(len(mesh.branching_edges), "edge")
+        yield finding("non-manifold", obj.name, detail=f"{edges} of three or more faces, at {brief(place)}")
+    if mesh.flipped_edges:
+        place = part.matrix @ mesh.points[mesh.flipped_edges[0][0]]
+        yield finding("flipped", obj.name, detail=f"along {counted(len(mesh.flipped_edges), 'edge')}, at {brief(place)}")
+    elif mesh.inside_out and not part.is_room and not _has_outline(obj):
+        yield finding("flipped", obj.name, detail=f"{counted(len(mesh.inside_out), 'shell')} inside out")
+
+
+def _has_outline(obj: Any) -> bool:
+    """A toon outline is a shell turned inside out on purpose."""
+    return any(modifier.type == "SOLIDIFY" and modifier.use_flip_normals for modifier in obj.modifiers)

@@ -18,3 +18,7 @@ class Report(TypedDict):
 def finding(kind: str, *subjects: str, detail: str = "") -> Finding:
     """One fault: whom it concerns, and what was measured."""
     return Finding(kind=kind, subjects=list(subjects), detail=detail)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

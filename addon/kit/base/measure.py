@@ -114,3 +114,17 @@ def subjects(objects: list[Any]) -> list[Any]:
     bulky = [obj for obj in solids if sizes[obj][0] > 0.02 * sizes[obj][1] or obj.instance_collection]
     largest = max((sizes[obj][2] for obj in bulky), default=0)
     return [obj for obj in solids if sizes[obj][1] <= 2 * largest or sizes[obj][0] > 0.02 * sizes[obj][1]] or solids
+
+
+def instancers() -> set[Any]:
+    """The objects that show more than their own surface. A curve's mesh counts as its own."""
+    return {
+        instance.parent.original
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances
+        if instance.is_instance and (instance.parent.type == "MESH" or not _is_own_surface(instance))
+    }
+
+
+def _is_own_surface(instance: Any) -> bool:
+    parent = instance.parent
+    return bool(instance.object.original == parent.original and instance.matrix_world == parent.matrix_world)
