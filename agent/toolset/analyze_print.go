@@ -4,7 +4,7 @@ var printArea = area{
 	name:     "print",
 	function: "analysis.printing.check",
 	checks: []check{
-		{"objects", "size, shells, watertightness, self-intersections, walls and overhangs (%d objects, each by itself)"},
+		{"objects", "objects (%d), each alone, for size, shells, holes, self-intersections, walls and overhangs"},
 	},
 	kinds: []findingKind{
 		{"measured", 0, "measured", ""},

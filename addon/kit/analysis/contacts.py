@@ -76,8 +76,11 @@ class Part:
         """Whether the point has a floor below it and walls or a ceiling on most sides, whichever way they face."""
         if not self.box_holds(point) or not self.surface:
             return False
-        hits = [self.surface[0].ray_cast(point, ray)[0] is not None for ray in (_DOWN, *_SIDES)]
-        return hits[0] and sum(hits) >= 4
+        rays = (_DOWN, *_SIDES)
+        normals = [self.surface[0].ray_cast(point, ray)[1] for ray in rays]
+        # The slopes of a valley are no walls.
+        walls = [n is not None and (ray.z or abs(n.z) < 0.3) for n, ray in zip(normals, rays, strict=True)]
+        return bool(walls[0]) and sum(map(bool, walls)) >= 4
 
     def is_near(self, other: "Part") -> bool:
         slack = min(self.slack, other.slack)

@@ -10,7 +10,7 @@ from ..base.measure import brief
 from .contacts import Part, near_pairs, visible_parts
 from .lighting import glows
 from .report import Finding, Report, counted, finding
-from .topology import MAX_FACES
+from .topology import MAX_FACES, Topology
 
 SUNK_SHARE = 0.2
 # In metres. Anything smaller whose faces look outward is a solid, whatever is inside it.
@@ -45,8 +45,8 @@ def _mark_rooms(parts: list[Part], pairs: Pairs) -> None:
         if large.is_room or small.extent > 0.9 * large.extent or not large.topology:
             continue
         fits = small.size.x * small.size.y < large.size.x * large.size.y / 4
-        stands = large in roomy and fits and abs(small.low.z - large.low.z) <= large.slack
-        if stands or large.topology.inside_out:
+        stands = fits and abs(small.low.z - large.low.z) <= large.size.z / 10
+        if (stands and large in roomy) or ((stands or large in roomy) and large.topology.inside_out):
             large.is_room = large.surrounds((small.low + small.high) / 2)
     lamps = [obj for obj in scene.objects if obj.type == "LIGHT"][:20] if roomy else []
     spots = [obj.matrix_world.translation for obj in (scene.camera, *lamps) if obj]
@@ -141,9 +141,8 @@ def _faults(part: Part) -> Iterator[Finding]:
             yield finding("unchecked", obj.name)
         return
     if mesh.holes and not part.is_room:
-        widest = part.matrix @ max(mesh.holes, key=lambda rim: rim.area).centre
-        yield finding("non-manifold", obj.name, detail=f"{counted(len(mesh.holes), 'hole')}, at {brief(widest)}")
-    elif mesh.branching_edges and not part.is_room and not mesh.is_sheet:
+        yield _openings(part, mesh)
+    if mesh.branching_edges and not part.is_room and not mesh.is_sheet:
         place = part.matrix @ mesh.points[mesh.branching_edges[0][0]]
         edges = counted(len(mesh.branching_edges), "edge")
         yield finding("non-manifold", obj.name, detail=f"{edges} of three or more faces, at {brief(place)}")
@@ -152,6 +151,15 @@ def _faults(part: Part) -> Iterator[Finding]:
         yield finding("flipped", obj.name, detail=f"along {counted(len(mesh.flipped_edges), 'edge')}, at {brief(place)}")
     elif mesh.inside_out and not part.is_room and not _has_outline(obj):
         yield finding("flipped", obj.name, detail=f"{counted(len(mesh.inside_out), 'shell')} inside out")
+
+
+def _openings(part: Part, mesh: Topology) -> Finding:
+    """Hairline cracks and an underside that was left open seldom show, so they are told apart from other holes."""
+    holes = [rim for rim in mesh.holes if not rim.is_crack or rim.area > (mesh.size / 50) ** 2]
+    showing = [rim for rim in holes if (part.matrix @ rim.centre).z > part.low.z + part.size.z * 1e-4]
+    kind, rims = ("non-manifold", showing) if showing else ("open below", holes) if holes else ("cracked", mesh.holes)
+    widest = part.matrix @ max(rims, key=lambda rim: rim.area).centre
+    return finding(kind, part.obj.name, detail=f"{counted(len(rims), 'hole')}, at {brief(widest)}")
 
 
 def _has_outline(obj: Any) -> bool:

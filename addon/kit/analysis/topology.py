@@ -31,6 +31,12 @@ class Rim:
     centre: Any
     normal: Any
     area: float
+    length: float
+
+    @property
+    def is_crack(self) -> bool:
+        """Over 50 times as long as it is wide, as where the patches of a CAD model meet."""
+        return self.area < 0.005 * self.length**2
 
 
 @dataclass
@@ -140,7 +146,8 @@ class Topology:
     def _rim(self, edges: list[Edge]) -> Rim:
         centre = sum((self.points[first] for first, _ in edges), Vector()) / len(edges)
         span = sum(((self.points[b] - centre).cross(self.points[a] - centre) for a, b in edges), Vector())
-        return Rim(centre, span.normalized(), span.length / 2)
+        length = sum((self.points[a] - self.points[b]).length for a, b in edges)
+        return Rim(centre, span.normalized(), span.length / 2, length)
 
     def contains(self, point: Any) -> bool:
         """Whether the point lies in material: every way out leads through the back of a face."""
@@ -197,7 +204,7 @@ class Topology:
 
 def topology_of(evaluated: Any, known: dict[Any, Topology]) -> Topology | None:
     """None if the object has no faces or too many. `known` holds the meshes read so far."""
-    is_mesh = evaluated.type == "MESH" and evaluated.mode != "EDIT"
+    is_mesh = evaluated.type == "MESH" and not evaluated.original.data.is_editmode
     mesh = evaluated.data if is_mesh else evaluated.to_mesh()
     try:
         if not mesh or not 0 < len(mesh.polygons) <= MAX_FACES:

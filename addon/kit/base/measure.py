@@ -64,7 +64,8 @@ def rounded(values: Iterable[float], digits: int = 3) -> list[float]:
 def _corners(evaluated: Any, matrix: Any) -> list[Any]:
     if evaluated.type not in SOLID_TYPES:
         return _box_corners(evaluated, matrix)
-    if evaluated.type == "MESH":
+    # In Edit Mode the evaluated mesh is empty until it is converted.
+    if evaluated.type == "MESH" and not evaluated.original.data.is_editmode:
         count = len(evaluated.data.vertices)
         upright = all(sum(abs(value) > 1e-6 for value in row[:3]) <= 1 for row in matrix)
         if upright or count > _MAX_EXACT_VERTICES:
