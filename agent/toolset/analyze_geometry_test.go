@@ -60,6 +60,13 @@ func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 		{"edit(lambda bm: bm.faces[0].normal_flip()); edit(split)", "flipped normals: Cube (along 4 edges"},
 		{"edit(hole); cube.modifiers.new('S', 'SOLIDIFY')", ""},
 		{"edit(hole); cube.modifiers.new('A', 'ARRAY').relative_offset_displace.x = 2", "non-manifold edges: Cube"},
+		{"cube.data.vertices[0].co.x = math.nan", "geometry"},
+		{"cube.scale.z = 0", "95/100"},
+		{
+			"c = D.collections.new('Kit'); c.objects.link(cube); bpy.ops.object.collection_instance_add(collection='Kit', " +
+				"location=(5, 0, 1))",
+			"float free: Kit",
+		},
 		{"edit(hole); pass_through_nodes(cube)", "non-manifold edges: Cube"},
 		{"edit(hole); bpy.ops.object.mode_set(mode='EDIT')", "non-manifold edges: Cube"},
 		{"box('Other', (2, 2, 2), (1, 0, 1)); pass_through_nodes(cube)", "(50%)"},
@@ -70,6 +77,10 @@ func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 		{"terrain(0)", "taken as sheets, which may be open: 1"},
 		{"edit(hole); cube.rotation_euler.x = math.pi", "holes in their underside only: Cube"},
 		{"terrain(1)", "Cube and Grid (50%)"},
+		{"terrain(-0.05)", "float free: Cube"},
+		{"terrain(0); edit(lambda bm: bmesh.ops.triangulate(bm, faces=bm.faces), C.object); " +
+			"edit(lambda bm: bm.faces.remove(bm.faces[45]), C.object)", "non-manifold edges: Grid (1 hole"},
+		{"terrain(0); edit(invert, C.object)", "Grid (a floor that faces down)"},
 		{"terrain(-2)", "float free: Cube"},
 		{room, ""},
 		{room + "edit(invert, room)", ""},
@@ -110,9 +121,12 @@ func TestOnlyFacesNeedMaterials(t *testing.T) {
 		{"cube.data.materials.clear(); pass_through_nodes(cube)", "empty slot: Cube"},
 		{"bpy.ops.curve.primitive_bezier_curve_add()", ""},
 		{"bpy.ops.object.text_add(); C.object.data.materials.append(cube.active_material)", ""},
-		{"i = D.images.new('i', 1, 1); i.source = 'FILE'; i.filepath = '/gone.png'; t = cube.active_material.node_tree; " +
-			"n = t.nodes.new('ShaderNodeTexImage'); n.image = i; " +
-			"t.links.new(n.outputs[0], t.nodes['Principled BSDF'].inputs[0])", "60/100"},
+		{
+			"i = D.images.new('i', 1, 1); i.source = 'FILE'; i.filepath = '/gone.png'; t = cube.active_material.node_tree; " +
+				"n = t.nodes.new('ShaderNodeTexImage'); n.image = i; " +
+				"t.links.new(n.outputs[0], t.nodes['Principled BSDF'].inputs[0])",
+			"60/100",
+		},
 	})
 }
 

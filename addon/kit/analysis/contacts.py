@@ -85,7 +85,7 @@ class Part:
     def is_near(self, other: "Part") -> bool:
         slack = min(self.slack, other.slack)
         a, b = self.limits, other.limits
-        return (
+        return bool(
             a[0] - slack <= b[3]
             and b[0] - slack <= a[3]
             and a[1] - slack <= b[4]
@@ -129,7 +129,7 @@ class Part:
         if other.is_room or other.topology.is_sheet:
             return self._share_below(other)
         a, b = self.limits, other.limits
-        slack = self.slack
+        slack = min(self.size[:]) / 20
         if a[3] - slack <= b[0] or b[3] - slack <= a[0] or a[4] - slack <= b[1] or b[4] - slack <= a[1]:
             return 0.0
         if a[5] - slack <= b[2] or b[5] - slack <= a[2] or self.topology.is_sheet:
@@ -141,11 +141,11 @@ class Part:
 
     def _share_below(self, ground: "Part") -> float:
         height = self.size.z
-        if height <= self.slack or ground.high.z <= self.low.z + self.slack or not ground.surface:
+        if height <= self.slack or ground.high.z <= self.low.z + height / 20 or not ground.surface:
             return 0.0
         # On a slope one side is always buried, so the shallowest corner counts. A cloth over the part is no floor.
         depths = []
-        for x, y in ((0.5, 0.5), (0.25, 0.25), (0.25, 0.75), (0.75, 0.25), (0.75, 0.75)):
+        for x, y in ((0.51, 0.48), (0.24, 0.27), (0.27, 0.76), (0.73, 0.24), (0.76, 0.73)):
             start = self.low + self.size * Vector((x, y, 0))
             hit, normal, _, _ = ground.surface[0].ray_cast(start, -_DOWN, height * 0.95)
             if hit is None or abs(normal.z) < 0.5 or ground.surface[0].ray_cast(start, _DOWN)[0] is not None:

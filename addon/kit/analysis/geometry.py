@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
+from mathutils import Vector
 
 from ..base.measure import brief
 from .contacts import Part, near_pairs, visible_parts
@@ -25,6 +26,7 @@ def check() -> Report:
     _mark_rooms(parts, pairs)
     meshes = [part for part in parts if part.obj.type == "MESH"]
     findings = [*_floating(parts, pairs), *_sunk(pairs), *(fault for part in meshes for fault in _faults(part))]
+    findings += _upside_down_floors(meshes)
     checked = {
         "parts": len(parts),
         "meshes": sum(part.topology is not None for part in meshes),
@@ -99,15 +101,16 @@ def _grounded(parts: list[Part]) -> set[Part]:
         return set()
     level = min(part.limits[2] for part in parts)
     floor = max(parts, key=lambda part: part.size.x * part.size.y)
-    is_lower = floor.low.z < -floor.slack and floor.topology and (floor.topology.is_sheet or floor.high.z < 0)
+    is_floor = floor.topology and (floor.topology.is_sheet or floor.high.z < 0)
 
     def is_grounded(part: Part) -> bool:
         bottom, top = part.limits[2] - part.slack, part.limits[5] + part.slack
         if bottom <= level or part.is_crowded:
             return True
-        if is_lower and part is not floor and floor.box_holds((part.low.x, part.low.y, floor.low.z)):
+        is_lower = is_floor and part is not floor and floor.limits[2] < -part.slack
+        if is_lower and floor.box_holds((part.low.x, part.low.y, floor.low.z)):
             return False
-        return bottom <= 0 <= top
+        return bool(bottom <= 0 <= top)
 
     return set(filter(is_grounded, parts))
 
@@ -148,9 +151,25 @@ def _faults(part: Part) -> Iterator[Finding]:
         yield finding("non-manifold", obj.name, detail=f"{edges} of three or more faces, at {brief(place)}")
     if mesh.flipped_edges:
         place = part.matrix @ mesh.points[mesh.flipped_edges[0][0]]
-        yield finding("flipped", obj.name, detail=f"along {counted(len(mesh.flipped_edges), 'edge')}, at {brief(place)}")
+        yield finding(
+            "flipped", obj.name, detail=f"along {counted(len(mesh.flipped_edges), 'edge')}, at {brief(place)}"
+        )
     elif mesh.inside_out and not part.is_room and not _has_outline(obj):
         yield finding("flipped", obj.name, detail=f"{counted(len(mesh.inside_out), 'shell')} inside out")
+
+
+def _upside_down_floors(parts: list[Part]) -> Iterator[Finding]:
+    """A sheet may face either way, except the lowest one, which can only be seen from above."""
+    level = min((part.limits[2] for part in parts), default=0)
+    for part in parts:
+        mesh = part.topology
+        if not mesh or not mesh.is_sheet or mesh.flipped_edges or part.limits[2] > level:
+            continue
+        # The lid that would close a sheet looks the other way.
+        lid = sum((rim.normal * rim.area for shell in mesh.shells for rim in shell.rims), Vector())
+        looks_down = (part.matrix.inverted_safe().transposed().to_3x3() @ lid).normalized().z > 0.9
+        if looks_down and part.size.z < 0.3 * min(part.size.xy):
+            yield finding("flipped", part.obj.name, detail="a floor that faces down")
 
 
 def _openings(part: Part, mesh: Topology) -> Finding:

@@ -48,7 +48,7 @@ def _rendered(layer: Any) -> Iterator[Any]:
 
 def _nodes_add_light() -> bool:
     """Instances and Geometry Nodes bring lamps and materials that no object of the scene lists."""
-    materials = set()
+    materials: set[Any] = set()
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
         if (instance.is_instance or obj.modifiers) and not (instance.parent or obj).hide_render:

@@ -48,7 +48,7 @@ class _Print:
         self.mesh = mesh
         self.points = [matrix @ point for point in mesh.points]
         self.triangles = [(a, c, b) for a, b, c in mesh.triangles] if matrix.is_negative else mesh.triangles
-        self.tree = BVHTree.FromPolygons(self.points, self.triangles, all_triangles=True)
+        self.tree: Any = BVHTree.FromPolygons(self.points, self.triangles, all_triangles=True)
         used = [self.points[vertex] for vertex in mesh.shell_at] or self.points
         axes = list(zip(*used, strict=True))
         self.bed = min(axes[2])
@@ -116,9 +116,9 @@ class _Print:
     def _overhanging_area(self) -> float:
         area = 0.0
         for face, normal in enumerate(self.normals):
-            if normal.z < -_OVERHANG * normal.length:
-                if max(corner.z for corner in self._corners(face)) > self.bed + _FIRST_LAYER:
-                    area += normal.length / 2
+            leans = normal.z < -_OVERHANG * normal.length
+            if leans and max(corner.z for corner in self._corners(face)) > self.bed + _FIRST_LAYER:
+                area += normal.length / 2
         return area
 
 

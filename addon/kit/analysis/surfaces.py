@@ -25,7 +25,7 @@ def welded(obj: Any) -> Iterator[Any]:
         bmesh.ops.remove_doubles(mesh, verts=rims, dist=size * WELD_SHARE)
         mesh.transform(evaluated.matrix_world)
         if evaluated.matrix_world.is_negative:
-            bmesh.ops.reverse_faces(mesh, faces=mesh.faces)
+            bmesh.ops.reverse_faces(mesh, faces=list(mesh.faces))
         mesh.normal_update()
         yield mesh
     finally:

@@ -20,6 +20,7 @@ MAX_FACES = 300_000
 WELD_SHARE = 1e-5
 # A shell is a sheet if closing it would add this share to its area. A box without a lid needs 0.2, and a dome 0.5.
 SHEET_SHARE = 0.34
+_MAX_CROSSINGS = 16
 # Skew, so that they do not run along the edges of a regular mesh.
 _RAYS = [Vector(ray).normalized() for ray in ((0.31, 0.17, 0.93), (-0.83, 0.41, -0.37), (0.47, -0.79, -0.39))]
 
@@ -32,6 +33,7 @@ class Rim:
     normal: Any
     area: float
     length: float
+    edges: list[Edge]
 
     @property
     def is_crack(self) -> bool:
@@ -57,12 +59,20 @@ class Shell:
         is_flat = abs(self.volume) <= 1e-4 * self.area**1.5
         return bool(self.rims) and (is_flat or sum(rim.area for rim in self.rims) >= SHEET_SHARE * self.area)
 
+    @property
+    def gaps(self) -> list[Rim]:
+        """A sheet has a border and may have cut-outs, so only a missing triangle counts as a gap in it."""
+        if not self.is_sheet:
+            return self.rims
+        inner = sorted(self.rims, key=lambda rim: rim.area)[:-1]
+        return [rim for rim in inner if len(rim.edges) == 3]
+
 
 class Topology:
     """Coordinates are the object's own, so that equal meshes share one of these."""
 
     def __init__(self, coordinates: Any, corners: Any) -> None:
-        self.points = list(map(Vector, _triples(coordinates)))
+        self.points: list[Any] = list(map(Vector, _triples(coordinates)))
         self.triangles: list[Triangle] = list(_triples(corners))
         self.size: float = max(max(coordinates[axis::3]) - min(coordinates[axis::3]) for axis in range(3))
         uses = _edge_uses(self.triangles)
@@ -83,6 +93,15 @@ class Topology:
                 self.flipped_edges.append((first, second))
             elif (forward, first) > (backward, second):
                 (self.contact_edges if forward == backward else self.branching_edges).append((first, second))
+        if self.flipped_edges or self.branching_edges:
+            # A triangle without area faces no way, and exporters leave such triangles behind.
+            slivers = _edge_uses([triangle for triangle in self.triangles if self._is_sliver(triangle)])
+            self.flipped_edges = [edge for edge in self.flipped_edges if edge not in slivers]
+            self.branching_edges = [edge for edge in self.branching_edges if edge not in slivers]
+
+    def _is_sliver(self, triangle: Triangle) -> bool:
+        a, b, c = (self.points[vertex] for vertex in triangle)
+        return bool((b - a).cross(c - a).length <= 1e-5 * max((b - a).length_squared, (c - a).length_squared))
 
     def _weld(self, loose: set[int]) -> None:
         search = KDTree(len(loose))
@@ -147,7 +166,7 @@ class Topology:
         centre = sum((self.points[first] for first, _ in edges), Vector()) / len(edges)
         span = sum(((self.points[b] - centre).cross(self.points[a] - centre) for a, b in edges), Vector())
         length = sum((self.points[a] - self.points[b]).length for a, b in edges)
-        return Rim(centre, span.normalized(), span.length / 2, length)
+        return Rim(centre, span.normalized(), span.length / 2, length, edges)
 
     def contains(self, point: Any) -> bool:
         """Whether the point lies in material: every way out leads through the back of a face."""
@@ -186,20 +205,37 @@ class Topology:
 
     @functools.cached_property
     def holes(self) -> list[Rim]:
-        """The openings in solid shells that no other shell plugs, as an eye does its socket."""
-        solids = [shell for shell in self.shells if shell.rims and not shell.is_sheet] if self.open_edges else []
-        wide = ((shell, rim) for shell in solids for rim in shell.rims if rim.area > (self.size * 1e-4) ** 2)
+        """The gaps that no other shell plugs, as an eye does its socket."""
+        shells = self.shells if self.open_edges else []
+        wide = ((shell, rim) for shell in shells for rim in shell.gaps if rim.area > (self.size * 1e-4) ** 2)
         return [rim for shell, rim in wide if not self._is_plugged(shell, rim)]
 
     def _is_plugged(self, shell: Shell, rim: Rim) -> bool:
-        reach = rim.area**0.5 / 2
-        for ray in (rim.normal, -rim.normal):
-            start = rim.centre - ray * self.size * WELD_SHARE * 10
-            _, normal, face, distance = self.tree.ray_cast(start, ray)
-            if normal is not None and self.shell_at[self.triangles[face][0]] is not shell:
-                if distance < reach or (ray is rim.normal and normal.dot(ray) > 0):
-                    return True
-        return False
+        """Whether all of the rim lies in other shells or close to them."""
+        if len(self.shells) == 1:
+            return False
+        reach = max(rim.area**0.5 / 4, self.size * WELD_SHARE)
+        for first, second in rim.edges:
+            middle = self.points[first].lerp(self.points[second], 0.5)
+            if not any(self._is_in_other(shell, middle, ray) for ray in (rim.normal, -rim.normal)):
+                faces = (face for _, _, face, _ in self.tree.find_nearest_range(middle, reach))
+                if all(self._shell_of(face) is shell for face in faces):
+                    return False
+        return True
+
+    def _is_in_other(self, shell: Shell, point: Any, ray: Any) -> bool:
+        """Whether the ray leaves more shells than it enters."""
+        depth = 0
+        for _ in range(_MAX_CROSSINGS):
+            point, normal, face, _ = self.tree.ray_cast(point + ray * self.size * WELD_SHARE, ray)
+            if point is None or depth > 0:
+                break
+            if self._shell_of(face) is not shell:
+                depth += 1 if normal.dot(ray) > 0 else -1
+        return depth > 0
+
+    def _shell_of(self, face: int) -> Shell:
+        return self.shell_at[self.triangles[face][0]]
 
 
 def topology_of(evaluated: Any, known: dict[Any, Topology]) -> Topology | None:
