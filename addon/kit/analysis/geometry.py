@@ -9,8 +9,8 @@ from mathutils import Vector
 
 from ..base.measure import brief
 from .contacts import Part, near_pairs, visible_parts
-from .lighting import glows
 from .report import Finding, Report, counted, finding
+from .shading import glows
 from .topology import MAX_FACES, Topology
 
 SUNK_SHARE = 0.2

@@ -6,17 +6,10 @@ from typing import Any
 import bpy
 
 from .report import Report, finding
-from .shading import nodes_in_use
+from .shading import feeding, glows, tree_in_use
 
 # A plain world this bright lights a scene by itself. The factory's has 0.05.
 BRIGHT_WORLD = 0.15
-# For each shader, the inputs whose product is its light. Blender 3 has other names than later ones.
-_LIGHT_INPUTS = {
-    "EMISSION": ("Color", "Strength"),
-    "BACKGROUND": ("Color", "Strength"),
-    "BSDF_PRINCIPLED": ("Emission", "Emission Color", "Emission Strength"),
-    "PRINCIPLED_VOLUME": ("Emission Color", "Emission Strength"),
-}
 
 
 def check() -> Report:
@@ -27,16 +20,12 @@ def check() -> Report:
     lit = (
         scene.render.engine == "BLENDER_WORKBENCH"
         or any(lamp.data.energy > 0 and max(lamp.data.color) > 0 for lamp in lamps)
-        or _world_light(scene.world) >= BRIGHT_WORLD
+        or _is_bright(scene.world)
         or any(map(glows, materials))
         or _nodes_add_light()
     )
     checked = {"scenes": 1, "lamps": len(lamps), "materials": len(materials)}
     return Report(findings=[] if lit else [finding("unlit", scene.name)], checked=checked)
-
-
-def glows(material: Any) -> bool:
-    return bool(material) and any(_light_of(node) > 0 for node in nodes_in_use(material.node_tree))
 
 
 def _rendered(layer: Any) -> Iterator[Any]:
@@ -58,19 +47,13 @@ def _nodes_add_light() -> bool:
     return any(map(glows, materials))
 
 
-def _world_light(world: Any) -> float:
-    if not world:
-        return 0.0
-    if not world.node_tree or (bpy.app.version < (5, 0) and not world.use_nodes):
-        return float(max(world.color))
-    return max(map(_light_of, nodes_in_use(world.node_tree)), default=0.0)
-
-
-def _light_of(node: Any) -> float:
-    light = 1.0 if node.type in _LIGHT_INPUTS else 0.0
-    for socket in (node.inputs.get(name) for name in _LIGHT_INPUTS.get(node.type, ())):
-        if socket and socket.is_linked:
-            light *= 1000  # A texture may be of any brightness, so only a zero beside it rules it out.
-        elif socket:
-            light *= max(socket.default_value[:3]) if socket.type == "RGBA" else socket.default_value
-    return light
+def _is_bright(world: Any) -> bool:
+    if not glows(world):
+        return False
+    if not tree_in_use(world):
+        return bool(world.color.v >= BRIGHT_WORLD)
+    nodes = feeding(world, "Surface")
+    if [node.type for node in nodes] != ["BACKGROUND"]:
+        return True  # A texture may be of any brightness.
+    colour, strength = (socket.default_value for socket in nodes[0].inputs[:2])
+    return bool(max(colour[:3]) * strength >= BRIGHT_WORLD)

@@ -9,7 +9,7 @@ from ...runtime.common.columns import column
 from ..base.measure import SOLID_TYPES, visible_solids
 from ..inspection.objects import is_missing
 from .report import Report, finding
-from .shading import nodes_in_use
+from .shading import feeding
 
 
 def check() -> Report:
@@ -29,13 +29,18 @@ def check() -> Report:
     images = {
         node.image: user
         for owner, user in users.items()
-        for node in nodes_in_use(owner.node_tree if owner else None)
+        for node in _nodes_in_use(owner)
         if getattr(node, "image", None)
     }
     findings += [finding("missing texture", user, detail=i.filepath) for i, user in images.items() if is_missing(i)]
     spare = {image: user for owner, user in users.items() for image in _images(owner) if image not in images}
     findings += [finding("missing spare", user, detail=i.filepath) for i, user in spare.items() if is_missing(i)]
     return Report(findings=findings, checked={"objects": len(solids), "images": len(images) + len(spare)})
+
+
+def _nodes_in_use(owner: Any) -> list[Any]:
+    sockets = ("Surface", "Volume", "Displacement") if isinstance(owner, bpy.types.Material) else ("Surface", "Volume")
+    return [node for socket in sockets for node in feeding(owner, socket)]
 
 
 def _images(owner: Any) -> Iterator[Any]:
