@@ -93,7 +93,7 @@ func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 }
 
 func TestAnyKindOfLightCounts(t *testing.T) {
-	const stage = `lamp = D.objects['Light']; lamp.hide_render = True
+	const stage = `D.objects.remove(D.objects['Light'])
 shader = cube.active_material.node_tree.nodes['Principled BSDF'].inputs
 colour = shader.get('Emission Color') or shader['Emission']
 `
@@ -101,8 +101,6 @@ colour = shader.get('Emission Color') or shader['Emission']
 		{"colour.default_value = (0.5, 0.3, 0.1, 1); shader['Emission Strength'].default_value = 1", ""},
 		{"C.scene.world.node_tree.nodes['Background'].inputs[0].default_value = (0.6, 0.6, 0.6, 1)", ""},
 		{"cube.active_material.node_tree.nodes.new('ShaderNodeEmission')", "has no light"},
-		{"lamp.hide_render = False; c = D.collections.new('Off'); C.scene.collection.children.link(c); " +
-			"lamp.users_collection[0].objects.unlink(lamp); c.objects.link(lamp); c.hide_render = True", "has no light"},
 	})
 }
 

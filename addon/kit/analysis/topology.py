@@ -217,7 +217,7 @@ class Topology:
         reach = max(rim.area**0.5 / 4, self.size * WELD_SHARE)
         for first, second in rim.edges:
             middle = self.points[first].lerp(self.points[second], 0.5)
-            if not any(self._is_in_other(shell, middle, ray) for ray in (rim.normal, -rim.normal)):
+            if not self._is_in_other(shell, middle, rim.normal):
                 faces = (face for _, _, face, _ in self.tree.find_nearest_range(middle, reach))
                 if all(self._shell_of(face) is shell for face in faces):
                     return False
