@@ -17,6 +17,6 @@ var animationArea = area{
 		{"leaves", warning, "out of the camera's view", "widen or aim the camera, unless that is meant"},
 		{"never seen", minor, "never in the camera's view", "aim the camera with kit.aim, unless that is meant"},
 		{"cut", minor, "partly out of the camera's view", "move the camera back or shorten its lens"},
-		{"unbaked", 0, "not checked, as their simulation is not baked", "bake it first"},
+		{"unbaked", 0, "not checked, as playing their simulation would change its cache", ""},
 	},
 }

@@ -66,6 +66,9 @@ func TestRenderCheckNamesWhatSpoilsThePicture(t *testing.T) {
 			{"S.view_settings.exposure = -10", "view_settings.exposure (-10)"},
 			{"S.render.use_border = True; S.render.border_max_x = 0.1", "border region is rendered: Scene (10.0%)"},
 			{"compositor().links.clear()", "output does not get the render"},
+			{"t = compositor(); link = t.links[0]; a, z = link.from_socket, link.to_socket\n" +
+				"n = t.nodes.new('CompositorNodeExposure'); n.inputs[1].default_value = -9\n" +
+				"t.links.new(a, n.inputs[0]); t.links.new(n.outputs[0], z)", "turn the picture black: Exposure"},
 			{"kit.add('cube', 'Crate', camera.location, 2)", "camera is inside: Crate"},
 			{"kit.add('plane', 'Card', camera.location * 0.9, 3).rotation_euler = camera.rotation_euler", "view: Card"},
 			{"light.data.energy = 0.01; S.world = None", "black in a test render"},
@@ -132,7 +135,7 @@ func TestCleaningCuresItsFindingsAndKeepsTheRender(t *testing.T) {
 		b.Script(t, tidy+`C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 2
 edit(lambda bm: list(bm.faces)[0].normal_flip()); repaint(twin()); empty('Empty'); cube.name = 'Cube'`)
 		before := b.picture(b.call("render", args{"size": 48}))
-		Contains(t, b.python("print(kit.clean(), kit.clean(names={'Cube': 'Crate'}))").Text, "The look is unchanged")
+		Contains(t, b.python("kit.clean(); kit.clean(names={'Cube': 'Crate'})").Text, "The look is unchanged")
 		Contains(t, b.analyze("cleanup"), "cleanup 100/100")
 		b.Expect(t, "len(D.meshes), D.objects['Twin'].active_material.name", "(1, 'Paint')")
 		if change := meanChange(before, b.picture(b.call("render", args{"size": 48}))); change > 0.01 {
@@ -178,6 +181,12 @@ func TestAnimationCheckGivesTheFrames(t *testing.T) {
 			{slide + "kit.add('cube', 'Twin', (0, 0, 1), 2)", "Cube and Twin (frames 8-14)"},
 			{"e = D.objects.new('E', None); S.collection.objects.link(e); cube.parent = e\n" +
 				"move(e, (0, 0, 0), (0, 0, 0), (30, 0, 0))", "camera's view: Cube (frames 16-21)"},
+			{"cube.scale *= 0.1; " + slide + "kit.add('cube', 'Pane', (0.25, 0, 2), (0.02, 6, 4))", "Pane (frame 12)"},
+			{"cube.scale *= 0.1; kit.keys(cube, 'location', {1: (-5, 0, 1), 9: (5, 0, 1)}, 'CONSTANT')\n" +
+				"kit.add('cube', 'Pane', (0, 0, 2), (0.02, 6, 4))", "100/100"},
+			{"away = camera.copy(); S.collection.objects.link(away); away.location.x = 50\n" +
+				"S.timeline_markers.new('a', frame=1).camera = camera; S.timeline_markers.new('b', frame=18).camera = away\n" +
+				slide, "camera's view: Cube (frames 18-21)"},
 			{"move(camera, (0, -30, 1), (0, -30, 1), (30, -30, 1))", "camera's view: Cube (frames 16-21)"},
 			{"cube.driver_add('location', 2).driver.expression = '1 - max(0, frame - 19)'", "Cube (frames 20-21;"},
 		})

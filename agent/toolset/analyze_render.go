@@ -28,7 +28,7 @@ var renderArea = area{
 	),
 }
 
-// certainCauses spoil the whole picture, whatever a test render shows.
+// certainCauses spoil the picture, whatever a test render shows.
 var certainCauses = []findingKind{
 	{
 		"sequencer", serious, "the sequencer's strips replace the render",
@@ -38,6 +38,8 @@ var certainCauses = []findingKind{
 		"compositor", serious, "the compositor's output does not get the render",
 		"link Render Layers to its output, or scene.render.use_compositing = False",
 	},
+	{"compositor darkens", serious, "compositor nodes turn the picture black", "mute them, or reset their values"},
+	{"border", warning, "only a border region is rendered", "scene.render.use_border = False"},
 	{"layer off", serious, "view layers are switched off", "set the named property of the view layer to True"},
 	{"all hidden", serious, "all in view is hidden from the render", "clear the named switch"},
 	{"inside", serious, "the camera is inside", "move the camera out of it"},
@@ -58,7 +60,6 @@ var possibleCauses = []findingKind{
 	{"exposure", serious, "extreme colour settings", "set the exposure to 0, and gamma and film_exposure to 1"},
 	{"false colour", warning, "shows False Color", "choose another view transform"},
 	{"override", warning, "one material replaces all others", "view_layer.material_override = None"},
-	{"border", warning, "only a border region is rendered", "scene.render.use_border = False"},
 	{"composited", 0, "the picture then passes through compositor nodes", ""},
 }
 

@@ -10,6 +10,12 @@ from .report import Finding, finding
 # Beyond this many stops, an ordinary scene is nearly black or white.
 _EXTREME_STOPS = 4
 _GAMMA_RANGE = (0.4, 3.0)
+# For each type of compositor node: an input's names across versions, and the value from which it leaves only black.
+_BLACKENING: dict[str, tuple[tuple[str, ...], float]] = {
+    "EXPOSURE": (("Exposure",), -6),
+    "HUE_SAT": (("Value",), 0.02),
+    "BRIGHTCONTRAST": (("Bright", "Brightness"), -90),
+}
 # Earlier, a sequencer whose strips are all muted still replaces the render, with nothing.
 _MUTED_STRIPS_IGNORED_SINCE = (5, 0)
 
@@ -71,8 +77,18 @@ def compositor(scene: Any) -> Iterator[Finding]:
     if not any(_gives_the_render(node, scene) for node in sources):
         ends = [node.name for node in sources if not any(socket.is_linked for socket in _inputs_that_show(node))]
         yield finding("compositor", *(ends[:3] or [tree.name]))
+    elif darkening := [node.name for node in seen if _blackens(node)]:
+        yield from (finding("compositor darkens", name) for name in sorted(darkening))
     elif changing := [node.name for node in seen if node.type not in (output_type, "R_LAYERS", "REROUTE")]:
         yield from (finding("composited", name) for name in sorted(changing))
+
+
+def _blackens(node: Any) -> bool:
+    names, limit = _BLACKENING.get(node.type, ((), 0))
+    factors = [socket for socket in node.inputs if socket.name in ("Fac", "Factor")]
+    if node.mute or any(factor.is_linked or factor.default_value < 1 for factor in factors if names):
+        return False
+    return any(one.name in names and not one.is_linked and one.default_value <= limit for one in node.inputs)
 
 
 def _gives_the_render(node: Any, scene: Any) -> bool:

@@ -1,5 +1,6 @@
 """Over all frames, what leaves the camera's view, and what passes through the floor or another object."""
 
+import bisect
 import itertools
 import math
 from collections import defaultdict
@@ -10,9 +11,9 @@ import bpy
 from mathutils import Vector
 
 from ..base.borrow import Borrowed
-from ..base.measure import Box, visible_solids
+from ..base.measure import enclose, visible_solids
 from . import playback
-from .bodies import CONTACT_SHARE, Body, bodies
+from .bodies import CONTACT_SHARE, Body, Grid, bodies
 from .report import Finding, Report, finding
 from .sight import Sight
 
@@ -20,7 +21,7 @@ from .sight import Sight
 _MAX_POSES = 50_000
 # With more still objects than this, a moving camera is on a tour, and they are bound to leave its view.
 _MAX_STILL_SUBJECTS = 50
-_MAX_CELLS = 512
+_MAX_JUMPS = 200
 _MAX_RANGES = 5
 
 
@@ -55,6 +56,9 @@ def check() -> Report:
             if camera in cameras and camera.type == "CAMERA":
                 timeline.watch(frame, Sight(camera, depsgraph), posed + watched)
             timeline.collide(frame, posed)
+        for moment, obj, obstacle in timeline.jumps[:_MAX_JUMPS]:
+            if bodies([obj], go_to(moment))[0].crosses(obstacle):
+                timeline.add_crossing(obj, obstacle, moment)
     checked = {
         "frames": len(frames),
         "step": frames.step if frames.step > 1 else 0,
@@ -73,39 +77,12 @@ def _floor(still: list[Body]) -> Body | None:
     return max(flat, key=lambda body: sizes[body].x * sizes[body].y, default=None)
 
 
-class _Grid:
-    """Finds the bodies near a box at a cost that does not grow with their number."""
-
-    def __init__(self, cell: float) -> None:
-        self._cell = cell
-        self._cells: dict[tuple[int, ...], list[Body]] = defaultdict(list)
-        self._large: list[Body] = []
-        self._all: list[Body] = []
-
-    def _keys(self, box: Box) -> list[tuple[int, ...]]:
-        """Empty for a box that spans too many cells."""
-        spans = [range(math.floor(box[0][i] / self._cell), math.floor(box[1][i] / self._cell) + 1) for i in range(3)]
-        return list(itertools.product(*spans)) if math.prod(s.stop - s.start for s in spans) <= _MAX_CELLS else []
-
-    def add(self, body: Body) -> None:
-        self._all.append(body)
-        keys = self._keys(body.box)
-        for key in keys:
-            self._cells[key].append(body)
-        if not keys:
-            self._large.append(body)
-
-    def near(self, box: Box) -> set[Body]:
-        keys = self._keys(box)
-        return set(self._large).union(*(self._cells.get(key, ()) for key in keys)) if keys else set(self._all)
-
-
 class _Timeline:
     """Notes in which frames each thing is so."""
 
     def __init__(self, frames: range, still: list[Body], floor: Body | None) -> None:
         self._frames, self._floor = frames, floor
-        self._still = _Grid(_cell_size(still))
+        self._still = Grid(still)
         for body in still:
             self._still.add(body)
         self._views: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -113,13 +90,16 @@ class _Timeline:
         self._depths: dict[str, dict[int, float]] = defaultdict(dict)
         self._sizes: dict[str, float] = {}
         self._was_above: set[str] = set()
+        self._centres: dict[Any, Any] = {}
+        # When, between two frames, an object's straight path met a still one that it touched in neither.
+        self.jumps: list[tuple[float, Any, Body]] = []
 
     def watch(self, frame: int, sight: Sight, seen: list[Body]) -> None:
         for body in seen:
             self._views[body.obj.name][_visibility(sight, body)].append(frame)
 
     def collide(self, frame: int, posed: list[Body]) -> None:
-        earlier = _Grid(_cell_size(posed))
+        earlier = Grid(posed)
         for body in posed:
             on_floor = self._measure_depth(frame, body)
             for other in self._still.near(body.box) | earlier.near(body.box):
@@ -127,6 +107,27 @@ class _Timeline:
                 if apart and body.crosses(other):
                     self._crossings[body.obj.name, other.obj.name].append(frame)
             earlier.add(body)
+            self._note_jumps(frame, body)
+
+    def _note_jumps(self, frame: int, body: Body) -> None:
+        centre = (body.box[0] + body.box[1]) / 2
+        start = self._centres.get(body.obj, centre)
+        self._centres[body.obj] = centre
+        path, step = centre - start, self._frames.step
+        if path.length < min(body.box[1] - body.box[0]) / 2 or not path.length:
+            return
+        for other in self._still.near(enclose([start, centre])) - {self._floor}:
+            known = self._crossings.get((body.obj.name, other.obj.name), [-math.inf])[-1] >= frame - step
+            distance = None if known else other.tree.ray_cast(start, path.normalized(), path.length)[3]
+            if distance is not None:
+                self.jumps.append((frame - step * (1 - distance / path.length), body.obj, other))
+
+    def add_crossing(self, obj: Any, obstacle: Body, moment: float) -> None:
+        """It counts for the first frame after the moment."""
+        frame = self._frames[min(bisect.bisect_left(self._frames, moment), len(self._frames) - 1)]
+        frames = self._crossings[obj.name, obstacle.obj.name]
+        if frame not in frames:
+            bisect.insort(frames, frame)
 
     def _measure_depth(self, frame: int, body: Body) -> bool:
         """Note how far the body is under the floor. Return whether it is small enough for that to be its floor."""
@@ -166,10 +167,6 @@ class _Timeline:
         texts = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
         more = f" +{len(texts) - _MAX_RANGES}" if len(texts) > _MAX_RANGES else ""
         return ("frames " if len(frames) > 1 else "frame ") + ", ".join(texts[:_MAX_RANGES]) + more
-
-
-def _cell_size(found: list[Body]) -> float:
-    return 2 * sorted(body.size for body in found)[len(found) // 2] if found else 1.0
 
 
 def _one_figure(first: Any, second: Any) -> bool:

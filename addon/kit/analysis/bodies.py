@@ -1,6 +1,8 @@
 """Objects as they stand at one frame, and whether they are in each other."""
 
 import functools
+import itertools
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -12,6 +14,7 @@ from .sight import DIRECTIONS, geometry
 
 # An overlap of less than this share of the smaller object's size is contact.
 CONTACT_SHARE = 0.03
+_MAX_CELLS = 512
 
 Geometry = tuple[list[Any], list[list[int]]]
 
@@ -68,3 +71,31 @@ def bodies(objects: list[Any], depsgraph: Any) -> list[Body]:
                 shapes[key] = geometry(source, source.matrix_world.Identity(4))
             instances[instance.parent.original].append((shapes[key], instance.matrix_world.copy()))
     return [Body(obj, depsgraph, instances.get(obj, [])) for obj in objects]
+
+
+class Grid:
+    """Finds the bodies near a box at a cost that does not grow with their number."""
+
+    def __init__(self, expected: list[Body]) -> None:
+        """It starts empty, with cells that suit the expected bodies."""
+        self._cell = 2 * sorted(body.size for body in expected)[len(expected) // 2] if expected else 1.0
+        self._cells: dict[tuple[int, ...], list[Body]] = defaultdict(list)
+        self._large: list[Body] = []
+        self._all: list[Body] = []
+
+    def _keys(self, box: Box) -> list[tuple[int, ...]]:
+        """Empty for a box that spans too many cells."""
+        spans = [range(math.floor(box[0][i] / self._cell), math.floor(box[1][i] / self._cell) + 1) for i in range(3)]
+        return list(itertools.product(*spans)) if math.prod(s.stop - s.start for s in spans) <= _MAX_CELLS else []
+
+    def add(self, body: Body) -> None:
+        self._all.append(body)
+        keys = self._keys(body.box)
+        for key in keys:
+            self._cells[key].append(body)
+        if not keys:
+            self._large.append(body)
+
+    def near(self, box: Box) -> set[Body]:
+        keys = self._keys(box)
+        return set(self._large).union(*(self._cells.get(key, ()) for key in keys)) if keys else set(self._all)

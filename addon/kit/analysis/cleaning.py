@@ -17,8 +17,8 @@ _MAX_SEARCHED_FOLDERS = 5000
 FIXES = ("materials", "meshes", "empties", "normals", "files")
 
 
-def clean(*fixes: str, names: dict[str, str] | None = None, folder: str = "") -> str:
-    """Apply these fixes, or all of them, and say what was done. Given only names, it only renames.
+def clean(*fixes: str, names: dict[str, str] | None = None, folder: str = "") -> None:
+    """Apply these fixes, or all of them, and print what was done. Given only names, it only renames.
 
     names maps objects and materials to their new names. Missing files are looked for under folder, or else under that
     of the open file.
@@ -31,9 +31,9 @@ def clean(*fixes: str, names: dict[str, str] | None = None, folder: str = "") ->
     before = _look()
     done = [_rename(names)] if names else []
     if "materials" in chosen:
-        done.append(_merge(cleanup.duplicate_materials(), "materials"))
+        done.append(_merge(cleanup.duplicate_materials(Likeness()), "materials"))
     if "meshes" in chosen:
-        done.append(_merge(cleanup.duplicate_meshes(), "meshes"))
+        done.append(_merge(cleanup.duplicate_meshes(Likeness()), "meshes"))
     if "empties" in chosen:
         empties = cleanup.useless_empties()
         done.append(f"Empties removed: {len(empties)}.")
@@ -50,7 +50,7 @@ def clean(*fixes: str, names: dict[str, str] | None = None, folder: str = "") ->
         done.append(_turn_faces())
     if "files" in chosen:
         done.append(_find_files(bpy.path.abspath(folder or "//")))
-    return " ".join(done)
+    print(" ".join(done))
 
 
 def _look() -> Counter[int]:

@@ -24,11 +24,11 @@ _FILE_HOLDERS = ("images", "libraries", "sounds", "fonts", "movieclips", "cache_
 
 
 def check() -> Report:
-    data, users = bpy.data, _mesh_users()
-    same_meshes = [[users[mesh][0] for mesh in group] for group in duplicate_meshes()]
+    data, users, likeness = bpy.data, _mesh_users(), Likeness()
+    same_meshes = [[users[mesh][0] for mesh in group] for group in duplicate_meshes(likeness)]
     findings = [
         finding(kind, kept.name, detail="= " + _listed(copies))
-        for kind, groups in (("same materials", duplicate_materials()), ("same meshes", same_meshes))
+        for kind, groups in (("same materials", duplicate_materials(likeness)), ("same meshes", same_meshes))
         for kept, *copies in groups
     ]
     findings += [
@@ -81,9 +81,9 @@ def _materials() -> list[Any]:
     ]
 
 
-def duplicate_materials() -> list[list[Any]]:
+def duplicate_materials(likeness: Likeness) -> list[list[Any]]:
     """Groups, each with the one to keep first."""
-    return _alike(_materials(), _first_colours, Likeness().material)
+    return _alike(_materials(), _first_colours, likeness.material)
 
 
 def _first_colours(material: Any) -> Any:
@@ -102,9 +102,9 @@ def _mesh_users() -> dict[Any, list[Any]]:
     return users
 
 
-def duplicate_meshes() -> list[list[Any]]:
+def duplicate_meshes(likeness: Likeness) -> list[list[Any]]:
     """Groups, each with the one to keep first."""
-    users, likeness = _mesh_users(), Likeness()
+    users = _mesh_users()
 
     def can_be_shared(mesh: Any) -> bool:
         # Sculpted detail and skin radii are stored in the mesh, where they cannot be compared.

@@ -1,5 +1,6 @@
 """Going through the frames without disturbing the scene."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -28,6 +29,7 @@ def moved_by_handlers() -> set[Any]:
     scene: Any = bpy.context.scene
     if not _has_handlers():
         return set()
+    bpy.context.view_layer.update()
     places = {obj: obj.matrix_world.copy() for obj in scene.objects}
     moved = set()
     with Borrowed() as borrowed:
@@ -88,7 +90,7 @@ def _simulates(owner: Any) -> bool:
     return hasattr(owner, "point_cache")
 
 
-def player(borrowed: Borrowed, objects: list[Any], has_unbaked: bool) -> Callable[[int], Any]:
+def player(borrowed: Borrowed, objects: list[Any], has_unbaked: bool) -> Callable[[float], Any]:
     """A function that goes to a frame and gives the depsgraph that holds these objects there."""
     scene: Any = bpy.context.scene
     layer = bpy.context.view_layer
@@ -99,9 +101,9 @@ def player(borrowed: Borrowed, objects: list[Any], has_unbaked: bool) -> Callabl
         borrowed.enter_context(unkeyed.kept())
         borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
 
-    def go_to(frame: int) -> Any:
+    def go_to(frame: float) -> Any:
         borrowed.stop_point()
-        scene.frame_set(frame)
+        scene.frame_set(math.floor(frame), subframe=frame % 1)
         return layer.depsgraph
 
     return go_to

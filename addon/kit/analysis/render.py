@@ -187,9 +187,8 @@ def _why_dark(light: Any) -> str:
 
 
 def _other_sources(shown: dict[Any, Box]) -> bool:
-    """Glowing surfaces, lights in instanced collections, and a world with a sky or a picture."""
-    world = bpy.context.scene.world
-    if shading.glows(world) and any(node.type.startswith("TEX_") for node in shading.feeding(world, "Surface")):
+    """Glowing surfaces, lights in instanced collections, and a bright world."""
+    if shading.is_bright(bpy.context.scene.world):
         return True
     collections = {obj.instance_collection for obj in shown} - {None}
     objects = [*shown, *(obj for collection in collections for obj in collection.all_objects)]

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+_BRIGHT_WORLD = 0.2
 _SEE_THROUGH = {"BSDF_TRANSPARENT", "BSDF_GLASS", "BSDF_REFRACTION", "BSDF_TRANSLUCENT"}
 
 
@@ -51,6 +52,17 @@ def glows(owner: Any) -> bool:
             return True
     # A colour that is plugged straight into the output glows too.
     return any(output.type != "SHADER" for node in feeding(owner, "Surface")[:1] for output in node.outputs[:1])
+
+
+def is_bright(world: Any) -> bool:
+    """Whether a world can light a scene by itself. Blender's default grey cannot."""
+    if not tree_in_use(world):
+        return bool(world and world.color.v >= _BRIGHT_WORLD)
+    backgrounds = [node.inputs[:2] for node in feeding(world, "Surface") if node.type in ("BACKGROUND", "EMISSION")]
+    return glows(world) and all(
+        colour.is_linked or power.is_linked or max(colour.default_value[:3]) * power.default_value >= _BRIGHT_WORLD
+        for colour, power in backgrounds
+    )
 
 
 def is_opaque(obj: Any) -> bool:
