@@ -29,7 +29,7 @@ func BenchmarkLookUp(b *testing.B) {
 }
 
 func BenchmarkGeometryAnalysis(b *testing.B) {
-	for _, objects := range []int{100, 1000} {
+	for _, objects := range []int{100, 1000, 10000} {
 		b.Run(fmt.Sprint(objects), func(b *testing.B) {
 			tools := newBench(b, Headless(b))
 			tools.Script(b, Crowd(objects))
