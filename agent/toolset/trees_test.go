@@ -180,6 +180,27 @@ kit.nodes("compositor"); D.materials.new("Spare").use_fake_user = True; kit.node
 	})
 }
 
+func TestArgumentsGoWhereTheyAreMeant(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.python(`
+def linked(node):
+    return [one.name for one in node.inputs if one.is_linked]
+t, g = kit.nodes("Material"), kit.nodes("Cube")
+got = [
+    linked(t.bump(t.noise())), linked(t.hsv(t.noise().color)), linked(g.instance_on_points(g.input(), g.uv_sphere())),
+    t.mix(.5, t.glass(), t.diffuse()).type, t.mix(.5, t.noise(), (1, 0, 0)).data_type, t.math("POWER", 2, 3).operation,
+    g.set_material(g.input(), "Material").material.name, g.position()[2].socket.name, t.noise().color.g.socket.name,
+]
+assert got == [["Height"], ["Color"], ["Points", "Instance"], "MIX_SHADER", "RGBA", "POWER", "Material", "Z", "Y"], got
+new = kit.nodes("New", "material")
+new.output(new.emission())
+assert sorted(node.type for node in new.nodes) == ["EMISSION", "OUTPUT_MATERIAL"], new.nodes.keys()
+t.output(t.emission())
+assert t["principled"].node, "the user's shader is gone"
+`)
+	})
+}
+
 func TestAValueReplacesALink(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.python(`bsdf = kit.principled("Material")

@@ -7,11 +7,11 @@ import bpy
 from ..base.find import listing, near
 from . import settings
 from .linking import feed, fits, is_link, offered
-from .names import keyed, slug, sockets, squashed
+from .names import inputs_in_order, keyed, slug, sockets, squashed
 from .nodes import RENAMED_SOCKETS
 from .values import NoChoicesYet, type_of
 
-_RENAMED = {slug(old): slug(new) for old, new in RENAMED_SOCKETS.items()}
+_RENAMED = {slug(old): slug(new) for old, new in RENAMED_SOCKETS.items()} | {"coat": "coat_weight"}
 _LAYOUT = ("location", "width", "hide", "parent")
 # An unknown keyword adds an item to the first of these that the node has.
 _OPEN_LISTS = ("repeat_items", "state_items", "capture_items", "bundle_items", "format_items", "input_items")
@@ -81,14 +81,18 @@ def _give_in_order(node: Any, values: list[Any]) -> None:
     own = settings.names_of(node)
     if "index_switch_items" in own and len(values) > 1 + len(node.index_switch_items):
         settings.apply(node, "index_switch_items", len(values) - 1)
+    if "stops" in own and len(values) == 2:
+        settings.apply(node, "stops", values.pop())
+    if "operation" in own and isinstance(values[0], str):
+        settings.apply(node, "operation", values.pop(0))
     free = sockets(node.inputs)
     # As in t.value(3), t.attribute("wear") and t.image(picture).
     main = next((name for name in own if _takes_main_value(node, name)), None)
-    if main and (not free or (isinstance(values[0], (str, bpy.types.ID)) and main == "image")):
+    if values and main and (not free or (isinstance(values[0], (str, bpy.types.ID)) and main == "image")):
         settings.apply(node, main, values.pop(0))
-        free = sockets(node.inputs)
+    free = list(inputs_in_order(node).values())
     while values:
-        # Geometry and shaders go to the next input that takes them.
+        # Geometry, shaders, names and datablocks go to the next input that takes them.
         while len(free) > 1 and not _belongs(values[0], free[0]):
             free.pop(0)
         if not free:
@@ -102,7 +106,8 @@ def _give_in_order(node: Any, values: list[Any]) -> None:
 
 def _belongs(value: Any, target: Any) -> bool:
     if not is_link(value):
-        return True
+        is_name = isinstance(value, (str, bpy.types.ID)) and type_of(value) != "RGBA"
+        return not (is_name and (target.type == "GEOMETRY" or fits("VALUE", target.type)))
     # Only geometry is sought among the later outputs, or a sphere's UV map would pass for a selection.
     outputs = offered(value) if target.type == "GEOMETRY" else offered(value)[:1]
     return any(fits(output.type, target.type) for output in outputs)

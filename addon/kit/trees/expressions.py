@@ -13,6 +13,8 @@ from .values import plain
 if TYPE_CHECKING:
     from .tree import Tree
 
+_AXES: dict[str | int, str] = {0: "x", 1: "y", 2: "z", "r": "x", "g": "y", "b": "z"}
+
 
 def _operator(operation: str, reflected: bool = False) -> Callable[["Node", Any], Any]:
     def build(self: "Node", other: Any) -> Any:
@@ -97,8 +99,9 @@ class Node:
         return Node(self._tree, closing)
 
     def __getitem__(self, key: str | int) -> Any:
-        if isinstance(key, int) and self._output and key < 3:
-            key = "xyz"[key]
+        if len(self._offered()) == 1 and self.socket.type in ("VECTOR", "RGBA"):
+            is_own = isinstance(key, str) and (find_socket(self.node.inputs, key) and not self._output)
+            key = key if is_own else _AXES.get(key, key)
         output = find_socket(self.node.outputs, key)
         if output and not (self._output and key in ("x", "y", "z")):
             return Node(self._tree, self.node, output.identifier)

@@ -50,6 +50,8 @@ def _set_custom_property(modifier: Any, item: Any, value: Any) -> None:
             if value is not None and not isinstance(value, getattr(bpy.types, rule.fixed_type.identifier)):
                 raise TypeError
             modifier[item.identifier] = value
+        elif rule.type == "INT" and not isinstance(value, int):
+            raise TypeError
         else:
             modifier[item.identifier] = type(stored)(value)
     except (TypeError, ValueError):

@@ -19,11 +19,29 @@ _OPTIONAL_WORDS = re.compile(r"^(tex|bsdf|input|curve_primitive)_|^mesh_(?=(line
 _NICKNAMES = {
     "ValToRGB": ("ramp", "color_ramp"),
     "JoinGeometry": ("join",),
+    "Transform": ("transform_geometry",),
+    "CurveSpiral": ("spiral",),
+    "HueSaturation": ("hsv",),
+    "HueSat": ("hsv", "hue_saturation"),
+    "AmbientOcclusion": ("ao",),
     "TexCoord": ("coords",),
     "RepeatInput": ("repeat",),
     "SimulationInput": ("simulation",),
     "ForeachGeometryElementInput": ("for_each",),
     "ClosureInput": ("closure",),
+}
+# Blender lists a strength before these, but a first argument means what the node works on.
+_MAIN_INPUTS = {
+    "ShaderNodeBump": "height",
+    "ShaderNodeNormalMap": "color",
+    "ShaderNodeHueSaturation": "color",
+    "ShaderNodeInvert": "color",
+    "CompositorNodeInvert": "color",
+    "ShaderNodeRGBCurve": "color",
+    "CompositorNodeCurveRGB": "image",
+    "CompositorNodeColorBalance": "image",
+    "ShaderNodeFloatCurve": "value",
+    "ShaderNodeVectorCurve": "vector",
 }
 _SHORT_OPERATIONS = {
     "sin": "SINE", "cos": "COSINE", "tan": "TANGENT", "asin": "ARCSINE", "acos": "ARCCOSINE", "atan": "ARCTANGENT",
@@ -57,6 +75,13 @@ def keyed(named: Iterable[Any]) -> dict[str, Any]:
     for one in named:
         found[unused(slug(one.name), found)] = one
     return found
+
+
+def inputs_in_order(node: Any) -> dict[str, Any]:
+    """A node's inputs by keyword, in the order in which arguments fill them."""
+    inputs = keyed(sockets(node.inputs))
+    main = _MAIN_INPUTS.get(node.bl_idname, "")
+    return {main: inputs[main]} | inputs if main in inputs else inputs
 
 
 def unused(word: str, taken: Any) -> str:
@@ -108,7 +133,10 @@ def short_name(tree: Any, kind: str, taken: Iterable[str] = ()) -> str:
 
 
 def all_names(tree: Any) -> list[str]:
+    """Names to suggest. Other trees take too few of the geometry nodes for those to be of help."""
     kinds = {kinds[0] for kinds in _catalogue(tree.bl_idname).values()}
+    if tree.type != "GEOMETRY":
+        kinds = {kind for kind in kinds if not kind.startswith(("GeometryNode", "FunctionNode"))}
     return sorted({name for kind in kinds for name in spellings(kind)[1:]})
 
 

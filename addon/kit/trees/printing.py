@@ -254,7 +254,7 @@ class _Printer:
         else:
             changed = _changed_settings(node, fresh)
         defaults = {key: _value(socket) for key, socket in keyed(sockets(fresh.inputs)).items()}
-        inputs = keyed(sockets(node.inputs))
+        inputs = names.inputs_in_order(node)
         given = {key: self._argument(socket) for key, socket in inputs.items()}
         given = {key: value for key, value in given.items() if isinstance(value, _Code) or value != defaults.get(key)}
         given = {key: value for key, value in given.items() if value != "" or inputs[key].type != "MENU"}

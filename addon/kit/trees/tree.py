@@ -34,7 +34,8 @@ class Tree:
             return getattr(self.tree, name)  # type: ignore[no-any-return]
 
         def add(*inputs: Any, **keywords: Any) -> Any:
-            node = self._new(name)
+            is_shader = [is_link(one) and sample(one).type == "SHADER" for one in inputs]
+            node = self._new("mix_shader" if name == "mix" and any(is_shader) else name)
             if node is not None:
                 return self._set_up(node, inputs, keywords)
             if arithmetic.is_function(name):
