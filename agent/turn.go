@@ -161,6 +161,7 @@ func (t *turnLoop) withoutSecrets(message chat.Message) chat.Message {
 }
 
 func (t *turnLoop) run(calls []chat.ToolCall) []tool.Result {
+	t.blender.Attached = t.lastAttached()
 	return t.blender.Run(calls, t.report)
 }
 

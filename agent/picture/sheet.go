@@ -3,10 +3,6 @@ package picture
 import (
 	"image"
 	"image/draw"
-
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
-	"golang.org/x/image/math/fixed"
 )
 
 // Tile is one labelled part of a sheet.
@@ -33,17 +29,9 @@ func Sheet(tiles []Tile, across int) image.Image {
 		// One pixel stays black, as a line between tiles.
 		area := image.Rectangle{Min: corner, Max: corner.Add(cell).Sub(image.Pt(1, 1))}
 		draw.Draw(sheet, area, tile, tile.Bounds().Min, draw.Over)
-		drawLabel(sheet, corner, tile.Label)
+		if tile.Label != "" {
+			newWriter(sheet).write(corner, tile.Label, white)
+		}
 	}
 	return sheet
-}
-
-// drawLabel writes white text on a black plate at this corner.
-func drawLabel(sheet draw.Image, corner image.Point, label string) {
-	const margin = 4
-	face := basicfont.Face7x13
-	pen := font.Drawer{Dst: sheet, Src: image.White, Face: face, Dot: fixed.P(corner.X+margin, corner.Y+face.Height)}
-	plate := image.Rect(0, 0, pen.MeasureString(label).Ceil()+2*margin, face.Height+margin).Add(corner)
-	draw.Draw(sheet, plate, image.Black, image.Point{}, draw.Src)
-	pen.DrawString(label)
 }

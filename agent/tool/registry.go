@@ -36,7 +36,7 @@ func (r Registry) plan(call chat.ToolCall) (Tool, Plan, error) {
 	if err != nil {
 		return t, Plan{}, err
 	}
-	arguments, err := t.validate(call.Arguments)
+	arguments, err := t.Validate(call.Arguments)
 	if err != nil {
 		return t, Plan{}, fmt.Errorf("nothing ran: %w", err)
 	}

@@ -13,6 +13,8 @@ const sharedCheckpointInterval = 5 * time.Minute
 
 // RunningTurn runs calls as one undo step.
 type RunningTurn struct {
+	// Attached holds the pictures that the user attached last.
+	Attached []chat.Image
 	*blenderlink.Turn
 	runner     *Runner
 	prompt     string

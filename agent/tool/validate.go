@@ -16,7 +16,8 @@ import (
 // MaxArguments is the size limit of one call's arguments, in bytes.
 const MaxArguments = 1 << 20
 
-func (t Tool) validate(text string) (json.RawMessage, error) {
+// Validate returns the arguments without those that are null, or says how they do not fit the schema.
+func (t Tool) Validate(text string) (json.RawMessage, error) {
 	if len(text) > MaxArguments {
 		const remedy = "split the work into several calls"
 		return nil, fmt.Errorf("the arguments are over the limit of %d KB: %s", MaxArguments>>10, remedy)

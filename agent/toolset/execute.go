@@ -1,6 +1,7 @@
 package toolset
 
 import (
+	"encoding/json"
 	"strings"
 
 	"burin/agent/tool"
@@ -14,15 +15,19 @@ func (s Setup) executeCode() tool.Tool {
 	type arguments struct {
 		Code    string
 		Timeout float64
-		Picture string
+		Picture json.RawMessage
 	}
 	return tool.Tool{
 		ToolSpec: spec(ExecuteCode),
 		Access:   tool.Edits,
 		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
 			call := blenderlink.Call{Code: strings.TrimPrefix(a.Code, "\uFEFF"), Seconds: a.Timeout}
-			if a.Picture == "" {
+			if a.Picture == nil || string(a.Picture) == `""` {
 				return tool.Plan{Call: call, Present: presentScript}, nil
+			}
+			request, err := parsePicture(a.Picture)
+			if err != nil {
+				return tool.Plan{}, err
 			}
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
 				outcome, err := job.Blender(call)
@@ -31,10 +36,12 @@ func (s Setup) executeCode() tool.Tool {
 				}
 				result, _ := presentScript(outcome)
 				// The edit stays even if the picture fails, so that failure is only a footnote.
-				shot, err := s.look(job, object{"view": a.Picture})
+				shot, err := s.takePicture(job, request)
 				result.Images = shot.Images
 				if err != nil {
 					job.Footnote = "No picture: " + err.Error()
+				} else {
+					result.Text = strings.TrimLeft(strings.TrimRight(result.Text, "\n")+"\n"+shot.Text, "\n")
 				}
 				return result, nil
 			}}, nil

@@ -11,7 +11,7 @@ import (
 func checkViews(t *testing.T, b *bench) {
 	b.User(t, "Prepare", redCube)
 	b.leavesNoTrace(func() {
-		for _, arguments := range []args{{}, {"view": "camera"}, {"view": "camera", "shading": "rendered"}, {"objects": []string{"Cube"}, "shading": "xray"}} {
+		for _, arguments := range []args{{"shading": "solid"}, {"view": "camera"}, {"view": "camera", "shading": "rendered"}, {"objects": []string{"Cube"}, "shading": "xray"}} {
 			arguments["max_size"] = 160
 			shot := b.picture(b.call(toolset.Screenshot, arguments))
 			if size := shot.Bounds(); size.Dx() != 160 || share(shot, size, red) < 0.004 {

@@ -1,13 +1,17 @@
 package toolset
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"image/png"
+	"image"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
 
-	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
 	"burin/blenderlink"
@@ -18,66 +22,143 @@ const Screenshot = "get_viewport_screenshot"
 
 const defaultPictureSize = 800
 
-// tile is a picture from the kit. A bare one holds nothing but pixels, and may be passed on as it is.
-type tile struct {
-	Label  string
-	Across int
-	PNG    []byte
-	Bare   bool
+// tile is one view from the kit.
+type tile = picture.Shot
+
+// pictureRequest is the tool's arguments. The kit gets Outline in place of Reference and Compare.
+type pictureRequest struct {
+	View      string    `json:"view,omitempty"`
+	Shading   string    `json:"shading,omitempty"`
+	Objects   []string  `json:"objects,omitempty"`
+	Direction []float64 `json:"direction,omitempty"`
+	Distance  float64   `json:"distance,omitempty"`
+	Names     bool      `json:"names,omitempty"`
+	Bones     *bool     `json:"bones,omitempty"`
+	Group     string    `json:"group,omitempty"`
+	Image     string    `json:"image,omitempty"`
+	Reference string    `json:"reference,omitempty"`
+	Compare   string    `json:"compare,omitempty"`
+	Frames    []int     `json:"frames,omitempty"`
+	MaxSize   int       `json:"max_size,omitempty"`
+	Outline   bool      `json:"outline,omitempty"`
 }
 
 func (s Setup) screenshot() tool.Tool {
-	return tool.Tool{ToolSpec: spec(Screenshot), Plan: tool.Typed(func(arguments object) (tool.Plan, error) {
-		size, _ := arguments["max_size"].(float64)
-		return tool.Plan{Call: captureCall(arguments), Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
-			return s.presentTiles(outcome.Value, int(size))
+	return tool.Tool{ToolSpec: spec(Screenshot), Plan: tool.Typed(func(request pictureRequest) (tool.Plan, error) {
+		if err := request.complete(); err != nil {
+			return tool.Plan{}, err
+		}
+		if request.Reference != "" || request.Image != "" {
+			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) { return s.takePicture(job, request) }}, nil
+		}
+		return tool.Plan{Call: request.call(), Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
+			return s.presentShots(outcome, request, nil)
 		}}, nil
 	})}
 }
 
-func captureCall(arguments object) blenderlink.Call {
+// parsePicture reads the picture argument of another tool: the name of a view, or this tool's arguments.
+func parsePicture(argument json.RawMessage) (request pictureRequest, err error) {
+	var text string
+	if json.Unmarshal(argument, &text) == nil {
+		argument = json.RawMessage(text) // some models send an object as a string
+		if !strings.HasPrefix(text, "{") {
+			argument, _ = json.Marshal(object{"view": text})
+		}
+	}
+	argument, err = tool.Tool{ToolSpec: spec(Screenshot)}.Validate(string(argument))
+	if err == nil {
+		err = json.Unmarshal(argument, &request)
+	}
+	if err == nil {
+		err = request.complete()
+	}
+	if err != nil {
+		return request, fmt.Errorf("in picture, %w", err)
+	}
+	return request, nil
+}
+
+// complete fills in what the arguments imply, and refuses those that do not go together.
+func (r *pictureRequest) complete() error {
+	r.MaxSize = cmp.Or(r.MaxSize, defaultPictureSize)
+	if r.Group != "" {
+		r.Shading = cmp.Or(r.Shading, "weights")
+	}
+	if r.Reference != "" && r.Direction == nil {
+		r.View = cmp.Or(r.View, "front")
+	}
+	if len(r.Frames) > 0 {
+		r.View = cmp.Or(r.View, "frames")
+	}
+	viewIs := func(views ...string) bool { return slices.Contains(views, r.View) }
+	const least, most = 1e-6, 1e9
+	if r.Direction != nil {
+		length := math.Hypot(r.Direction[0], math.Hypot(r.Direction[1], r.Direction[2]))
+		if length < least || length > most {
+			return errors.New("direction needs a usable length: give one such as [1, -1, 0.5]")
+		}
+	}
+	switch {
+	case r.Distance < 0 || r.Distance > most:
+		return errors.New("distance is out of range: give it in Blender units, above 0")
+	case r.Direction != nil && !viewIs("", "viewport", "ortho", "sheet", "frames"):
+		return fmt.Errorf("the view %s has its own direction: leave view out, or use ortho", r.View)
+	case r.Reference != "" && (r.Image != "" || viewIs("sheet", "frames", "uv", "window")):
+		return errors.New("a reference is compared with one view of the scene: use one such as front or camera")
+	}
+	return nil
+}
+
+func (r *pictureRequest) call() blenderlink.Call {
+	forKit := *r
+	forKit.Outline, forKit.Reference, forKit.Compare = r.Reference != "", "", ""
+	if forKit.Outline && r.Compare != "over" {
+		forKit.MaxSize /= 2
+	}
+	return captureCall(forKit)
+}
+
+func captureCall(arguments any) blenderlink.Call {
 	return blenderlink.Call{Function: "pictures.view.capture", Arguments: arguments, Seconds: slowKitSeconds}
 }
 
-func (s Setup) look(job *tool.Job, arguments object) (tool.Result, error) {
-	outcome, err := job.Blender(captureCall(arguments))
-	if err != nil {
-		return tool.Result{}, err
-	}
-	return s.presentTiles(outcome.Value, 0)
-}
-
-func (s Setup) presentTiles(value json.RawMessage, size int) (tool.Result, error) {
-	var sent []tile
-	if err := json.Unmarshal(value, &sent); err != nil {
-		return tool.Result{}, err
-	}
-	whole, err := joinTiles(sent, cmp.Or(size, defaultPictureSize))
-	if err != nil {
-		return tool.Result{}, err
-	}
-	shape, err := png.DecodeConfig(bytes.NewReader(whole))
-	if err != nil {
-		return tool.Result{}, err
-	}
-	stored, err := s.Pictures.SavePNG(whole)
-	return tool.Result{
-		Text:   fmt.Sprintf("A picture of %dx%d.", shape.Width, shape.Height),
-		Images: []chat.Image{stored},
-	}, err
-}
-
-func joinTiles(sent []tile, size int) ([]byte, error) {
-	if len(sent) == 1 && sent[0].Bare && sent[0].Label == "" {
-		return sent[0].PNG, nil
-	}
-	tiles := make([]picture.Tile, len(sent))
-	for i, one := range sent {
-		decoded, err := picture.Decode(one.PNG)
-		if err != nil {
-			return nil, err
+func (s Setup) takePicture(job *tool.Job, request pictureRequest) (tool.Result, error) {
+	if request.Image != "" {
+		// Blender's images, and formats such as EXR, are left to Blender.
+		path := localPath(request.Image, job.Status().File)
+		if _, err := os.Stat(path); err == nil && strings.ContainsAny(request.Image, `/\`) {
+			if file, err := picture.Read(path); err == nil {
+				return s.storePicture(picture.Fit(file, request.MaxSize), nil)
+			}
+			request.Image = path
 		}
-		tiles[i] = picture.Tile{Label: one.Label, Image: decoded}
 	}
-	return picture.PNG(picture.Fit(picture.Sheet(tiles, sent[0].Across), size))
+	reference, err := readReference(job, request.Reference)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	outcome, err := job.Blender(request.call())
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.presentShots(outcome, request, reference)
+}
+
+// readReference returns nil if there is no name.
+func readReference(job *tool.Job, name string) (reference image.Image, err error) {
+	word, number, _ := strings.Cut(name, ":")
+	if word == "attached" {
+		attached := job.Attached()
+		index, err := strconv.Atoi(cmp.Or(number, "1"))
+		if err != nil || index < 1 || index > len(attached) {
+			const text = "there is no picture %q among the %d attached: give a file's path"
+			return nil, fmt.Errorf(text, name, len(attached))
+		}
+		return picture.Read(attached[index-1].Path)
+	}
+	if name != "" {
+		reference, err = picture.Read(localPath(name, job.Status().File))
+	}
+	return reference, err
 }

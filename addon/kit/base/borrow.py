@@ -34,16 +34,20 @@ class Borrowed(contextlib.ExitStack):
         self.callback(collection.remove, block)
         return block
 
-    def show_shader_colours(self) -> None:
-        """Solid shading draws the viewport colour, which most materials leave grey."""
+    def show_shader_colours(self, only_unset: bool = False) -> None:
+        """Solid shading draws the viewport colour, which most materials leave grey. Of the two, grey gives way."""
         for material in bpy.data.materials:
             nodes: Any = material.node_tree.nodes if material.users and material.node_tree else ()
             output = next((node for node in nodes if node.type == "OUTPUT_MATERIAL"), None)
             links: Any = output.inputs[0].links if output else ()
             plain = bool(links) and not any(socket.is_linked for socket in links[0].from_node.inputs[:1])
-            unset = tuple(round(value, 3) for value in material.diffuse_color[:3]) == _DEFAULT_GREY
-            if links and (plain or unset) and (colour := _colour_of(links[0].from_node, 5)):
+            wanted = _is_default(material.diffuse_color) or (plain and not only_unset)
+            if links and wanted and (colour := _colour_of(links[0].from_node, 5)) and not _is_default(colour):
                 self.set(material, diffuse_color=(*colour[:3], material.diffuse_color[3]))
+
+
+def _is_default(colour: Any) -> bool:
+    return tuple(round(value, 3) for value in colour[:3]) == _DEFAULT_GREY
 
 
 def _colour_of(node: Any, depth: int) -> Any:

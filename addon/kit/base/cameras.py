@@ -45,16 +45,39 @@ def corners(box: Box) -> list[Any]:
     return [Vector((x, y, z)) for x in (low.x, high.x) for y in (low.y, high.y) for z in (low.z, high.z)]
 
 
-def framing(box: Box, direction: Any, aspect: float, orthographic: bool = False, lens: float = 50.0) -> Eye:
-    """Look at the box from this direction, from just far enough to see it whole."""
+def framing(
+    box: Box, direction: Any, aspect: float, orthographic: bool = False, lens: float = 50.0, distance: float = 0.0
+) -> Eye:
+    """Look at the box from this direction, and from this distance or else just far enough to see it whole."""
     centre, radius = (box[0] + box[1]) / 2, max((box[1] - box[0]).length / 2, 1e-4)
-    turn = Vector(direction).to_track_quat("Z", "Y").to_matrix()
+    turn = _looking_from(Vector(direction).normalized())
     points = [turn.transposed() @ (corner - centre) for corner in corners(box)]
     reaches = [_MARGIN * max(abs(p.x) / min(1, aspect), abs(p.y) * max(1, aspect), 1e-4) for p in points]
-    distance = max(p.z + reach * 2 * lens / _SENSOR for p, reach in zip(points, reaches, strict=True))
-    distance = 1.5 * radius if orthographic else distance
+    width = 0.0
+    if orthographic:
+        width = distance * _SENSOR / lens or 2 * max(reaches)  # as wide as the lens would see from that distance
+        distance = 1.5 * radius
+    elif not distance:
+        distance = max(p.z + reach * 2 * lens / _SENSOR for p, reach in zip(points, reaches, strict=True))
     matrix = Matrix.Translation(centre + turn.col[2] * distance) @ turn.to_4x4()
-    return Eye(matrix, lens, 2 * max(reaches) * orthographic, distance / 100, distance * 100)
+    return Eye(matrix, lens, width, distance / 100, max(distance, radius) * 100)
+
+
+def _looking_from(direction: Any) -> Any:
+    """The rotation that keeps Z up. From straight above or below, X points right, as in Blender's own views."""
+    right: Any = Vector((0, 0, 1)).cross(direction)
+    right = right.normalized() if right.length > 1e-4 else Vector((1, 0, 0))
+    return Matrix([right, direction.cross(right), direction]).transposed()
+
+
+def view_matrices(eye: Eye | None, size: tuple[int, int]) -> tuple[Any, Any]:
+    """From the world to the view, and from there to the picture. Without an eye, those of the scene's camera."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    if eye:
+        return eye.matrix.normalized().inverted(), eye.projection(*size)
+    camera = bpy.context.scene.camera.evaluated_get(depsgraph)
+    projection = camera.calc_matrix_camera(depsgraph, x=size[0], y=size[1])
+    return camera.matrix_world.normalized().inverted_safe(), projection
 
 
 def users_eye() -> Eye | None:

@@ -1,4 +1,4 @@
-"""Pictures by rendering, for the rendered look and for a Blender without a window."""
+"""Pictures by rendering, for the rendered and material looks and for a Blender without a window."""
 
 import functools
 import subprocess
@@ -10,13 +10,16 @@ import bpy
 
 from ..base.borrow import Borrowed
 from ..base.cameras import Eye
-from ..base.measure import visible_solids
-from ..trees.nodes import connect, tree_of
+from ..base.measure import SOLID_TYPES, visible_solids
+from ..trees.nodes import connect, node, tree_of
 from ..worker.render import can_denoise, set_format
 from .viewport import Draw, shade
 
 _SAMPLES = 16
 _SECONDS = 4
+# Keeps a white floor from burning out.
+_NEUTRAL_STRENGTH = 0.6
+_BRIGHTEST_SKY = 6.0
 # Workbench's time grows with the square of the number of meshes, and passes that of Cycles here.
 _MAX_WORKBENCH_MESHES = 4000
 
@@ -41,7 +44,7 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent:
     # The compositor may hold File Output nodes, which would write over the user's renders.
     render.use_compositing = render.use_sequencer = render.use_border = render.use_stamp = False
     render.use_freestyle = render.use_multiview = False
-    render.filepath, render.film_transparent = str(path), transparent
+    render.filepath, render.film_transparent = str(path), transparent or shading == "material"
     set_format(render, "PNG")
     render.image_settings.color_mode, render.image_settings.color_depth = "RGBA", "8"
     if shading == "rendered":
@@ -61,13 +64,17 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent:
 
 
 def _stage(borrowed: Borrowed, scene: Any, shading: str) -> None:
-    """Make a render look like Solid shading: even light, and what the viewport shows."""
+    """Make a render look like the viewport: even light, and the objects that it shows."""
     scene.world = borrowed.add(bpy.data.worlds, bpy.data.worlds.new("burin"))
-    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0
+    colours = scene.view_settings
+    colours.view_transform, colours.look, colours.exposure, colours.gamma = "Standard", "None", 0, 1
+    colours.use_curve_mapping = False
     solids = visible_solids()
-    for obj in solids:
-        borrowed.set(obj, hide_render=False)
-    crowded = shading == "solid" and len({obj.data for obj in solids}) > _MAX_WORKBENCH_MESHES
+    _render_only(borrowed, solids)
+    if shading == "material":
+        _light_neutrally(borrowed, scene)
+        return
+    crowded = shading != "xray" and len({obj.data for obj in solids}) > _MAX_WORKBENCH_MESHES
     if crowded or not _has_gpu():
         _imitate_workbench(borrowed, scene)
         return
@@ -76,9 +83,47 @@ def _stage(borrowed: Borrowed, scene: Any, shading: str) -> None:
     shade(Borrowed(), scene.display.shading, shading)
 
 
+def _render_only(borrowed: Borrowed, solids: list[Any]) -> None:
+    for obj in solids:
+        borrowed.set(obj, hide_render=False)
+    for collection in bpy.context.scene.collection.children_recursive:
+        if not collection.hide_viewport:
+            borrowed.set(collection, hide_render=False)
+    # Hiding an object would hide its instances too.
+    instanced = {obj.instance_collection for obj in solids if obj.instance_collection}
+    shown = set(solids).union(*(collection.all_objects for collection in instanced))
+    for obj in list(bpy.context.view_layer.objects):
+        if obj.type in SOLID_TYPES and obj not in shown:
+            borrowed.set(obj, hide_render=True)
+
+
+def _background(world: Any) -> Any:
+    return next(one for one in tree_of(world).nodes if one.type == "BACKGROUND")
+
+
+def _light_neutrally(borrowed: Borrowed, scene: Any) -> None:
+    """With the HDRI of Material Preview, drained of its colour, in place of the scene's lights."""
+    for obj in [obj for obj in bpy.data.objects if obj.type == "LIGHT"]:
+        borrowed.set(obj, hide_render=True)
+    for layer in scene.view_layers:
+        layer.material_override = None
+    light: Any = (1.5, 1.5, 1.5)  # some Linux packages of Blender come without the HDRIs
+    bundled = bpy.utils.system_resource("DATAFILES")  # type: ignore[attr-defined]
+    path = Path(bundled, "studiolights", "world", "forest.exr")
+    if path.is_file():
+        image = borrowed.add(bpy.data.images, bpy.data.images.load(str(path)))
+        sky = node(scene.world, "ShaderNodeTexEnvironment", image=image)
+        # A number has no colour, and without the sun's peak a few samples are enough.
+        light = node(scene.world, "ShaderNodeMath", {0: sky, 1: _BRIGHTEST_SKY}, operation="MINIMUM")
+    connect(_background(scene.world), {0: light, 1: _NEUTRAL_STRENGTH})
+    _use_cycles(scene, denoise=can_denoise())
+    scene.world.cycles.sampling_method, scene.world.cycles.sample_map_resolution = "MANUAL", 256
+    scene.cycles.film_exposure = 1
+
+
 def _imitate_workbench(borrowed: Borrowed, scene: Any) -> None:
     """With Cycles, and a sun that gives the top, the front and the side each another brightness."""
-    connect(next(node for node in tree_of(scene.world).nodes if node.type == "BACKGROUND"), {0: (0.1, 0.1, 0.1)})
+    connect(_background(scene.world), {0: (0.1, 0.1, 0.1)})
     lamp = borrowed.add(bpy.data.lights, bpy.data.lights.new("burin", "SUN"))
     sun = borrowed.add(bpy.data.objects, bpy.data.objects.new("burin", lamp))
     lamp.energy, sun.rotation_euler = 1.8, (0.7, 0, 0.5)

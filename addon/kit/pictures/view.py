@@ -1,96 +1,164 @@
-"""What a picture of the scene shows. The client joins, labels and stores the tiles."""
+"""What a picture of the scene shows. The client marks, joins and stores the tiles."""
 
 import base64
+import contextlib
 from typing import Any
 
 import bpy
+from mathutils import Matrix
 
 from ...runtime.common import unkeyed
 from ...runtime.common.view import view3d
 from ..base.borrow import Borrowed
-from ..base.cameras import THREE_QUARTER, Eye, frame_aspect, framing, users_eye
-from ..base.find import some_objects
-from ..base.measure import bounds, enclose, subjects
-from . import quick_render, viewport
+from ..base.cameras import view_matrices
+from ..base.find import listing, some_objects
+from ..base.measure import subjects, visible_solids
+from . import geometry, images, marks, quick_render, shots, viewport
 
 Tile = dict[str, Any]
 
-_SHEET = {"front -Y": (0, -1, 0), "right +X": (1, 0, 0), "top +Z": (0, -1e-5, 1), "perspective": THREE_QUARTER}
-_STRIP_FRAMES = 6
+_DRAWN_BY_CLIENT = ("wireframe", "normals", "weights")
+_DRAWN_BY_CYCLES = ("rendered", "material")
+# The most triangles that are sent only to improve a picture that Blender draws.
+_EXTRA_TRIANGLES = 200_000
 
 
 def capture(
     view: str = "viewport",
     max_size: int = 800,
-    shading: str = "solid",
+    shading: str = "",
     objects: list[str] | None = None,
     frames: list[int] | None = None,
+    direction: list[float] | None = None,
+    distance: float = 0.0,
+    names: bool = False,
+    bones: bool | None = None,
+    group: str = "",
+    image: str = "",
+    outline: bool = False,
     transparent: bool = False,
 ) -> list[Tile]:
+    """With outline, the subjects' geometry comes too, for a comparison."""
     if view == "window":
-        return [_tile("", viewport.whole_window())]
-    scene = bpy.context.scene
+        return [{"png": _text(viewport.whole_window())}]
+    scene, chosen = bpy.context.scene, some_objects(objects)
     if view == "camera" and not scene.camera:
         raise ValueError("the scene has no camera: use another view, or add one with light_scene")
-    chosen = some_objects(objects)
+    if view == "viewport" and (chosen or direction or distance):
+        view = "overview"
+    shading = shading or _default_shading(view)
+    if bones is None:
+        bones = view != "camera" and not outline and shading not in (*_DRAWN_BY_CYCLES, "user")
     with Borrowed() as borrowed:
-        if view == "frames" or shading == "rendered" or bpy.app.background:
+        if image:
+            return [{"png": _text(images.as_png(borrowed, image, max_size)), "shading": "image"}]
+        if view == "uv":
+            return [_uv_layout(borrowed, chosen, max_size)]
+        if view == "frames" or shading in _DRAWN_BY_CYCLES or not shots.has_viewport():
             borrowed.enter_context(unkeyed.kept())
         if view == "frames":
             borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-        if shading != "rendered":
-            borrowed.show_shader_colours()
-        shots, aspect = _shots(borrowed, view, chosen, frames)
-        across = 1 if len(shots) == 1 else 2 if len(shots) <= 4 else 3
-        longer = max(16, max_size // across)
-        size = (longer, max(1, round(longer / aspect))) if aspect >= 1 else (max(1, round(longer * aspect)), longer)
-        offscreen = shading != "rendered" and not bpy.app.background and "area" in view3d()
-        if offscreen:
-            draw = viewport.drawer(borrowed, size, shading, view)
-        else:
-            draw = quick_render.drawer(borrowed, size, shading, transparent)
-        tiles = []
-        for label, eye, frame in shots:
+        rigs = _rigs(chosen) if bones else []
+        planned, aspect = shots.plan(borrowed, view, shots.Aim(chosen, rigs, direction, distance), frames)
+        across = 1 if len(planned) == 1 else 2 if len(planned) <= 4 else 3
+        size = _tile_size(max(16, max_size // across), aspect)
+        tiles: list[Tile] = []
+        draw = _drawer(borrowed, size, shading, view, transparent)
+        for shot in planned:
             borrowed.stop_point()
-            if frame is not None:
-                scene.frame_set(frame)
-            tiles.append(_tile(label, draw(eye), offscreen, across))
+            if shot.frame is not None:
+                scene.frame_set(shot.frame)
+            viewing, projection = view_matrices(shot.eye, size)
+            tile: Tile = {"label": shot.label, "across": across, "shading": shading}
+            tile["view"] = _describe_view(viewing, projection, size)
+            tile["axes"] = shot.eye is not None and view != "viewport"
+            tile["bones"] = marks.bones(rigs, names)
+            tile["names"] = marks.names(chosen) if names else []
+            if not tiles or shot.frame is not None:  # a tile without geometry shares that of the one before
+                tile |= _geometry(borrowed, view, shading, chosen, group)
+            if outline:
+                tile["outline"] = geometry.gather(borrowed, subjects(chosen), "")
+            if view == "viewport" and _shows_annotations():
+                tile["strokes"] = marks.annotations()
+            if draw:
+                tile["png"] = _text(draw(shot.eye))
+                tile["bare"] = _is_offscreen(shading)  # Blender's own files name the user's, and are written anew
+            tiles.append(tile)
         return tiles
 
 
-def _shots(
-    borrowed: Borrowed, view: str, chosen: list[Any], frames: list[int] | None
-) -> tuple[list[tuple[str, Eye | None, Any]], float]:
-    """Each shot's label, eye (None for the scene's camera) and frame, and their aspect."""
-    scene = bpy.context.scene
-
-    def box() -> Any:
-        found = subjects(chosen)
-        return bounds(*found) if found else enclose([(-1, -1, -1), (1, 1, 1)])
-
-    if view == "sheet":
-        whole = box()
-        return [(name, framing(whole, to, 1, to is not THREE_QUARTER), None) for name, to in _SHEET.items()], 1
-    if view == "frames":
-        span = scene.frame_end - scene.frame_start
-        frames = frames or sorted({scene.frame_start + span * i // (_STRIP_FRAMES - 1) for i in range(_STRIP_FRAMES)})
-        if scene.camera and not chosen:
-            return [(f"frame {frame}", None, frame) for frame in frames], frame_aspect()
-        reached = []
-        for frame in frames:
-            borrowed.stop_point()
-            scene.frame_set(frame)
-            reached += box()
-        eye = framing(enclose(reached), THREE_QUARTER, 4 / 3)
-        return [(f"frame {frame}", eye, frame) for frame in frames], 4 / 3
-    if view == "overview" or (view == "viewport" and (chosen or bpy.app.background or "area" not in view3d())):
-        return [("", framing(box(), THREE_QUARTER, 4 / 3), None)], 4 / 3
-    if view == "viewport" and (own := users_eye()):
-        region = view3d()["region"]
-        return [("", own, None)], region.width / region.height
-    return [("", None, None)], frame_aspect()
+def _default_shading(view: str) -> str:
+    if view != "viewport":
+        return "solid"
+    return viewport.users_shading() if shots.has_viewport() else "plain"
 
 
-def _tile(label: str, png: bytes, bare: bool = False, across: int = 1) -> Tile:
-    """A bare file holds only pixels. Blender's own also name the user's file, so the client writes those anew."""
-    return {"label": label, "png": base64.b64encode(png).decode(), "bare": bare, "across": across}
+def _is_offscreen(shading: str) -> bool:
+    return shading not in _DRAWN_BY_CYCLES and shots.has_viewport()
+
+
+def _shows_annotations() -> bool:
+    if not shots.has_viewport():
+        return True
+    overlay = view3d()["area"].spaces.active.overlay
+    return bool(overlay.show_overlays and overlay.show_annotation)
+
+
+def _rigs(chosen: list[Any]) -> list[Any]:
+    if not chosen:
+        return marks.visible_rigs()
+    related = {rig for obj in chosen for rig in (obj, obj.parent, obj.find_armature(), *obj.children_recursive)}
+    return [rig for rig in marks.visible_rigs() if rig in related]
+
+
+def _tile_size(longer: int, aspect: float) -> tuple[int, int]:
+    return (longer, max(1, round(longer / aspect))) if aspect >= 1 else (max(1, round(longer * aspect)), longer)
+
+
+def _drawer(
+    borrowed: Borrowed, size: tuple[int, int], shading: str, view: str, transparent: bool
+) -> viewport.Draw | None:
+    if shading in _DRAWN_BY_CLIENT:
+        return None
+    if shading in ("solid", "xray", "plain"):
+        borrowed.show_shader_colours(only_unset=shading == "plain")
+    if _is_offscreen(shading):
+        return viewport.drawer(borrowed, size, shading, overlays=view == "viewport")
+    return quick_render.drawer(borrowed, size, shading, transparent)
+
+
+def _geometry(borrowed: Borrowed, view: str, shading: str, chosen: list[Any], group: str) -> Tile:
+    if shading in _DRAWN_BY_CLIENT:
+        return {"geometry": geometry.gather(borrowed, geometry.shown(chosen), shading, group)}
+    with contextlib.suppress(geometry.TooHeavyError):
+        if shading == "solid" and view != "frames":  # for relief that light alone does not show
+            return {"geometry": geometry.gather(borrowed, visible_solids(), "", budget=_EXTRA_TRIANGLES)}
+        if shading == "plain":  # a render has no selection outline
+            return {"selection": geometry.gather(borrowed, bpy.context.selected_objects, "", budget=_EXTRA_TRIANGLES)}
+    return {}
+
+
+def _describe_view(viewing: Any, projection: Any, size: tuple[int, int]) -> dict[str, Any]:
+    units = bpy.context.scene.unit_settings
+    metres = units.system == "METRIC" and units.scale_length == 1
+    return {
+        "viewing": geometry.flat(viewing),
+        "projection": geometry.flat(projection),
+        "width": size[0],
+        "height": size[1],
+        "metres": metres,
+    }
+
+
+def _uv_layout(borrowed: Borrowed, chosen: list[Any], size: int) -> Tile:
+    objects = subjects(chosen or [obj for obj in bpy.context.selected_objects if obj.type == "MESH"])
+    found = geometry.gather(borrowed, objects, "uv", budget=geometry.MAX_TRIANGLES // 2)  # each corner is a point
+    if not any(mesh.get("points") for mesh in found["meshes"]):
+        names = listing(obj.name for obj in objects) or "show"
+        raise ValueError(f"no UV map is on {names}: name a visible mesh in objects, or unwrap it first")
+    view = _describe_view(Matrix.Identity(4), Matrix.Identity(4), (size, size))
+    return {"shading": "uv", "geometry": found, "view": view}
+
+
+def _text(png: bytes) -> str:
+    return base64.b64encode(png).decode()

@@ -11,36 +11,53 @@ import bpy
 
 from ...runtime.common.view import view3d
 from ..base.borrow import Borrowed
-from ..base.cameras import Eye
+from ..base.cameras import Eye, view_matrices
 
 # Takes a point of view, or None for the scene's camera, and returns a PNG file.
 Draw = Callable[[Eye | None], bytes]
 
+# Shadows are drawn as a volume for each face, which takes seconds without a graphics card.
+_MAX_SHADOW_FACES = 200_000
+
 
 def shade(borrowed: Borrowed, settings: Any, shading: str) -> None:
     borrowed.set(settings, light="STUDIO", color_type="TEXTURE", show_xray=shading == "xray", show_object_outline=True)
+    borrowed.set(settings, show_backface_culling=False, show_cavity=shading == "solid")
+    borrowed.set(settings, show_shadows=shading == "solid" and _face_count() <= _MAX_SHADOW_FACES)
+    if shading == "solid":
+        borrowed.set(settings, shadow_intensity=0.4, cavity_type="BOTH")
+        borrowed.set(settings, cavity_ridge_factor=0.5, cavity_valley_factor=1.5)
+        borrowed.set(settings, curvature_ridge_factor=0.5, curvature_valley_factor=1.5)
 
 
-def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, view: str) -> Draw:
+def _face_count() -> int:
+    objects: Any = bpy.context.evaluated_depsgraph_get().objects
+    return sum(len(obj.data.polygons) for obj in objects if obj.type == "MESH")
+
+
+def users_shading() -> str:
+    """How to draw what the user sees. Only Blender's own engines can draw a rendered view offscreen."""
+    rendered = view3d()["area"].spaces.active.shading.type == "RENDERED"
+    return "rendered" if rendered and not bpy.context.scene.render.engine.startswith("BLENDER_") else "user"
+
+
+def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, overlays: bool) -> Draw:
     """Draw as the 3D view would, but offscreen, so it does not matter what covers the window."""
     import gpu
 
     place, (width, height) = view3d(), size
     space = place["area"].spaces.active
-    borrowed.set(space.shading, type="SOLID")
-    shade(borrowed, space.shading, shading)
-    borrowed.set(space.overlay, show_overlays=view == "viewport", show_outline_selected=False)
+    if shading != "user":
+        borrowed.set(space.shading, type="SOLID")
+        shade(borrowed, space.shading, shading)
+    if not overlays:
+        borrowed.set(space.overlay, show_overlays=False)
     offscreen: Any = gpu.types.GPUOffScreen(width, height)  # type: ignore[call-arg]
     borrowed.callback(offscreen.free)
 
     def draw(eye: Eye | None) -> bytes:
-        scene, depsgraph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
-        if eye:
-            matrix, projection = eye.matrix, eye.projection(width, height)
-        else:
-            camera = scene.camera.evaluated_get(depsgraph)
-            matrix, projection = camera.matrix_world, camera.calc_matrix_camera(depsgraph, x=width, y=height)
-        viewing = matrix.normalized().inverted()
+        scene = bpy.context.scene
+        viewing, projection = view_matrices(eye, size)
         offscreen.draw_view3d(
             scene, bpy.context.view_layer, space, place["region"], viewing, projection, do_color_management=True
         )

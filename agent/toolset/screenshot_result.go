@@ -1,0 +1,97 @@
+package toolset
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"strings"
+
+	"burin/agent/chat"
+	"burin/agent/picture"
+	"burin/agent/tool"
+	"burin/agent/words"
+	"burin/blenderlink"
+)
+
+func (s Setup) presentShots(
+	outcome blenderlink.Outcome, request pictureRequest, reference image.Image,
+) (tool.Result, error) {
+	var shots []picture.Shot
+	if err := outcome.Decode(&shots); err != nil {
+		return tool.Result{}, err
+	}
+	first := &shots[0]
+	notes := legend(first)
+	if len(shots) == 1 && first.IsFinished() && reference == nil {
+		return s.storePNG(first.PNG, notes)
+	}
+	tiles, unnamed := make([]picture.Tile, len(shots)), 0
+	for i, shot := range shots {
+		if shot.Geometry == nil {
+			shot.Geometry = first.Geometry
+		}
+		drawing, err := shot.Draw()
+		if err != nil {
+			return tool.Result{}, err
+		}
+		tiles[i], unnamed = picture.Tile{Label: shot.Label, Image: drawing.Image}, max(unnamed, drawing.Unnamed)
+		if shot.Shading == "uv" {
+			const text = "Faces cover %.0f%% of the UV square; %.0f%% of the layout overlaps (red)."
+			notes = append(notes, fmt.Sprintf(text, 100*drawing.UVs.Covered, 100*drawing.UVs.Overlapping))
+		}
+	}
+	if unnamed > 0 {
+		notes = append(notes, words.Count(unnamed, "name")+" found no room.")
+	}
+	if reference == nil {
+		return s.storePicture(picture.Fit(picture.Sheet(tiles, max(1, first.Across)), request.MaxSize), notes)
+	}
+	compared, agreement, err := picture.Compare(tiles[0].Image, first, reference, request.Compare == "over")
+	return s.storePicture(picture.Fit(compared, request.MaxSize), append(notes, describeAgreement(agreement, err)))
+}
+
+// legend says what the colours mean.
+func legend(shot *picture.Shot) (notes []string) {
+	switch {
+	case shot.Shading == "user":
+		notes = append(notes, "It has the user's own shading; solid or material shows the shaders' colours.")
+	case shot.Shading == "normals":
+		notes = append(notes, "Outer sides are blue, inner sides red.")
+	case shot.Shading == "weights" && len(shot.Geometry.Groups) == 1:
+		notes = append(notes, fmt.Sprintf("Weights of %q run from blue (0) to red (1).", shot.Geometry.Groups[0]))
+	case shot.Shading == "weights":
+		notes = append(notes, "Each vertex has its strongest group's colour, or magenta for none.")
+	}
+	if len(shot.Bones) > 0 {
+		notes = append(notes, "Deforming bones are cyan, others orange.")
+	}
+	return notes
+}
+
+func describeAgreement(agreement picture.Agreement, err error) string {
+	if err != nil {
+		return "The outlines were not measured: " + err.Error() + "."
+	}
+	const text = "Centred and at the same size, the outlines agree %.0f%% (shared area over joint area). " +
+		"Width over height: %.2f in the scene (orange), %.2f in the reference (cyan)."
+	return fmt.Sprintf(text, 100*agreement.Overlap, agreement.Aspect, agreement.ReferenceAspect)
+}
+
+func (s Setup) storePicture(whole image.Image, notes []string) (tool.Result, error) {
+	data, err := picture.PNG(whole)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.storePNG(data, notes)
+}
+
+func (s Setup) storePNG(data []byte, notes []string) (tool.Result, error) {
+	shape, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	stored, err := s.Pictures.SavePNG(data)
+	sentences := append([]string{fmt.Sprintf("A picture of %dx%d.", shape.Width, shape.Height)}, notes...)
+	return tool.Result{Text: strings.Join(sentences, " "), Images: []chat.Image{stored}}, err
+}
