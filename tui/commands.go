@@ -28,7 +28,7 @@ func commandTable() []command {
 		{name: "restore", help: "Open a checkpoint", run: (*model).restore},
 		{name: "py", argument: "CODE", help: "Run Python as a turn", run: shortcutCommand(session.Python)},
 		{
-			name: "look", argument: "[VIEW]", help: "Take a picture: viewport, camera, sheet, frames or window",
+			name: "look", argument: "[VIEW]", help: "Take a picture: viewport, camera, sheet, front, top, uv…",
 			run: (*model).look,
 		},
 		{
