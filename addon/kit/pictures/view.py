@@ -133,7 +133,7 @@ def _geometry(borrowed: Borrowed, view: str, shading: str, chosen: list[Any], gr
     with contextlib.suppress(geometry.TooHeavyError):
         if shading == "solid" and view != "frames":  # for relief that light alone does not show
             return {"geometry": geometry.gather(borrowed, visible_solids(), "", budget=_EXTRA_TRIANGLES)}
-        if shading == "plain":  # a render has no selection outline
+        if view == "viewport" and not _is_offscreen(shading):  # a render has no selection outline
             return {"selection": geometry.gather(borrowed, bpy.context.selected_objects, "", budget=_EXTRA_TRIANGLES)}
     return {}
 

@@ -36,9 +36,14 @@ def _face_count() -> int:
 
 
 def users_shading() -> str:
-    """How to draw what the user sees. Only Blender's own engines can draw a rendered view offscreen."""
-    rendered = view3d()["area"].spaces.active.shading.type == "RENDERED"
-    return "rendered" if rendered and not bpy.context.scene.render.engine.startswith("BLENDER_") else "user"
+    """How to draw what the user sees. Cycles cannot draw offscreen, and without a graphics card EEVEE takes 20 s."""
+    import gpu
+
+    kind, engine = view3d()["area"].spaces.active.shading.type, bpy.context.scene.render.engine
+    in_software = "llvmpipe" in gpu.platform.renderer_get()
+    if kind == "RENDERED" and (in_software or not engine.startswith("BLENDER_")) and engine != "BLENDER_WORKBENCH":
+        return "rendered"
+    return "material" if kind == "MATERIAL" and in_software else "user"
 
 
 def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, overlays: bool) -> Draw:
