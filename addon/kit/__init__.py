@@ -10,10 +10,9 @@ from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
 from .trees.owners import nodes
 
-__all__ = [
-    "add", "aim", "bounds", "bring", "clean", "connect", "fcurves", "keys",
-    "light", "material", "node", "nodes", "principled", "rest", "rig", "socket",
-]  # fmt: skip
-
 # A script that calls no other helper makes no undo step.
-ONLY_READING = (bounds, fcurves, socket)
+ONLY_READING = (
+    bounds,
+    fcurves,
+    socket,
+)
