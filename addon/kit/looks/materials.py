@@ -11,6 +11,8 @@ from ..trees.nodes import arrange, connect, node, principled, socket
 from . import presets, textures
 from .patterns import Patterns
 
+_WORDS = "burin_words"  # A name can be changed, or cut short.
+
 
 def material(
     description: str = "",
@@ -49,6 +51,23 @@ def material(
     made.use_fake_user = not wearers  # or saving would drop it
     for obj in wearers:
         _assign(obj, made, slot)
+    return made
+
+
+def wanted(given: Any) -> Any:
+    """A material from itself, its name, or words such as "dark oak", which are made once. None stays None."""
+    if given is None or isinstance(given, bpy.types.Material):
+        return given
+    if not isinstance(given, str):
+        given = presets.code(given)
+    if found := bpy.data.materials.get(given):
+        return found
+    words = " ".join(given.lower().split())
+    for one in bpy.data.materials:
+        if words in (one.name.lower(), one.get(_WORDS)):
+            return one
+    made = material(words)
+    made[_WORDS], made.use_fake_user = words, False
     return made
 
 

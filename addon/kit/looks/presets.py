@@ -13,11 +13,19 @@ def colour(given: Any) -> Colour:
     """Linear RGB from a name, an sRGB code such as "#8a5a2b", or linear numbers."""
     if not isinstance(given, str):
         return tuple(given)[:3]
-    code = COLOURS.get(given.lower(), given).lstrip("#")
-    if not re.fullmatch("[0-9a-fA-F]{6}", code):
+    digits = COLOURS.get(given.lower(), given).lstrip("#")
+    digits = "".join(digit * 2 for digit in digits) if len(digits) == 3 else digits
+    if not re.fullmatch("[0-9a-fA-F]{6}", digits):
         raise ValueError(f"{given!r} is no colour: use a code such as #8a5a2b, or {', '.join(COLOURS)}")
-    channels = (value / 255 for value in bytes.fromhex(code))
+    channels = (value / 255 for value in bytes.fromhex(digits))
     return tuple(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+
+
+def code(linear: Any) -> str:
+    """The sRGB code of linear numbers."""
+    channels = (min(1.0, max(0.0, c)) for c in tuple(linear)[:3])
+    encoded = (c * 12.92 if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in channels)
+    return "#" + bytes(round(c * 255) for c in encoded).hex()
 
 
 COLOURS = dict(
