@@ -48,10 +48,10 @@ def constrain(skeleton: Any, limbs: list[Limb]) -> None:
         constraint = skeleton.pose.bones[limb.last].constraints.new("IK")
         constraint.target, constraint.subtarget, constraint.chain_count = skeleton, limb.target, limb.length
         if limb.length == 2:
-            constraint.pole_target, constraint.pole_angle = _pole(skeleton, skeleton.data.bones[limb.last])
+            constraint.pole_target, constraint.pole_angle = add_pole(skeleton, skeleton.data.bones[limb.last])
 
 
-def _pole(skeleton: Any, last: Any) -> tuple[Any, float]:
+def add_pole(skeleton: Any, last: Any) -> tuple[Any, float]:
     """An empty in front of the joint, and the angle at which it leaves the rest pose as it is."""
     first = last.parent
     reach = last.tail_local - first.head_local

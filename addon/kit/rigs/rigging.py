@@ -33,12 +33,12 @@ def rig(mesh_name: Any, rig_type: str = "humanoid", ik: bool = True, armature: A
         raise ValueError(f"{skeleton.name} is not an armature: name one, or leave it out for a new one")
     limbs = []
     if body or ik:
-        with _editing(skeleton) as bones:  # once only: each change of mode rebuilds the scene's dependencies
+        with editing(skeleton) as bones:  # once only: each change of mode rebuilds the scene's dependencies
             if body:
                 _fit(bones, body, rig_type)
             limbs = add_targets(skeleton) if ik else []
     told = f"{skeleton.name} has the bones {listing((b.name for b in skeleton.data.bones if b.use_deform), 30)}."
-    if filled := _weigh(mesh, skeleton):
+    if filled := weigh(mesh, skeleton):
         told += f" Blender's solver left {filled} vertices without weight; they follow the nearest bones."
     constrain(skeleton, limbs)
     if targets := listing(limb.target for limb in limbs):
@@ -47,7 +47,7 @@ def rig(mesh_name: Any, rig_type: str = "humanoid", ik: bool = True, armature: A
 
 
 @contextlib.contextmanager
-def _editing(skeleton: Any) -> Iterator[Any]:
+def editing(skeleton: Any) -> Iterator[Any]:
     _select(skeleton)
     bpy.ops.object.mode_set(mode="EDIT")
     yield skeleton.data.edit_bones
@@ -79,7 +79,7 @@ def _fit(bones: Any, body: Body, kind: str) -> None:
         bone.use_connect = bool(bone.parent and bone.parent.tail == bone.head)
 
 
-def _weigh(mesh: Any, skeleton: Any) -> int:
+def weigh(mesh: Any, skeleton: Any) -> int:
     """Use Blender's automatic weights, and return how many vertices needed the fallback."""
     bones = [bone for bone in skeleton.data.bones if bone.use_deform]
     if not bones:
