@@ -6,7 +6,7 @@ BENCH ?= .
 
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: dist build run test lint fuzz bench
+.PHONY: dist build run test lint fuzz bench tasks
 
 build:
 	go build -o bin/burin ./cmd/burin
@@ -31,6 +31,11 @@ fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $${FUZZTIME:-20s} "$$(dirname "$$file")" || exit 1; \
 	done
+
+# Gives the jobs in testdata/tasks to the model that is set up, which may cost money. TASKS picks some by name.
+tasks: build
+	@.ci/need blender
+	go run ./cmd/internal/tasks $(TASKS)
 
 dist:
 	.ci/dist $(PLATFORMS)
