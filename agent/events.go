@@ -33,6 +33,8 @@ type Replied struct {
 	Usage   chat.Usage
 	// ContextTokens is the model's limit, or zero.
 	ContextTokens int
+	// Final marks the answer that came with a script, which took no round of its own.
+	Final bool
 }
 
 // Retrying says that a round failed and starts again after Wait.

@@ -34,6 +34,12 @@ func (t *turnLoop) loop() error {
 		if len(results) == 0 && len(t.Queue.Waiting()) == 0 {
 			return nil
 		}
+		if answer := finalAnswer(results); answer != "" && ctx.Err() == nil && len(t.Queue.Waiting()) == 0 {
+			entry := &history.Entry{Message: chat.Message{Role: chat.Assistant, Text: t.Runner.WithoutSecrets(answer)}}
+			t.add(entry)
+			t.emit(Replied{Message: &entry.Message, Final: true})
+			return nil
+		}
 		if err := cmp.Or(context.Cause(ctx), failures.check(reply.Calls, results), t.overLimit(round)); err != nil {
 			return err
 		}
@@ -43,6 +49,20 @@ func (t *turnLoop) loop() error {
 			t.emit(Said{text})
 		}
 	}
+}
+
+// finalAnswer returns the answer that the reply's last call carried, unless an earlier call has something that the
+// model should see first: a fault, or a picture.
+func finalAnswer(results []tool.Result) string {
+	for _, result := range results {
+		if result.Status != tool.OK || len(result.Images) > 0 || tool.DescribeFaults(result.Receipt) != nil {
+			return ""
+		}
+	}
+	if len(results) == 0 {
+		return ""
+	}
+	return results[len(results)-1].Final
 }
 
 // request gets one whole reply. Nothing runs before that, so trying again never repeats an edit.

@@ -109,14 +109,19 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
 	detach(cmd, l.Private)
-	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("cannot start Blender: %w", err)
-	}
-	p.process = cmd.Process
+	started := make(chan error)
 	go func() {
+		// Linux ends a private Blender with the thread that started it, so that thread must last.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		started <- cmd.Start()
 		_ = cmd.Wait() // the log says more than the exit code
 		close(exited)
 	}()
+	if err := <-started; err != nil {
+		return nil, fmt.Errorf("cannot start Blender: %w", err)
+	}
+	p.process = cmd.Process
 	if err := p.awaitListing(ctx, id); err != nil {
 		if l.Private {
 			p.Kill()

@@ -8,6 +8,7 @@ from .. import kit
 from ..runtime.common import host
 from ..runtime.common.link import Message
 from .analysis import notes
+from .trees import tidying
 
 
 class Kit:
@@ -25,6 +26,9 @@ class Kit:
         from .reference import hints  # large, and needed only once a script fails
 
         return hints.explain(error, source)
+
+    def tidy(self, changes: dict[int, host.ChangeSummary]) -> list[Any]:
+        return tidying.place_added_nodes(changes)
 
     def annotate(self, changes: dict[int, host.ChangeSummary]) -> dict[int, Message]:
         return notes.annotate(changes)

@@ -2,6 +2,7 @@ package toolset
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"burin/agent/tool"
@@ -14,6 +15,7 @@ const ExecuteCode = "execute_blender_code"
 func (s Setup) executeCode() tool.Tool {
 	type arguments struct {
 		Code    string
+		Final   string
 		Timeout float64
 		Picture json.RawMessage
 	}
@@ -23,7 +25,14 @@ func (s Setup) executeCode() tool.Tool {
 		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
 			call := blenderlink.Call{Code: strings.TrimPrefix(a.Code, "\uFEFF"), Seconds: a.Timeout}
 			if a.Picture == nil || string(a.Picture) == `""` {
-				return tool.Plan{Call: call, Present: presentScript}, nil
+				present := func(outcome blenderlink.Outcome) (tool.Result, error) {
+					result := presentScript(outcome)
+					if result.Text == "" && isClean(outcome) { // what a script prints is there to be read
+						result.Final = strings.TrimSpace(a.Final)
+					}
+					return result, nil
+				}
+				return tool.Plan{Call: call, Present: present}, nil
 			}
 			request, err := parsePicture(a.Picture)
 			if err != nil {
@@ -34,7 +43,7 @@ func (s Setup) executeCode() tool.Tool {
 				if err != nil {
 					return tool.Result{}, err
 				}
-				result, _ := presentScript(outcome)
+				result := presentScript(outcome)
 				// The edit stays even if the picture fails, so that failure is only a footnote.
 				shot, err := s.takePicture(job, request)
 				result.Images = shot.Images
@@ -49,11 +58,21 @@ func (s Setup) executeCode() tool.Tool {
 	}
 }
 
-func presentScript(outcome blenderlink.Outcome) (tool.Result, error) {
+func presentScript(outcome blenderlink.Outcome) tool.Result {
 	text := outcome.Output
 	for _, operator := range outcome.Cancelled {
 		note := "bpy.ops." + operator + " returned CANCELLED and did nothing."
 		text = strings.TrimLeft(strings.TrimRight(text, "\n")+"\n"+note, "\n")
 	}
-	return tool.Result{Text: text}, nil
+	return tool.Result{Text: text}
+}
+
+// isClean reports whether a script changed something that its receipt describes in full, and left no fault behind.
+func isClean(outcome blenderlink.Outcome) bool {
+	r := outcome.Receipt
+	if r.Empty() || len(r.Unexplained) > 0 || tool.DescribeFaults(r) != nil || !outcome.ByOthers.Empty() {
+		return false
+	}
+	isDescribed := func(entry blenderlink.Entry) bool { return !slices.Equal(entry.What, []string{"touched"}) }
+	return r.Selection || len(r.Added)+len(r.Removed)+len(r.Outside) > 0 || slices.ContainsFunc(r.Changed, isDescribed)
 }

@@ -112,3 +112,26 @@ bpy.app.driver_namespace['ms'] = (time.perf_counter() - start) * 1000`
 	}
 	b.ReportMetric(milliseconds, "ms")
 }
+
+func TestNodesAddedByAnyScriptAreLaidOut(t *testing.T) {
+	const add = `
+for i in range(5):
+    tree.links.new(tree.nodes.new('ShaderNodeMath').outputs[0], kit.principled(owner).inputs[i + 1])`
+	const places = "[tuple(n.location) for n in D.materials[%q].node_tree.nodes]"
+	each(t, func(t *testing.T, b *bench) {
+		theirs := b.Eval(t, fmt.Sprintf(places, "Material"))
+		text := b.python("owner = D.materials['Material']; tree = owner.node_tree" + add).Text
+		b.Expect(t, fmt.Sprintf(places, "Material")+"[:2]", theirs)
+		b.Expect(t, "len(set("+fmt.Sprintf(places, "Material")+"))", "7")
+		text += b.python("owner = D.materials.new('New'); owner.use_nodes = True; tree = owner.node_tree" + add).Text
+		b.Expect(t, "len(set("+fmt.Sprintf(places, "New")+"))", "7")
+		text += b.python("D.objects['Cube'].scale.x = 2").Text
+		if history := b.Eval(
+			t,
+			"steps()",
+		); strings.Contains(text+history, "location") ||
+			strings.Count(history, "|") != 2 {
+			t.Fatalf("the layout shows in the receipts or the steps:\n%s\n%s", text, history)
+		}
+	})
+}

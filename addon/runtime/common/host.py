@@ -53,6 +53,8 @@ class ChangeSummary(NamedTuple):
     kind: str
     verb: str
     paths: tuple[str, ...]
+    # The paths of the parts that are new, such as modifiers and nodes.
+    added_paths: tuple[str, ...] = ()
 
 
 class Kit(Protocol):
@@ -66,6 +68,9 @@ class Kit(Protocol):
 
     def explain(self, error: BaseException, source: str) -> list[str]:
         """Fixes for a script's error."""
+
+    def tidy(self, changes: dict[int, ChangeSummary]) -> list[Any]:
+        """Lay out the nodes that a call has added. Return the datablocks concerned."""
 
     def annotate(self, changes: dict[int, ChangeSummary]) -> dict[int, Message]:
         """More fields for a receipt's entries, by uid."""

@@ -11,7 +11,8 @@ from ..common.host import ChangeSummary, Kit
 from ..common.link import Message, Refusal
 from ..effects.recognise import Effect
 from ..guard.watch import Guard
-from ..receipt.changes import Receipt
+from ..receipt.changes import Change, Receipt
+from ..receipt.differences import PRESENT
 from ..stop import Stopped, Stopper
 from ..undo.editor import Editor
 from ..undo.turns import Turn
@@ -138,7 +139,11 @@ class Call:
         receipt.outside += outside
         if outside and not receipt.incomplete:  # an exporter's effect says all that there is to say about it
             receipt.unexplained = []
-        changes = {key: ChangeSummary(c.kind, c.verb, tuple(c.details)) for key, c in receipt.changes.items()}
+        changes = {key: _summarise(change) for key, change in receipt.changes.items()}
+        if tidied := self._kit.tidy(changes):
+            bpy.context.view_layer.update()
+            self._editor.ledger.refresh(tidied)  # where new nodes lie is no news, now or at the next call
+            self._editor.ledger.ignore_reports()
         notes = self._kit.annotate(changes) if changes else {}
         self._outcome["receipt"] = receipt.wire(notes)
         if self.turn:
@@ -189,3 +194,8 @@ class Call:
                 if self._writes.begun:
                     self._writes.forget()
                     self._editor.open()
+
+
+def _summarise(change: Change) -> ChangeSummary:
+    added = tuple(path for path, (old, new) in change.details.items() if old is None and new == PRESENT)
+    return ChangeSummary(change.kind, change.verb, tuple(change.details), added)

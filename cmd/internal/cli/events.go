@@ -22,7 +22,11 @@ func eventJSON(event agent.Event) any {
 			return object{"type": "text", "text": e.Text}
 		}
 	case agent.Replied:
-		return object{"type": "reply", "text": e.Message.Text, "calls": len(e.Message.Calls), "usage": e.Usage}
+		reply := object{"type": "reply", "text": e.Message.Text, "calls": len(e.Message.Calls), "usage": e.Usage}
+		if e.Final {
+			reply["final"] = true
+		}
+		return reply
 	case agent.Retrying:
 		return object{"type": "retry", "reason": e.Reason, "seconds": e.Wait.Seconds()}
 	case agent.Notice:
