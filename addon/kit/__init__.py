@@ -6,14 +6,24 @@ from .base.measure import bounds
 from .files.importing import bring
 from .looks.lighting import light
 from .looks.materials import material
-from .modelling.shapes import add, aim, rest
+from .modelling.blobs import blob
+from .modelling.primitives import add, box
+from .modelling.profiles import arc, circle, rect, spline
+from .modelling.shapes import aim, rest
+from .modelling.skins import lathe, loft
+from .modelling.solids import extrude
+from .modelling.sweeps import sweep
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
 from .trees.owners import nodes
 
 # A script that calls no other helper makes no undo step.
 ONLY_READING = (
+    arc,
     bounds,
+    circle,
     fcurves,
+    rect,
     socket,
+    spline,
 )

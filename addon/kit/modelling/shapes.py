@@ -1,66 +1,12 @@
 """Making, placing and animating objects: what scripts write at length and get wrong between versions."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import bmesh
 import bpy
 from mathutils import Matrix, Vector
 
 from ..base.find import an_object
 from ..base.measure import bounds, subjects
-
-Triple = Sequence[float]
-
-_SHAPES: dict[str, Any] = {
-    "cube": lambda mesh, _: bmesh.ops.create_cube(mesh, size=1, calc_uvs=True),
-    "plane": lambda mesh, _: bmesh.ops.create_grid(mesh, x_segments=1, y_segments=1, size=0.5, calc_uvs=True),
-    "sphere": lambda mesh, n: bmesh.ops.create_uvsphere(
-        mesh, u_segments=n, v_segments=n // 2, radius=0.5, calc_uvs=True
-    ),
-    "cylinder": lambda mesh, n: _cone(mesh, n, 0.5),
-    "cone": lambda mesh, n: _cone(mesh, n, 0),
-}
-_SHARP_ANGLE = 0.7
-
-
-def _cone(mesh: Any, segments: int, top: float) -> None:
-    bmesh.ops.create_cone(mesh, cap_ends=True, segments=segments, radius1=0.5, radius2=top, depth=1, calc_uvs=True)
-
-
-def add(
-    shape: str,
-    name: str = "",
-    at: Triple = (0, 0, 0),
-    size: float | Triple = 1.0,
-    rotation: Triple = (0, 0, 0),
-    material: Any = None,
-    parent: Any = None,
-    segments: int = 32,
-) -> Any:
-    """Add a primitive of this full size around `at`, with scale 1. Unlike an operator, it updates nothing else."""
-    if shape.lower() not in _SHAPES:
-        raise ValueError(f"there is no shape {shape!r}: use {', '.join(_SHAPES)}")
-    draft: Any = bmesh.new()
-    draft.loops.layers.uv.new("UVMap")
-    _SHAPES[shape.lower()](draft, segments)
-    if shape.lower() not in ("cube", "plane"):
-        for face in draft.faces:
-            face.smooth = len(face.verts) <= 4
-        for edge in draft.edges:
-            edge.smooth = edge.calc_face_angle(0) < _SHARP_ANGLE
-    draft.transform(Matrix.Diagonal((*([size] * 3 if isinstance(size, (int, float)) else size), 1)))
-    mesh: Any = bpy.data.meshes.new(name or shape.title())
-    draft.to_mesh(mesh)
-    draft.free()
-    if bpy.app.version < (4, 1):
-        mesh.use_auto_smooth, mesh.auto_smooth_angle = True, _SHARP_ANGLE
-    if material:
-        mesh.materials.append(bpy.data.materials[material] if isinstance(material, str) else material)
-    obj: Any = bpy.data.objects.new(name or shape.title(), mesh)
-    obj.location, obj.rotation_euler, obj.parent = at, rotation, parent and an_object(parent)
-    bpy.context.collection.objects.link(obj)
-    return obj
 
 
 def aim(obj: Any, target: Any) -> None:

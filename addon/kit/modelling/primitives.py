@@ -1,0 +1,89 @@
+"""Cubes, spheres and the other simple shapes."""
+
+import math
+from typing import Any
+
+import bmesh
+from mathutils import Matrix
+
+from .finishing import finish, new_draft, round_edges, triple
+from .profiles import circle
+from .skins import turn
+
+_SHAPES = ("cube", "plane", "sphere", "cylinder", "cone", "torus")
+_OTHER_NAMES = {"box": "cube", "ball": "sphere", "uv_sphere": "sphere", "ring": "torus"}
+_SHARP_ANGLE = 0.7
+
+
+def add(
+    shape: str,
+    name: str = "",
+    at: Any = (0, 0, 0),
+    size: Any = 1.0,
+    rotation: Any = (0, 0, 0),
+    material: Any = None,
+    parent: Any = None,
+    segments: int = 32,
+    round: float = 0,
+    rot: Any = None,
+) -> Any:
+    """Add a primitive of this full size around `at`, with scale 1. `rot` is in degrees, `rotation` in radians."""
+    kind = _OTHER_NAMES.get(shape.lower(), shape.lower())
+    if kind not in _SHAPES:
+        raise ValueError(f"there is no shape {shape!r}: use {', '.join(_SHAPES)}")
+    extent = triple(size, "size")
+    if not isinstance(size, (int, float)) and len(size) == 2 and kind != "plane":
+        raise ValueError(f"a {kind} has three sizes, not {size!r}: give (x, y, z) or one number")
+    if kind == "torus":
+        draft = _torus(extent.x / 5 if isinstance(size, (int, float)) else extent.z, extent.x, extent.y, segments)
+    else:
+        draft = _unit_shape(kind, segments)
+        draft.transform(Matrix.Diagonal((*extent, 1)))
+    if round:
+        round_edges(draft, round)
+    if rot is None:
+        rot = [math.degrees(angle) for angle in rotation]
+    name = name or shape.title()
+    return finish(name, draft, at, rot, material, parent, flats=bool(round), sharp_angle=_SHARP_ANGLE)
+
+
+def box(
+    name: str,
+    corner: Any,
+    opposite: Any,
+    round: float = 0,
+    at: Any = (0, 0, 0),
+    rot: Any = None,
+    material: Any = None,
+    parent: Any = None,
+) -> Any:
+    """A box between two opposite corners, with its origin in the middle."""
+    corner, opposite = triple(corner, "a corner"), triple(opposite, "a corner")
+    size = [abs(length) for length in opposite - corner]
+    if not all(size):
+        raise ValueError(f"the corners of {name!r} must differ in x, y and z: for a flat sheet, add a plane")
+    middle = triple(at, "at") + (corner + opposite) / 2
+    return add("cube", name, middle, size, material=material, parent=parent, round=round, rot=rot)
+
+
+def _unit_shape(kind: str, segments: int) -> Any:
+    draft = new_draft()
+    if kind == "cube":
+        bmesh.ops.create_cube(draft, size=1, calc_uvs=True)
+    elif kind == "plane":
+        bmesh.ops.create_grid(draft, x_segments=1, y_segments=1, size=0.5, calc_uvs=True)
+    elif kind == "sphere":
+        bmesh.ops.create_uvsphere(draft, u_segments=segments, v_segments=segments // 2, radius=0.5, calc_uvs=True)
+    else:
+        top = 0.5 if kind == "cylinder" else 0
+        bmesh.ops.create_cone(draft, cap_ends=True, segments=segments, radius1=0.5, radius2=top, depth=1, calc_uvs=True)
+    return draft
+
+
+def _torus(thickness: float, width: float, depth: float, segments: int) -> Any:
+    if not 0 < thickness < width / 2:
+        raise ValueError("a torus's size is (width, width, thickness), and the thickness is under half the width")
+    section = circle(thickness / 2, ((width - thickness) / 2, 0), max(12, segments // 2))
+    draft = turn(section, segments, closed=True)
+    draft.transform(Matrix.Diagonal((1, depth / width, 1, 1)))
+    return draft

@@ -1,0 +1,101 @@
+"""Flat shapes given thickness."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import bmesh
+from mathutils import Matrix, Vector, geometry
+
+from .finishing import face_outward, finish, new_draft, project_uvs, round_edges
+from .profiles import Point, circle, encloses, outline
+
+Line = tuple[Point, Point]
+
+_PLANES = {"xy": "xyz", "xz": "xzy", "yz": "yzx"}
+_PLANES_BY_VIEW = {"top": "xy", "front": "xz", "side": "yz", "z": "xy", "y": "xz", "x": "yz"}
+
+
+def plane_axes(plane: str) -> Any:
+    """The matrix that takes (across, up, depth) in a plane to the world."""
+    name = str(plane).lower()
+    if (order := _PLANES.get(_PLANES_BY_VIEW.get(name, name))) is None:
+        raise ValueError(f"there is no plane {plane!r}: use xy, xz or yz")
+    return Matrix([[float(axis == wanted) for wanted in order] for axis in "xyz"])
+
+
+def extrude(
+    name: str,
+    shape: Any,
+    depth: Any,
+    holes: Any = (),
+    bevel: float = 0,
+    plane: str = "xy",
+    at: Any = None,
+    rot: Any = None,
+    material: Any = None,
+    parent: Any = None,
+) -> Any:
+    """Thicken an outline along the axis that its plane lacks, from 0 to `depth` or between a pair of depths."""
+    axes = plane_axes(plane)
+    near, far = (0, depth) if isinstance(depth, (int, float)) else depth
+    holes = list(holes or ())
+    if holes and isinstance(holes[0][0], (int, float)):
+        holes = [holes]
+    rim, *gaps = (circle(loop) if isinstance(loop, (int, float)) else outline(loop) for loop in (shape, *holes))
+    boxed = [(gap, *((min(axis), max(axis)) for axis in zip(*gap, strict=True))) for gap in gaps]
+
+    def is_solid(x: float, y: float) -> bool:
+        near_gaps = (gap for gap, xs, ys in boxed if xs[0] < x < xs[1] and ys[0] < y < ys[1])
+        return not any(encloses(gap, x, y) for gap in near_gaps) and encloses(rim, x, y)
+
+    sheet = filled([line for loop in (rim, *gaps) for line in pairwise(loop + loop[:1])], is_solid)
+    merge_faces(sheet)
+    draft = thickened(sheet, lambda x, y, z: axes @ Vector((x, y, z)), near, far)
+    round_edges(draft, bevel, segments=4)
+    project_uvs(draft)
+    return finish(name, draft, at, rot, material, parent, flats=bool(bevel) or len(rim) > 8)
+
+
+def filled(lines: list[Line], is_solid: Callable[[float, float], bool]) -> Any:
+    """A sheet of triangles over the solid areas between lines, which may cross."""
+    points = [Vector(point) for line in lines for point in line]
+    size = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
+    edges = [(i, i + 1) for i in range(0, len(points), 2)]
+    found: Any = geometry.delaunay_2d_cdt([point / size for point in points], edges, [], 0, 1e-5, False)
+    sheet = bmesh.new()
+    vertices = [sheet.verts.new((point * size).to_3d()) for point in found[0]]
+    for triangle in found[2]:
+        a, b, c = (vertices[i] for i in triangle)
+        if is_solid(*((a.co + b.co + c.co) / 3).xy):
+            sheet.faces.new((a, b, c))
+    if not sheet.faces:
+        raise ValueError("the outline encloses no area: give points around a shape, with holes smaller than it")
+    bmesh.ops.delete(sheet, geom=[vertex for vertex in vertices if not vertex.link_faces], context="VERTS")
+    sheet.normal_update()
+    return sheet
+
+
+def merge_faces(sheet: Any) -> None:
+    """Join the triangles of a flat sheet into as few faces as its holes allow."""
+    inner = [edge for edge in sheet.edges if edge.is_manifold]
+    bmesh.ops.dissolve_limit(sheet, angle_limit=1e-3, verts=[], edges=inner)
+
+
+def thickened(sheet: Any, place: Callable[[float, float, float], Any], near: float, far: float) -> Any:
+    """The solid between two depths of a sheet, which is used up. Equal depths leave one surface."""
+    draft = new_draft()
+    front = {vertex: draft.verts.new(place(*vertex.co.xy, far)) for vertex in sheet.verts}
+    for face in sheet.faces:
+        draft.faces.new([front[vertex] for vertex in face.verts])
+    if near != far:
+        back = {vertex: draft.verts.new(place(*vertex.co.xy, near)) for vertex in sheet.verts}
+        for face in sheet.faces:
+            draft.faces.new([back[vertex] for vertex in face.verts][::-1])
+            for loop in face.loops:
+                if loop.edge.is_boundary:
+                    a, b = loop.vert, loop.link_loop_next.vert
+                    draft.faces.new((back[a], back[b], front[b], front[a]))
+        face_outward(draft)
+    sheet.free()
+    return draft

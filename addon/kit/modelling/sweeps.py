@@ -1,0 +1,90 @@
+"""A section carried along a path: tubes, cables, rails and mouldings."""
+
+import math
+from itertools import accumulate, pairwise
+from typing import Any
+
+from mathutils import Quaternion, Vector
+
+from .finishing import finish
+from .profiles import Point, circle, divided, outline, spline
+from .skins import skin
+
+_UP = Vector((0, 0, 1)).freeze()
+_STEEP = 0.9
+# A path with this many points has been worked out by the script, and needs few more.
+_SMOOTH_POINTS = 128
+
+
+def sweep(
+    name: str,
+    points: Any,
+    section: Any = 0.02,
+    taper: Any = 1,
+    closed: bool = False,
+    round: float | None = None,
+    twist: float = 0,
+    caps: bool = True,
+    at: Any = None,
+    rot: Any = None,
+    material: Any = None,
+    parent: Any = None,
+) -> Any:
+    """Carry a radius or an outline smoothly through points. With `round` it runs straight, with bends of that radius.
+
+    `taper` is the scale at the end, or a list of scales spread along the path. The outline's y points up.
+    """
+    points = list(points)
+    path = outline(points, closed and len(points) > 2, axes=3, round=round or 0)
+    if len(path) > 3 and math.dist(path[0], path[-1]) < 1e-6:
+        closed, path = True, outline(points, axes=3, round=round or 0)
+    scales = [1, taper] if isinstance(taper, (int, float)) else list(taper)
+    if round is None and all(len(point) < 4 for point in points):
+        path = spline(path, closed=closed, steps=max(1, min(10, _SMOOTH_POINTS * 2 // len(path))))
+    if len(scales) > 2 or twist:
+        path = divided(path, max(len(path), 4 * len(scales) - 3, int(abs(twist) / 8)), closed)
+    if isinstance(section, (int, float)) and section <= 0:
+        raise ValueError(f"a section cannot have the radius {section}: give more than 0, or an outline")
+    shape = circle(section, segments=16) if isinstance(section, (int, float)) else outline(section)
+    rings = _rings([Vector(point) for point in path], shape, scales, closed, math.radians(twist))
+    return finish(name, skin(rings, looped=closed, caps=caps), at, rot, material, parent)
+
+
+def _rings(path: list[Any], shape: list[Point], scales: list[float], closed: bool, twist: float) -> list[list[Point]]:
+    steps = [b - a for a, b in pairwise(path + path[:closed])]
+    ways = [step.normalized() for step in steps]
+    joints = list(pairwise(ways[-1:] + ways if closed else ways[:1] + ways + ways[-1:]))
+    tangents = [(before + after).normalized() if before.dot(after) > -0.9999 else before for before, after in joints]
+    sides = _sides(tangents + tangents[:closed], ways)
+    if closed:  # spread what the section has turned on its way round, so that the ends meet
+        twist += math.atan2(sides[-1].cross(sides[0]).dot(tangents[0]), sides[-1].dot(sides[0]))
+    distances = list(accumulate((step.length for step in steps), initial=0))
+    rings = []
+    for i, (before, after) in enumerate(joints):
+        share = distances[i] / distances[-1]
+        side = Quaternion(tangents[i], twist * share) @ sides[i] * _scale_at(scales, share)
+        up = side.cross(tangents[i])
+        # A mitre is wider across the bend, so that the runs on both sides keep their thickness.
+        bend, stretch = (after - before).normalized(), 1 / max(0.25, before.dot(tangents[i])) - 1
+        side, up = (axis + bend * axis.dot(bend) * stretch for axis in (side, up))
+        rings.append([(path[i] + side * x + up * y)[:] for x, y in shape])
+    return rings
+
+
+def _sides(tangents: list[Any], ways: list[Any]) -> list[Any]:
+    """Where the section's x points. It stays level if the path is never steep, and otherwise twists least."""
+    level = [tangent.cross(_UP).normalized() for tangent in tangents]
+    if all(abs(way.z) < _STEEP for way in ways) and all(a.dot(b) > -0.5 for a, b in pairwise(level)):
+        return level
+    side = next((way.cross(_UP) for way in ways if abs(way.z) < 0.9999), Vector((1, 0, 0)))
+    side = (side - side.project(tangents[0])).normalized()
+    sides = [side]
+    for (before, after), way in zip(pairwise(tangents), ways, strict=True):
+        sides.append(way.rotation_difference(after) @ (before.rotation_difference(way) @ sides[-1]))
+    return sides
+
+
+def _scale_at(scales: list[float], share: float) -> float:
+    place = share * (len(scales) - 1)
+    low = int(place)
+    return scales[low] + (scales[min(low + 1, len(scales) - 1)] - scales[low]) * (place - low)
