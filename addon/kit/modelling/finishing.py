@@ -12,7 +12,7 @@ from ..base.measure import enclose
 from ..looks import materials
 
 # Just over the 30° between the sides of a tube with twelve.
-_SHARP_ANGLE = math.radians(32)
+SHARP_ANGLE = math.radians(32)
 
 
 def triple(value: Any, what: str) -> Any:
@@ -47,7 +47,7 @@ def finish(
     parent: Any = None,
     *,
     flats: bool = False,
-    sharp_angle: float = _SHARP_ANGLE,
+    sharp_angle: float = SHARP_ANGLE,
 ) -> Any:
     """Make an object of a draft whose points are relative to `at`. Without `at` it stays put, around its origin.
 
@@ -103,14 +103,14 @@ def _world_matrix(obj: Any) -> Any:
     return _world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
 
 
-def round_edges(draft: Any, radius: float, segments: int = 6) -> None:
+def round_edges(draft: Any, radius: float, segments: int = 6, clamp: bool = True) -> None:
     """Round the sharp edges in the mesh itself. A Bevel modifier would shrink to nothing at the first fine cut."""
     if radius < 0:
         raise ValueError(f"edges cannot be rounded by {radius}: give a radius of 0 or more")
     draft.normal_update()
-    edges = [edge for edge in draft.edges if edge.calc_face_angle(0) > _SHARP_ANGLE]
+    edges = [edge for edge in draft.edges if edge.calc_face_angle(0) > SHARP_ANGLE]
     if radius and edges:
-        options: Any = {"profile": 0.5, "affect": "EDGES", "clamp_overlap": True}
+        options: Any = {"profile": 0.5, "affect": "EDGES", "clamp_overlap": clamp}
         bmesh.ops.bevel(draft, geom=edges, offset=radius, segments=segments, **options)
         bmesh.ops.remove_doubles(draft, verts=draft.verts[:], dist=radius * 1e-4)
 

@@ -79,23 +79,23 @@ def loft(
 ) -> Any:
     """Skin sections. Each is a list of points in space, or (height or centre, outline or radius) in the plane."""
     axes = plane_axes(plane)
-    sections = [_section(ring, axes, closed) for ring in rings]
+    rings = [list(ring) for ring in rings]
+    sections = [_section(ring, axes, closed, 32) for ring in rings]
     if len(sections) < 2:
         raise ValueError("a loft needs two or more rings: give [(z, outline), …] or lists of (x, y, z)")
     count = max(map(len, sections))
     _check_size(count * len(sections))
-    sections = [divided(section, count, closed) for section in sections]
+    sections = [divided(_section(ring, axes, closed, count), count, closed) for ring in rings]
     for i in range(1, len(sections)) if closed else ():
         sections[i] = _untwisted(sections[i], sections[i - 1])
     if smooth and len(sections) > 2:
         spans = [math.sqrt(sum(map(math.dist, a, b))) or 1 for a, b in pairwise(sections)]
         lines = [interpolated(list(line), spans, closed=False) for line in zip(*sections, strict=True)]
         sections = [list(section) for section in zip(*lines, strict=True)]
-    return finish(name, skin(sections, closed=closed, caps=caps), at, rot, material, parent)
+    return finish(name, skin(sections, closed=closed, caps=caps), at, rot, material, parent, flats=not smooth)
 
 
-def _section(ring: Any, axes: Any, closed: bool) -> list[Point]:
-    ring = list(ring)
+def _section(ring: Any, axes: Any, closed: bool, segments: int) -> list[Point]:
     if len(ring) == 1 or (len(ring) == 3 and isinstance(ring[0], (int, float))):
         return [triple(ring[0] if len(ring) == 1 else ring, "a tip")[:]]
     is_radius = len(ring) == 2 and isinstance(ring[1], (int, float))
@@ -104,7 +104,7 @@ def _section(ring: Any, axes: Any, closed: bool) -> list[Point]:
     where, shape = ring
     centre = axes.col[2] * where if isinstance(where, (int, float)) else triple(where, "a ring's centre")
     if is_radius or isinstance(shape[0], (int, float)):
-        points = circle(shape) if shape else [(0, 0)]
+        points = circle(shape, segments=segments) if shape else [(0, 0)]
     else:
         points = outline(shape, closed)
     return [(centre + axes @ Vector((x, y, 0)))[:] for x, y in points]

@@ -1,5 +1,6 @@
 """Flat shapes given thickness."""
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import bmesh
 from mathutils import Matrix, Vector, geometry
 
-from .finishing import face_outward, finish, new_draft, project_uvs, round_edges
+from .finishing import SHARP_ANGLE, face_outward, finish, new_draft, project_uvs, round_edges
 from .profiles import Point, circle, encloses, outline
 
 Line = tuple[Point, Point]
@@ -51,8 +52,9 @@ def extrude(
 
     sheet = filled([line for loop in (rim, *gaps) for line in pairwise(loop + loop[:1])], is_solid)
     merge_faces(sheet)
+    bevel = bevel and min(bevel, abs(far - near) / 2, _room_for_bevel(sheet))
     draft = thickened(sheet, lambda x, y, z: axes @ Vector((x, y, z)), near, far)
-    round_edges(draft, bevel, segments=4)
+    round_edges(draft, bevel, segments=4, clamp=False)
     project_uvs(draft)
     return finish(name, draft, at, rot, material, parent, flats=bool(bevel) or len(rim) > 8)
 
@@ -78,8 +80,22 @@ def filled(lines: list[Line], is_solid: Callable[[float, float], bool]) -> Any:
 
 def merge_faces(sheet: Any) -> None:
     """Join the triangles of a flat sheet into as few faces as its holes allow."""
-    inner = [edge for edge in sheet.edges if edge.is_manifold]
-    bmesh.ops.dissolve_limit(sheet, angle_limit=1e-3, verts=[], edges=inner)
+    # The longest edges go first. Those that stay meet the outline squarely, and leave room for a bevel.
+    for edge in sorted((edge for edge in sheet.edges if edge.is_manifold), key=lambda edge: -edge.calc_length()):
+        small, large = sorted(edge.link_faces, key=lambda face: len(face.verts))
+        if sum(large in vertex.link_faces[:] for vertex in small.verts) == 2:
+            bmesh.utils.face_join((small, large))
+
+
+def _room_for_bevel(sheet: Any) -> float:
+    """How far the rim can move inward before one of its edges shrinks to nothing."""
+    ahead = {loop.vert: loop.link_loop_next.vert for face in sheet.faces for loop in face.loops if loop.edge.is_boundary}
+    shrinking = dict.fromkeys(ahead, 0.0)
+    for before, vertex in ahead.items():
+        turn = (ahead[vertex].co - vertex.co).xy.angle_signed((vertex.co - before.co).xy, 0)
+        shrinking[vertex] = max(1.0, math.tan(turn / 2)) if abs(turn) > SHARP_ANGLE else math.tan(turn / 2)
+    rates = ((shrinking[a] + shrinking[b]) / (a.co - b.co).length for a, b in ahead.items())
+    return float(0.95 / max(rates))
 
 
 def thickened(sheet: Any, place: Callable[[float, float, float], Any], near: float, far: float) -> Any:

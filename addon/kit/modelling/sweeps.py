@@ -47,7 +47,8 @@ def sweep(
         raise ValueError(f"a section cannot have the radius {section}: give more than 0, or an outline")
     shape = circle(section, segments=16) if isinstance(section, (int, float)) else outline(section)
     rings = _rings([Vector(point) for point in path], shape, scales, closed, math.radians(twist))
-    return finish(name, skin(rings, looped=closed, caps=caps), at, rot, material, parent)
+    flats = not isinstance(section, (int, float)) and len(shape) > 8
+    return finish(name, skin(rings, looped=closed, caps=caps), at, rot, material, parent, flats=flats)
 
 
 def _rings(path: list[Any], shape: list[Point], scales: list[float], closed: bool, twist: float) -> list[list[Point]]:
