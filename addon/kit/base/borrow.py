@@ -40,7 +40,7 @@ class Borrowed(contextlib.ExitStack):
             nodes: Any = material.node_tree.nodes if material.users and material.node_tree else ()
             output = next((node for node in nodes if node.type == "OUTPUT_MATERIAL"), None)
             links: Any = output.inputs[0].links if output else ()
-            plain = bool(links) and not any(socket.is_linked for socket in links[0].from_node.inputs[:1])
+            plain = bool(links) and _has_plain_colour(links[0].from_node)
             wanted = _is_default(material.diffuse_color) or (plain and not only_unset)
             if links and wanted and (colour := _colour_of(links[0].from_node, 5)) and not _is_default(colour):
                 self.set(material, diffuse_color=(*colour[:3], material.diffuse_color[3]))
@@ -48,6 +48,14 @@ class Borrowed(contextlib.ExitStack):
 
 def _is_default(colour: Any) -> bool:
     return tuple(round(value, 3) for value in colour[:3]) == _DEFAULT_GREY
+
+
+def _has_plain_colour(node: Any) -> bool:
+    """Whether the colour is a value, on the shader itself or on a group that feeds it, as a preset's does."""
+    if not node.inputs or not node.inputs[0].is_linked:
+        return True
+    source = node.inputs[0].links[0].from_node
+    return source.type == "GROUP" and any(one.type == "RGBA" and not one.is_linked for one in source.inputs[:1])
 
 
 def _colour_of(node: Any, depth: int) -> Any:

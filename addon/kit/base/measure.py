@@ -14,6 +14,8 @@ SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 _BOXED_TYPES = SOLID_TYPES | {"ARMATURE", "LATTICE", "CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL"}
 # Above this, a rotated object gets the box around its box, which is quick but loose.
 _MAX_EXACT_VERTICES = 100_000
+# The custom property that marks a backdrop, which is nobody's subject.
+BACKDROP = "burin_backdrop"
 
 Box = tuple[Any, Any]
 
@@ -110,7 +112,7 @@ def subjects(objects: list[Any]) -> list[Any]:
     if objects:
         family = [member for obj in objects for member in (obj, *obj.children_recursive)]
         return [obj for obj in family if obj.type in SOLID_TYPES or obj.instance_collection] or objects
-    solids = visible_solids()
+    solids = [obj for obj in visible_solids() if not obj.get(BACKDROP)]
     sizes = {obj: sorted(obj.dimensions) for obj in solids}
     bulky = [obj for obj in solids if sizes[obj][0] > 0.02 * sizes[obj][1] or obj.instance_collection]
     largest = max((sizes[obj][2] for obj in bulky), default=0)

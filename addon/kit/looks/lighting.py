@@ -1,6 +1,7 @@
 """Light rigs, placed and powered from the subject's size and the camera."""
 
 import math
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
@@ -8,11 +9,14 @@ from mathutils import Matrix, Vector
 
 from ..base.cameras import THREE_QUARTER, frame_aspect, framing
 from ..base.find import listing, some_objects
-from ..base.measure import Box, bounds, subjects
-from ..trees.nodes import connect, node, socket, tree_of
+from ..base.measure import Box, bounds, subjects, visible_solids
+from ..trees.nodes import arrange, connect, node, socket, tree_of
+from . import backdrop as backdrops
+from . import textures
 
 MARK = "burin_light"
 _DISTANCE = 3.5  # in radii of the subject
+_SHARE_BESIDE_HDRI = 0.3
 _WHITE, _WARM, _COOL = (1.0, 1.0, 1.0), (1.0, 0.88, 0.74), (0.78, 0.87, 1.0)
 
 
@@ -67,41 +71,85 @@ STYLES = {
 }
 
 
-def light(style: str = "studio", objects: Any = None, camera: bool = False) -> str:
-    """Replace the previous rig. The user's own lights stay, and count towards the exposure."""
+def light(
+    style: str = "studio",
+    objects: Any = None,
+    camera: bool = False,
+    backdrop: Any = None,
+    hdri: str = "",
+    keep_lights: bool | None = None,
+) -> str:
+    """Replace the previous rig. The backdrop is a switch or a colour; a product shot on no floor gets one unasked.
+
+    The user's own lights stay on and count towards the exposure, except in front of a new backdrop.
+    """
+    style = style.lower()
     if style not in STYLES:
         raise ValueError(f"there is no style {style!r}: use {', '.join(STYLES)}")
+    sky = _bundled_hdri(hdri) if hdri else None
     scene, lit = bpy.context.scene, subjects(some_objects(objects))
     if not lit:
         raise ValueError("there is nothing to light: add an object first")
     box = bounds(*lit)
     centre, radius = (box[0] + box[1]) / 2, max((box[1] - box[0]).length / 2, 1e-3)
+    told = [f"Lit {listing((obj.name for obj in lit), 4)} in the {style} style."]
     if camera:
-        _frame(box)
-    towards = scene.camera.matrix_world.translation - centre if scene.camera else THREE_QUARTER
+        told.append(_frame(box, lens=85 if style == "product" else 50))
+    towards = scene.camera.matrix_world.translation - centre if scene.camera else THREE_QUARTER * 6 * radius
     group = _empty_rig()
-    theirs = {
-        obj.name: _irradiance(obj, centre) for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render
-    }
+    if backdrop is None and camera:
+        stands_alone = {*visible_solids()} <= {*lit}
+        backdrop = bool(backdrops.existing()) or (style == "product" and stands_alone)
+    if backdrop:
+        sweep = backdrops.build(box, towards, None if backdrop is True else backdrop)
+        group.objects.link(sweep)
+        told.append(f"{sweep.name} is under and behind it.")
+    elif backdrop is not None:
+        backdrops.remove()
+    theirs = [obj for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render]
+    if keep_lights is False or (backdrop and not keep_lights):
+        told += _switch_off(theirs, lit)
+    shining = {obj.name: _irradiance(obj, centre) for obj in theirs if not obj.hide_render}
     lamps = STYLES[style].lamps
-    share = max(0.3, 1 - sum(theirs.values()) / sum(lamp.irradiance for lamp in lamps))
+    share = max(0.3, 1 - sum(shining.values()) / sum(lamp.irradiance for lamp in lamps))
+    if shining:
+        told.append(f"Left on: {listing(shining, 4)}, so the rig is at {share:.0%}.")
+    share *= _SHARE_BESIDE_HDRI if sky else 1
     for lamp in lamps:
         group.objects.link(_lamp(lamp, centre, radius, math.atan2(towards.y, towards.x), share))
-    told = [f"Lit {listing((obj.name for obj in lit), 4)} in the {style} style, from the collection {group.name}."]
-    if share < 0.9:
-        told.append(f"The rig is at {share:.0%}, since {listing(theirs, 4)} also shine; hide them for the pure look.")
-    return " ".join(told + _set_world(STYLES[style]))
+    told.append(f"The rig is in the collection {group.name}.")
+    return " ".join(told + (_set_hdri(sky) if sky else _set_world(STYLES[style])))
 
 
-def _frame(box: Box) -> None:
-    scene = bpy.context.scene
-    eye = scene.camera
-    towards = eye.matrix_world.col[2].xyz if eye else THREE_QUARTER
+def _switch_off(lights: list[Any], lit: list[Any]) -> list[str]:
+    """A light that is part of the subject, such as a lamp's bulb, stays on."""
+    roots = {_root(obj) for obj in lit}
+    off = [obj for obj in lights if _root(obj) not in roots and not obj.library]
+    for obj in off:
+        obj.hide_render = True
+        if obj.visible_get():
+            obj.hide_set(True)
+    return [f"Hid {listing((obj.name for obj in off), 4)}, also in renders."] if off else []
+
+
+def _root(obj: Any) -> Any:
+    return _root(obj.parent) if obj.parent else obj
+
+
+def _frame(box: Box, lens: float) -> str:
+    """Look from the side of the present camera, almost level. A flat subject is seen from higher up."""
+    scene, size = bpy.context.scene, box[1] - box[0]
+    old = eye = scene.camera
+    side = eye.matrix_world.col[2].xy if eye else THREE_QUARTER.xy
+    side = (side if side.length > 0.01 else THREE_QUARTER.xy).normalized()
+    flatness = max(0.0, 1 - 2 * size.z / max(min(size.x, size.y), 1e-6))
+    elevation = math.radians(10 + 25 * flatness)
     if not (eye and eye.get(MARK)):  # the user's camera stays where it is
         eye = scene.camera = bpy.data.objects.new("Burin Camera", bpy.data.cameras.new("Burin Camera"))
         eye[MARK] = True
         scene.collection.objects.link(eye)
-    framing(box, towards, frame_aspect()).apply(eye)
+    framing(box, (*side, math.tan(elevation)), frame_aspect(), lens=lens).apply(eye)
+    return f"{eye.name} frames it" + (f", in place of {old.name}." if old and old != eye else ".")
 
 
 def _empty_rig() -> Any:
@@ -155,9 +203,31 @@ def new_world(name: str) -> tuple[Any, Any]:
     return world, next(one for one in tree_of(world).nodes if one.type == "BACKGROUND")
 
 
+def _bundled_hdri(name: str) -> Path:
+    bundled = bpy.utils.system_resource("DATAFILES")  # type: ignore[attr-defined]
+    found = {path.stem: path for path in sorted(Path(bundled, "studiolights", "world").glob("*.exr"))}
+    if path := found.get(name.lower().removesuffix(".exr")):
+        return path
+    remedy = f"use {', '.join(found)}" if found else "it came without any, so leave hdri out or use search_assets"
+    raise ValueError(f"this Blender has no HDRI {name!r}: {remedy}")
+
+
+def _set_hdri(path: Path) -> list[str]:
+    image = next((one for one in bpy.data.images if one.get(MARK) == path.name), None) or textures.load(path)
+    image[MARK] = path.name
+    world, background = new_world("Burin World")
+    world[MARK] = True
+    turn = node(world, "ShaderNodeMapping", {0: socket(node(world, "ShaderNodeTexCoord"), "Generated", output=True)})
+    connect(background, {0: node(world, "ShaderNodeTexEnvironment", {0: turn}, image=image)})
+    arrange(world.node_tree)
+    return [f"The world is Blender's {path.stem} HDRI."]
+
+
 def _set_world(style: Style) -> list[str]:
     old = bpy.context.scene.world
-    if old and old.node_tree and any(one.type in ("TEX_ENVIRONMENT", "TEX_SKY") for one in old.node_tree.nodes):
+    nodes = old.node_tree.nodes if old and old.node_tree else ()
+    skies = [one for one in nodes if one.type in ("TEX_ENVIRONMENT", "TEX_SKY")]
+    if any(not (getattr(one, "image", None) and one.image.get(MARK)) for one in skies):
         return [f"The world {old.name} has a sky of its own, and stays."]
     world, background = new_world("Burin World")
     world[MARK], world.color = True, style.horizon

@@ -1,21 +1,23 @@
 """Making a material and assigning it."""
 
+import contextlib
+import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ..base.find import some_objects
-from ..trees.nodes import arrange, connect, node, principled, socket
-from . import presets, textures
-from .patterns import Patterns
+from ..base.find import listing, near, some_objects
+from ..base.measure import brief
+from ..trees.nodes import arrange, connect, principled, socket
+from . import grain, groups, inputs, presets, textures
 
 _WORDS = "burin_words"  # A name can be changed, or cut short.
 
 
 def material(
-    description: str = "",
+    description: Any = "",
     objects: Any = None,
     image: str = "",
     name: str = "",
@@ -23,34 +25,34 @@ def material(
     color: Any = None,
     roughness: float | None = None,
     wear: float | None = None,
-    scale: float = 1.0,
+    scale: float | None = None,
+    **more: Any,
 ) -> Any:
-    """Make a material from words, an image or a folder of maps. A larger scale gives a finer pattern."""
+    """Make a material from words, an image or a folder of maps, or change one. A larger scale gives a finer pattern.
+
+    Further keywords name inputs of the preset or of the Principled BSDF, such as metallic, emission and alpha.
+    """
     wearers = [obj for given in some_objects(objects) for obj in _wearers(given)]
-    recipe = presets.read("" if image else description)
-    recipe = recipe.tinted(presets.colour(color)) if color else recipe
-    made: Any = bpy.data.materials.new(name or (Path(image).stem if image else description.strip().capitalize()))
-    shader = principled(made)
-    if image:
-        path, has_uv = Path(bpy.path.abspath(image)), all(getattr(obj.data, "uv_layers", True) for obj in wearers)
-        if path.is_dir():
-            patterns = textures.from_maps(made, textures.find_maps(path), scale, has_uv)
-        else:
-            patterns = textures.from_picture(made, path, scale, has_uv)
-        if color:
-            tinted = patterns.mix(1, _feed(shader, "Base Color"), recipe.colours[0], "MULTIPLY")
-            connect(shader, {"Base Color": tinted})
-        if roughness is not None:
-            connect(shader, {"Roughness": patterns.between(_feed(shader, "Roughness"), 0, 1, _around(roughness))})
+    values = {"color": color, "roughness": roughness, "wear": wear} | more
+    values = {key: value for key, value in values.items() if value is not None}
+    made = None if image or name else _meant(description, more)
+    if made:
+        if scale is not None:
+            preset = groups.preset_node(made)
+            values["scale"] = scale * (preset.inputs["Scale"].default_value if preset else 1)
+        inputs.change(made, values)
     else:
-        recipe = recipe if roughness is None else replace(recipe, roughness=roughness)
-        patterns = _build(made, recipe, scale)
-    if amount := recipe.wear if wear is None else wear:
-        _wear(patterns, shader, amount, recipe.dirt, 3 / (1 if image else recipe.scale))
-    arrange(made.node_tree)
-    made.use_fake_user = not wearers  # or saving would drop it
+        if image:
+            made = _from_image(name or Path(image).stem, image, wearers, scale or 1, values)
+        else:
+            made = _from_words(name, description, scale or 1, values)
+        arrange(made.node_tree)
+        made.use_fake_user = not wearers  # or saving would drop it
     for obj in wearers:
         _assign(obj, made, slot)
+    if groups.follows_parts(made):
+        for obj in {obj.data: obj for obj in wearers}.values():
+            grain.follow(obj)
     return made
 
 
@@ -72,8 +74,78 @@ def wanted(given: Any) -> Any:
 
 
 def make(**arguments: Any) -> str:
-    made = material(**arguments)
-    return f"Made {made.name}." + (" It is on no object yet." if made.use_fake_user else "")
+    before = len(bpy.data.materials)
+    with contextlib.redirect_stdout(io.StringIO()) as notes:
+        made = material(**arguments)
+    told = [f"{'Made' if len(bpy.data.materials) > before else 'Used the existing'} {made.name}."]
+    if made.users == made.use_fake_user:
+        told.append("It is on no object yet.")
+    if preset := groups.preset_node(made):
+        shown = {
+            one.name: presets.code(one.default_value) if one.type == "RGBA" else brief(one.default_value)
+            for one in preset.inputs
+        }
+        told.append(f"Inputs: {', '.join(f'{name} {value}' for name, value in shown.items())}.")
+    return " ".join(told + notes.getvalue().splitlines())
+
+
+def _meant(description: Any, keywords: dict[str, Any]) -> Any:
+    """The existing material to use. "Gold" asks for a new one, unless an input is named as Blender shows it."""
+    if not isinstance(description, str):
+        return wanted(description)
+    is_name = any(key[0].isupper() for key in keywords) or not presets.means_something(description)
+    return bpy.data.materials.get(description) if is_name else None
+
+
+def _from_words(name: str, description: str, scale: float, values: dict[str, Any]) -> Any:
+    if not presets.means_something(description) and not values:
+        similar = near(description, [*bpy.data.materials.keys(), *presets.PRESETS])
+        raise ValueError(
+            f"{description!r} is no material in the file and names no preset ({similar}). "
+            f"Give a colour, or choose from\n{presets.catalogue()}"
+        )
+    recipe = presets.read(description)
+    words = description.strip()
+    made: Any = bpy.data.materials.new(name or words[:1].upper() + words[1:] or "Material")
+    shader, preset = principled(made), groups.add(made, replace(recipe, scale=recipe.scale * scale))
+    connect(shader, {output: preset.outputs[output] for output in groups.OUTPUTS})
+    if "Subsurface" in recipe.inputs:
+        _scatter(shader, preset)
+    start = {"color": recipe.colours[0], "roughness": recipe.roughness, "metallic": 0} | recipe.inputs
+    inputs.change(made, start | values)
+    if ignored := presets.unknown_words(description):
+        print(f"{made.name}: ignored {listing(map(repr, ignored))}.")
+    return made
+
+
+def _scatter(shader: Any, preset: Any) -> None:
+    """Light spreads in the material's own colour, where Blender's default is that of skin."""
+    connect(shader, {"Subsurface Radius": (0.5, 0.35, 0.25)})
+    if bpy.app.version < (4, 0):
+        connect(shader, {"Subsurface Color": preset.outputs["Base Color"]})
+
+
+def _from_image(name: str, image: str, wearers: list[Any], scale: float, values: dict[str, Any]) -> Any:
+    made: Any = bpy.data.materials.new(name)
+    shader, rest = principled(made), dict(values)
+    path, has_uv = Path(bpy.path.abspath(image)), all(getattr(obj.data, "uv_layers", True) for obj in wearers)
+    if path.is_dir():
+        patterns = textures.from_maps(made, textures.find_maps(path), scale, has_uv)
+    else:
+        patterns = textures.from_picture(made, path, scale, has_uv)
+    if color := rest.pop("color", None):
+        connect(shader, {"Base Color": patterns.mix(1, _feed(shader, "Base Color"), presets.colour(color), "MULTIPLY")})
+    if (roughness := rest.pop("roughness", None)) is not None:
+        limits = min(1.0, roughness * 1.2), roughness * 0.85
+        connect(shader, {"Roughness": patterns.between(_feed(shader, "Roughness"), 0, 1, limits)})
+    wear = rest.pop("wear", 0)
+    inputs.change(made, rest)
+    if wear:
+        names = ("Base Color", "Metallic", "Roughness")
+        colour, metallic, rough = (_feed(shader, name) for name in names)
+        worn = patterns.worn(colour, metallic, rough, wear, presets.Recipe.dirt)
+        connect(shader, dict(zip(names, worn, strict=True)))
+    return made
 
 
 def _wearers(obj: Any) -> list[Any]:
@@ -83,42 +155,9 @@ def _wearers(obj: Any) -> list[Any]:
     raise ValueError(f"{obj.name} ({obj.type}) takes no material: name a mesh")
 
 
-def _around(roughness: float) -> tuple[float, float]:
-    return min(1.0, roughness * 1.2), roughness * 0.85
-
-
 def _feed(shader: Any, name: str) -> Any:
     target = socket(shader, name)
     return target.links[0].from_socket if target.is_linked else target.default_value
-
-
-def _build(made: Any, recipe: presets.Recipe, scale: float) -> Patterns:
-    patterns, shader = Patterns(made, recipe.scale * scale), principled(made)
-    pattern = getattr(patterns, recipe.pattern)()
-    main, low = recipe.colours
-    colour = patterns.mix(pattern, low, main)
-    if recipe.pattern in ("bricks", "cells"):  # no two stones are alike
-        colour = patterns.mix(0.6, colour, patterns.between(patterns.noise((3, 3, 3)), 0.3, 0.65), "MULTIPLY")
-    roughness = patterns.between(pattern, 0, 1, _around(recipe.roughness))
-    connect(shader, {"Base Color": colour, "Roughness": roughness, **recipe.inputs})
-    if recipe.bump:
-        depth = 0.08 / (recipe.scale * scale)
-        connect(shader, {"Normal": node(made, "ShaderNodeBump", {"Height": pattern, 0: recipe.bump, 1: depth})})
-    if "Subsurface" in recipe.inputs and bpy.app.version < (4, 0):
-        connect(shader, {"Subsurface Color": main})
-    if "Transmission" in recipe.inputs:
-        made.use_screen_refraction = True
-    made.diffuse_color, made.metallic, made.roughness = (*main, 1), recipe.inputs.get("Metallic", 0), recipe.roughness
-    return patterns
-
-
-def _wear(patterns: Patterns, shader: Any, amount: float, dirt: presets.Colour, scale: float) -> None:
-    edge = 0.72 - 0.4 * amount
-    mask = patterns.between(patterns.noise((scale,) * 3, 12, Roughness=0.75), edge - 0.06, edge + 0.06, (0, 0.9))
-    connect(shader, {"Base Color": patterns.mix(mask, _feed(shader, "Base Color"), dirt)})
-    connect(shader, {"Roughness": patterns.math("MAXIMUM", mask, _feed(shader, "Roughness"))})
-    bare = patterns.math("SUBTRACT", 1, mask)
-    connect(shader, {"Metallic": patterns.math("MULTIPLY", bare, _feed(shader, "Metallic"))})
 
 
 def _assign(obj: Any, made: Any, slot: int | None) -> None:

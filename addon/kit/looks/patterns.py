@@ -2,16 +2,44 @@
 
 from typing import Any
 
-from ..trees.nodes import node, socket
+from ..trees.nodes import node, socket, tree_of
+from ..trees.tree import Tree
+from . import grain
 
 
 class Patterns:
-    def __init__(self, material: Any, scale: float) -> None:
+    def __init__(self, material: Any, scale: Any, follow_parts: bool = False) -> None:
+        """The scale is a number or an input. In a pattern that follows parts, X runs along them."""
         self.material = material
         self._coordinates = node(material, "ShaderNodeTexCoord")
-        self.position = self._times(socket(self._coordinates, "Object", output=True), (scale,) * 3)
+        self._local = socket(self._coordinates, "Object", output=True)
+        factors = (scale,) * 3 if isinstance(scale, (int, float)) else scale
+        self.position = self._times(self._along_parts() if follow_parts else self._local, factors)
 
-    def _times(self, vector: Any, factors: tuple[float, ...]) -> Any:
+    def _along_parts(self) -> Any:
+        """The mesh's own grain coordinates, or else the object's, with its longest axis first."""
+        t = Tree(tree_of(self.material))
+        size, scale = (
+            t.attribute(attribute_type="OBJECT", attribute_name=name).vector for name in ("dimensions", "scale")
+        )
+        place = scale * self._local
+        lying = self.mix(size.y > size.x * 1.01, place, t.combine_xyz(place.y, place.x, place.z))
+        longest = self.mix(size.z > t.max(size.x, size.y) * 1.01, lying, t.combine_xyz(place.z, place.x, place.y))
+        stored = t.attribute(attribute_name=grain.ATTRIBUTE).vector
+        chosen = socket(self.mix(t.length(stored) > 0, longest, stored), 0, output=True)
+        # Each object is cut from another place in the log.
+        return t.combine_xyz(7, 0.23, 0.11) * t.object_info().random + chosen
+
+    def worn(self, colour: Any, metallic: Any, roughness: Any, amount: Any, dirt: Any) -> tuple[Any, Any, Any]:
+        """The colour, metal and roughness with patches of dirt."""
+        noise = self._texture("Noise", {"Vector": self._local, "Scale": 3, "Detail": 12, "Roughness": 0.75})
+        patches = self.between(self.math("MULTIPLY_ADD", amount, 0.4, noise), 0.66, 0.78, (0, 0.9))
+        # With a factor of zero, Cycles leaves out the noise.
+        mask = self.math("MULTIPLY", patches, self.math("GREATER_THAN", amount, 0))
+        bare = self.math("MULTIPLY", self.math("SUBTRACT", 1, mask), metallic)
+        return self.mix(mask, colour, dirt), bare, self.math("MAXIMUM", mask, roughness)
+
+    def _times(self, vector: Any, factors: Any) -> Any:
         return node(self.material, "ShaderNodeMapping", {"Vector": vector, "Scale": factors})
 
     def _texture(self, kind: str, inputs: dict[str, Any], output: str = "Fac", **settings: Any) -> Any:
@@ -62,9 +90,9 @@ class Patterns:
         return self.between(self.noise((0.25, 0.25, 4), 10, Roughness=0.7), 0.35, 0.6)
 
     def grain(self) -> Any:
-        inputs = {"Vector": self._times(self.position, (0.12, 1, 1)), "Distortion": 7, "Detail": 3, "Detail Scale": 1.2}
+        inputs = {"Vector": self._times(self.position, (0.16, 2.4, 2.4)), "Distortion": 7, "Detail": 3, "Detail Scale": 1.2}
         rings = self._texture("Wave", inputs, wave_type="RINGS", rings_direction="X", wave_profile="SAW")
-        return self.between(self.math("ADD", rings, self.noise((0.6, 30, 30))), 0.45, 1.25)
+        return self.between(self.math("ADD", rings, self.noise((0.9, 45, 45))), 0.45, 1.25)
 
     def veins(self) -> Any:
         ridge = self.math("ABSOLUTE", self.math("SUBTRACT", self.noise(detail=8, Roughness=0.6, Distortion=0.9), 0.5))
@@ -77,7 +105,7 @@ class Patterns:
         return self.between(self._texture("Voronoi", {}, "Distance", feature="DISTANCE_TO_EDGE"), 0.01, 0.16)
 
     def furrows(self) -> Any:
-        inputs = {"Vector": self.mix(0.4, self._times(self.position, (2, 2, 0.3)), self.noise((2, 2, 2)))}
+        inputs = {"Vector": self.mix(0.4, self._times(self.position, (0.3, 2, 2)), self.noise((2, 2, 2)))}
         return self.between(self._texture("Voronoi", inputs, "Distance", feature="DISTANCE_TO_EDGE"), 0, 0.3)
 
     def bricks(self, height: float = 0.22, offset: float = 0.5) -> Any:
