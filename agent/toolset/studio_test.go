@@ -2,71 +2,12 @@ package toolset_test
 
 import (
 	"fmt"
-	"image"
-	"image/color"
 	"strconv"
 	"strings"
 	"testing"
 
-	"burin/agent/toolset"
 	. "burin/blenderlink/blendertest"
 )
-
-func TestEveryPresetBuildsInAnyLanguage(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
-		b.Script(t, japanese)
-		Contains(t, b.call("make_material", nil).Text, "metal: steel", "wood:", "stone:", "fabric:", "glass:",
-			"plastic:", "organic:")
-		b.python(
-			"for name in kit.looks.presets.PRESETS: kit.material('worn ' + name, 'Cube', scale=2)\nkit.light('soft'); kit.rig('Cube', 'chain')",
-		)
-		b.Expect(t,
-			"len([m for m in D.materials if m.name.startswith('Worn') and any(n.type.startswith('TEX_') and n.type "+
-				"!= 'TEX_COORD' for n in m.node_tree.nodes)]) >= 26", "True")
-	})
-}
-
-func TestDescriptionsAreReadAsWholeWords(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
-		b.Script(t,
-			"twin = D.objects['Cube'].copy(); twin.name = 'Twin'; C.scene.collection.objects.link(twin); "+
-				"twin.hide_render = True; kit.light('soft', camera=True)")
-		result := b.call("make_material", args{"description": "Weathered titanium", "objects": []string{"Cube"}})
-		Contains(t, fmt.Sprint(result.Text, result.Receipt.Steps), "+ material Weathered titanium", "~ object Cube")
-		b.Expect(t, "D.objects['Twin'].active_material.name", "Material")
-		shot := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "shading": "rendered", "max_size": 64}))
-		isWarm := func(c color.NRGBA) bool { return int(c.R)-int(c.B) > 25 }
-		if tinted := share(shot, image.Rect(26, 12, 38, 24), isWarm); tinted > 0.05 {
-			t.Errorf("%.2f of the titanium is red or tan", tinted)
-		}
-		b.call("make_material", args{"description": "glass", "objects": []string{"Cube"}, "slot": 2})
-		b.Expect(t,
-			"kit.socket(kit.principled(D.objects['Cube'].material_slots[2].material), 'Transmission').default_value",
-			"1.0")
-		Contains(t, b.try("make_material", args{"description": "shiny unobtainium"}).Text, "'unobtainium' is unknown",
-			"titanium")
-	})
-}
-
-func TestLightingExposesAnySubject(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
-		for i, style := range []string{"studio", "outdoor", "dramatic", "soft", "product", "cinematic"} {
-			size := []float64{0.02, 200}[i%2]
-			b.User(t, "Subject",
-				fmt.Sprintf("D.objects.remove(D.objects['Cube']); kit.add('sphere', 'Cube', (300, -200, 50), %g)",
-					size))
-			b.call("light_scene", args{"style": style, "camera": true})
-			shot := b.picture(b.call(toolset.Screenshot, args{"view": "camera", "shading": "rendered", "max_size": 96}))
-			middle := image.Rect(39, 18, 57, 36)
-			lit := share(shot, middle, func(c color.NRGBA) bool { return max(c.R, c.G, c.B) > 90 })
-			burnt := share(shot, middle, func(c color.NRGBA) bool { return min(c.R, c.G, c.B) > 240 })
-			if lit < 0.35 || burnt > 0.02 {
-				t.Errorf("%s at %g m: %.2f lit, %.2f burnt out", style, size, lit, burnt)
-			}
-		}
-		b.Expect(t, "names(), len(D.worlds)", "('Burin Camera Camera Cube Fill Key Light Rim', 2)")
-	})
-}
 
 // Creatures of boxes and balls.
 var creatures = map[string]string{

@@ -90,7 +90,12 @@ class Patterns:
         return self.between(self.noise((0.25, 0.25, 4), 10, Roughness=0.7), 0.35, 0.6)
 
     def grain(self) -> Any:
-        inputs = {"Vector": self._times(self.position, (0.16, 2.4, 2.4)), "Distortion": 7, "Detail": 3, "Detail Scale": 1.2}
+        inputs = {
+            "Vector": self._times(self.position, (0.16, 2.4, 2.4)),
+            "Distortion": 7,
+            "Detail": 3,
+            "Detail Scale": 1.2,
+        }
         rings = self._texture("Wave", inputs, wave_type="RINGS", rings_direction="X", wave_profile="SAW")
         return self.between(self.math("ADD", rings, self.noise((0.9, 45, 45))), 0.45, 1.25)
 

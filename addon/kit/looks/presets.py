@@ -215,7 +215,9 @@ def catalogue() -> str:
 def _words(description: str) -> list[str]:
     """Whole words only: "weathered" holds no "red", and "titanium" no "tan". A plural counts as its singular."""
     words = re.findall(r"#\w+|[^\W_]+", description.lower().replace("terra cotta", "terracotta"))
-    return [word[:-1] if word.endswith("s") and not _is_known(word) and _is_known(word[:-1]) else word for word in words]
+    return [
+        word[:-1] if word.endswith("s") and not _is_known(word) and _is_known(word[:-1]) else word for word in words
+    ]
 
 
 def _is_known(word: str) -> bool:
