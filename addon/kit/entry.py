@@ -8,6 +8,7 @@ from .. import kit
 from ..runtime.common import host
 from ..runtime.common.link import Message
 from .analysis import notes
+from .looks.tidying import follow_changed_parts
 from .trees import tidying
 
 
@@ -28,7 +29,7 @@ class Kit:
         return hints.explain(error, source)
 
     def tidy(self, changes: dict[int, host.ChangeSummary]) -> list[Any]:
-        return tidying.place_added_nodes(changes)
+        return tidying.place_added_nodes(changes) + follow_changed_parts(changes)
 
     def annotate(self, changes: dict[int, host.ChangeSummary]) -> dict[int, Message]:
         return notes.annotate(changes)

@@ -66,7 +66,7 @@ func TestLightingExposesAnySubject(t *testing.T) {
 				t.Errorf("%s at %g m: %.2f lit, %.2f burnt out", style, size, lit, burnt)
 			}
 		}
-		b.Expect(t, "names(), len(D.worlds)", "('Burin Camera Camera Cube Fill Key Light Rim', 2)")
+		b.Expect(t, "names(), len(D.worlds)", "('Backdrop Burin Camera Camera Cube Fill Key Light Rim', 2)")
 	})
 }
 
@@ -78,7 +78,6 @@ func TestAPresetChangesByItsInputs(t *testing.T) {
 		const facts = "[(f.glows(m), f.is_opaque(D.objects['Cube']), m.metallic, len(D.materials['Paper'].node_tree.nodes))" +
 			" for f, m in [(kit.analysis.shading, D.materials['Paper'])]]"
 		b.python("assert kit.material('Paper', Alpha=1) == D.materials['Paper']")
-		b.call(toolset.Analyze, args{"focus": "materials"})
 		b.Expect(t, facts, "[(False, True, 0.5, 3)]")
 		b.python("kit.material(D.materials['Paper'], emission=2, alpha=0.5)")
 		b.Expect(t, facts, "[(True, False, 0.5, 3)]")
@@ -90,7 +89,11 @@ func TestAPresetChangesByItsInputs(t *testing.T) {
 		if red := share(shot, shot.Bounds(), isRed); red < 0.1 {
 			t.Errorf("only %.2f of the solid picture has the preset's new colour", red)
 		}
-		Contains(t, b.try(toolset.Execute, args{"code": "kit.material('Paper', Rougness=1)"}).Text, "near: Roughness")
+		Contains(
+			t,
+			b.try("execute_blender_code", args{"code": "kit.material('Paper', Rougness=1)"}).Text,
+			"near: Roughness",
+		)
 		b.python(`wanted = kit.looks.materials.wanted
 oak = wanted('dark oak'); oak.name = 'Seat'
 assert wanted('Dark  Oak') == wanted('Seat') == wanted(oak) == oak and not oak.use_fake_user`)
@@ -146,6 +149,13 @@ for name, paths in shapes.items():
     agreement = tubes(name, *paths)
     assert agreement and agreement > 0.95, (name, agreement)
 assert tubes('Leg', [(0, 0, 0), (0, 0, 1)]) is None, 'a straight part needs no attribute'`)
+		b.python(`kit.sweep('Arch', [(0, 0, 0), (0.5, 0, 0.6), (1, 0, 0)], 0.03, material='walnut')
+arch = D.objects['Bow'].copy(); arch.name = 'Plain'; arch.data = arch.data.copy(); C.scene.collection.objects.link(arch)
+arch.data.attributes.remove(arch.data.attributes['grain']); arch.data.materials.clear()`)
+		const grained = "['grain' in D.objects[name].data.attributes for name in ('Arch', 'Plain')]"
+		b.Expect(t, grained, "[True, False]")
+		b.python("D.objects['Plain'].data.materials.append(D.materials['Walnut'])")
+		b.Expect(t, grained, "[True, True]")
 
 		// One material, with no attribute, on a board that stands and on one that lies.
 		for _, size := range [][2]float64{{0.5, 0.6}, {0.6, 0.5}} {

@@ -25,14 +25,14 @@ _SHARPEST_TURN = math.radians(60)
 Links = dict[int, list[int]]
 
 
-def follow(obj: Any) -> None:
-    """Store for each vertex how far it lies along its part, and where across it."""
+def follow(obj: Any) -> bool:
+    """Store for each vertex how far it lies along its part, and where across it. Return whether it did."""
     mesh = obj.data
     if obj.type != "MESH" or mesh.library or mesh.is_editmode or not 0 < len(mesh.vertices) <= _MAX_VERTICES:
-        return
+        return False
     stored = mesh.attributes.get(ATTRIBUTE)
     if stored and (stored.data_type, stored.domain) != ("FLOAT_VECTOR", "POINT"):
-        return
+        return False
     points = [vertex.co * obj.scale for vertex in mesh.vertices]
     welded = _welded(mesh, points)
     links: Links = {index: [] for index in welded}
@@ -52,13 +52,14 @@ def follow(obj: Any) -> None:
         straight = _along_axis(part, axis)
         bent = _along_bend(reach, points, links, straight)
         if len(reach) == len(links) and not bent and max(map(abs, axis)) > 0.995 and not stored:
-            return
+            return False
         # Each part is cut from another place in the log. No place is zero, which stands for a missing attribute.
         shift = Vector((10 + part_count, 0.05 + part_count * 0.037 % 0.2, 0.05 + part_count * 0.083 % 0.2))
         places.update(zip(reach, (place + shift for place in bent or straight), strict=True))
     stored = stored or mesh.attributes.new(ATTRIBUTE, "FLOAT_VECTOR", "POINT")
     stored.data.foreach_set("vector", [value for index in welded for value in places[index]])
     mesh.update_tag()
+    return True
 
 
 def _welded(mesh: Any, points: list[Any]) -> list[int]:

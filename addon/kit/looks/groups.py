@@ -16,7 +16,8 @@ OUTPUTS = ("Base Color", "Metallic", "Roughness", "Normal")
 
 def add(material: Any, recipe: Recipe) -> Any:
     """Add the recipe's group node to the material."""
-    groups = (one for one in bpy.data.node_groups if one.get(_PATTERN) == recipe.pattern and not one.library)
+    present: Any = bpy.data.node_groups
+    groups = (one for one in present if one.get(_PATTERN) == recipe.pattern and not one.library)
     group = next(filter(_is_intact, groups), None) or _build(recipe.pattern)
     added = node(material, "ShaderNodeGroup", _inputs(recipe), node_tree=group)
     added.name, added.width = "Preset", 200

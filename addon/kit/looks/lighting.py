@@ -140,7 +140,7 @@ def _frame(box: Box, lens: float) -> str:
     """Look from the side of the present camera, almost level. A flat subject is seen from higher up."""
     scene, size = bpy.context.scene, box[1] - box[0]
     old = eye = scene.camera
-    side = eye.matrix_world.col[2].xy if eye else THREE_QUARTER.xy
+    side: Any = eye.matrix_world.col[2].xy if eye else THREE_QUARTER.xy
     side = (side if side.length > 0.01 else THREE_QUARTER.xy).normalized()
     flatness = max(0.0, 1 - 2 * size.z / max(min(size.x, size.y), 1e-6))
     elevation = math.radians(10 + 25 * flatness)
@@ -213,7 +213,8 @@ def _bundled_hdri(name: str) -> Path:
 
 
 def _set_hdri(path: Path) -> list[str]:
-    image = next((one for one in bpy.data.images if one.get(MARK) == path.name), None) or textures.load(path)
+    images: Any = bpy.data.images
+    image = next((one for one in images if one.get(MARK) == path.name), None) or textures.load(path)
     image[MARK] = path.name
     world, background = new_world("Burin World")
     world[MARK] = True

@@ -65,7 +65,8 @@ def wanted(given: Any) -> Any:
     if found := bpy.data.materials.get(given):
         return found
     words = " ".join(given.lower().split())
-    for one in bpy.data.materials:
+    present: Any = bpy.data.materials
+    for one in present:
         if words in (one.name.lower(), one.get(_WORDS)):
             return one
     made = material(words)
