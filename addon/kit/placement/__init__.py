@@ -1,0 +1,1 @@
+"""Putting objects where they belong, by their shapes and not by their origins."""
