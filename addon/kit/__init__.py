@@ -7,12 +7,14 @@ from .files.importing import bring
 from .looks.lighting import light
 from .looks.materials import material
 from .modelling.blobs import blob
+from .modelling.booleans import cut, intersect, join
 from .modelling.primitives import add, box
 from .modelling.profiles import arc, circle, rect, spline
-from .modelling.shapes import aim, rest
 from .modelling.skins import lathe, loft
 from .modelling.solids import extrude
 from .modelling.sweeps import sweep
+from .placement.contact import gap
+from .placement.placing import aim, around, place, rest
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
 from .trees.owners import nodes
@@ -23,6 +25,7 @@ ONLY_READING = (
     bounds,
     circle,
     fcurves,
+    gap,
     rect,
     socket,
     spline,

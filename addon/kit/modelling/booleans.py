@@ -117,7 +117,11 @@ def _solve(operation: str, obj: Any, drafts: list[Any], slot_count: int) -> Any:
     # Anything but a single plain shell may run through itself.
     may_overlap = any(len(draft.verts) - len(draft.edges) + len(draft.faces) > 2 for draft in drafts)
     with contextlib.ExitStack() as undo:
-        stand_ins = [_stand_in(obj, draft, slot_count, undo) for draft in drafts]
+        # Blender merges slots that are empty or hold the same material, so each slot gets a material of its own.
+        markers = [bpy.data.materials.new("Operand") for _ in range(slot_count if slot_count > 1 else 0)]
+        for marker in markers:
+            undo.callback(bpy.data.materials.remove, marker)
+        stand_ins = [_stand_in(obj, draft, markers, undo) for draft in drafts]
         if operation == "UNION" and not all_closed:
             merged: Any = bmesh.new()
             for stand_in in stand_ins:
@@ -138,15 +142,15 @@ def _solve(operation: str, obj: Any, drafts: list[Any], slot_count: int) -> Any:
     raise ValueError(f"the boolean would tear {obj.name} open, so nothing changed: move the other object a little")
 
 
-def _stand_in(obj: Any, draft: Any, slot_count: int, undo: contextlib.ExitStack) -> Any:
+def _stand_in(obj: Any, draft: Any, markers: list[Any], undo: contextlib.ExitStack) -> Any:
     mesh: Any = bpy.data.meshes.new("Operand")
     undo.callback(bpy.data.meshes.remove, mesh)
     stand_in = bpy.data.objects.new("Operand", mesh)
     undo.callback(bpy.data.objects.remove, stand_in)
     for group in obj.vertex_groups:
         stand_in.vertex_groups.new(name=group.name)
-    for _ in range(slot_count):
-        mesh.materials.append(None)
+    for marker in markers:
+        mesh.materials.append(marker)
     draft.to_mesh(mesh)
     return stand_in
 
