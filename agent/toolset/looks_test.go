@@ -149,11 +149,15 @@ for name, paths in shapes.items():
     agreement = tubes(name, *paths)
     assert agreement and agreement > 0.95, (name, agreement)
 assert tubes('Leg', [(0, 0, 0), (0, 0, 1)]) is None, 'a straight part needs no attribute'`)
-		b.python(`kit.sweep('Arch', [(0, 0, 0), (0.5, 0, 0.6), (1, 0, 0)], 0.03, material='walnut')
+		b.python(`kit.sweep('Arch', [(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0)], 0.03, round=0.05, material='walnut')
 arch = D.objects['Bow'].copy(); arch.name = 'Plain'; arch.data = arch.data.copy(); C.scene.collection.objects.link(arch)
 arch.data.attributes.remove(arch.data.attributes['grain']); arch.data.materials.clear()`)
 		const grained = "['grain' in D.objects[name].data.attributes for name in ('Arch', 'Plain')]"
 		b.Expect(t, grained, "[True, False]")
+		b.python(`mesh = D.objects['Arch'].data; grain = mesh.attributes['grain'].data
+runs = [e.vertices for e in mesh.edges if (mesh.vertices[e.vertices[0]].co - mesh.vertices[e.vertices[1]].co).length > 0.5]
+agreement = min(abs((grain[a].vector - grain[b].vector).normalized().x) for a, b in runs)
+assert agreement > 0.99, agreement`)
 		b.python("D.objects['Plain'].data.materials.append(D.materials['Walnut'])")
 		b.Expect(t, grained, "[True, True]")
 

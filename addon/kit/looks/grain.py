@@ -6,6 +6,7 @@ the attribute that is written here.
 
 import heapq
 import math
+import statistics
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -41,7 +42,7 @@ def follow(obj: Any) -> bool:
         links[first].append(second)
         links[second].append(first)
     places: dict[int, Any] = {}
-    part_count = 0
+    part_count, heights = 0, _uv_heights(mesh, welded)
     for start in links:
         if start in places:
             continue
@@ -50,7 +51,8 @@ def follow(obj: Any) -> bool:
         part = [points[index] for index in reach]
         axis = _long_axis(part)
         straight = _along_axis(part, axis)
-        bent = _along_bend(reach, points, links, straight)
+        bent = _along_rings(part, [heights.get(index) for index in reach], straight)
+        bent = bent or _along_bend(reach, points, links, straight)
         if len(reach) == len(links) and not bent and max(map(abs, axis)) > 0.995 and not stored:
             return False
         # Each part is cut from another place in the log. No place is zero, which stands for a missing attribute.
@@ -68,6 +70,17 @@ def _welded(mesh: Any, points: list[Any]) -> list[int]:
         return list(range(len(points)))
     first_at: dict[Any, int] = {}
     return [first_at.setdefault(point.to_tuple(6), index) for index, point in enumerate(points)]
+
+
+def _uv_heights(mesh: Any, welded: list[int]) -> dict[int, float]:
+    """The V that most faces give each vertex, which leaves out a cap's. On a seam it is the lower one."""
+    if not mesh.uv_layers.active:
+        return {}
+    found: dict[int, list[float]] = {}
+    heights = column(mesh.uv_layers.active.data, "uv", "f", 2)[1::2]
+    for index, height in zip(column(mesh.loops, "vertex_index", "i"), heights, strict=True):
+        found.setdefault(welded[index], []).append(height)
+    return {index: statistics.mode(sorted(values)) for index, values in found.items()}
 
 
 def _distances(start: int, points: list[Any], links: Links) -> dict[int, float]:
@@ -109,6 +122,24 @@ def _thickness(places: list[Any]) -> float:
     return float(sum(place.yz.length for place in places))
 
 
+def _is_bent(places: list[Any], straight: list[Any]) -> bool:
+    length = max(place.x for place in places) - min(place.x for place in places)
+    return _thickness(places) < min(0.1 * length * len(places), _BENT_RATIO * _thickness(straight))
+
+
+def _along_rings(part: list[Any], heights: list[Any], straight: list[Any]) -> list[Any]:
+    """Places along a bent part whose V runs from ring to ring, as a sweep's does. It may be closed or have corners."""
+    rings: dict[Any, list[int]] = {}
+    for index, height in enumerate(heights):
+        rings.setdefault(height, []).append(index)
+    sizes = {len(ring) for ring in rings.values()} - {1}  # a tip is one vertex
+    if None in rings or len(rings) < 3 or len(sizes) != 1 or min(sizes) < 3 or len(part) < 2 * len(rings):
+        return []
+    ordered = [rings[height] for height in sorted(rings)]
+    places = _along_line(part, ordered, [_mean([part[index] for index in ring]) for ring in ordered])
+    return places if _is_bent(places, straight) else []
+
+
 def _along_bend(reach: dict[int, float], points: list[Any], links: Links, straight: list[Any]) -> list[Any]:
     """Places along the part's centre line, or none if the part is not bent."""
     if len(reach) < _MIN_BENT_VERTICES:
@@ -130,18 +161,18 @@ def _along_bend(reach: dict[int, float], points: list[Any], links: Links, straig
     steps = [after - before for before, after in pairwise(centres)]
     if any(first.angle(second, 0) > _SHARPEST_TURN for first, second in pairwise(steps)):
         return []
-    is_slender = _thickness(places) / len(places) < 0.1 * span
-    return places if is_slender and _thickness(places) < _BENT_RATIO * _thickness(straight) else []
+    return places if _is_bent(places, straight) else []
 
 
 def _along_line(part: list[Any], slices: list[list[int]], centres: list[Any]) -> list[Any]:
     """Places along the line through the slices' centres, in frames that do not twist."""
     starts = accumulate(((after - before).length for before, after in pairwise(centres)), initial=0.0)
+    ways = [(after - before).normalized() for before, after in pairwise(centres)]
     places: list[Any] = [None] * len(part)
     heading: Any = Vector((1, 0, 0))
     turn = heading.rotation_difference(heading)
     for number, (members, start) in enumerate(zip(slices, starts, strict=True)):
-        tangent = centres[min(number + 1, len(centres) - 1)] - centres[max(number - 1, 0)]
+        tangent = ways[max(number - 1, 0)] + ways[min(number, len(ways) - 1)]
         turn, heading = heading.rotation_difference(tangent) @ turn, tangent
         back = turn.inverted()
         for index in members:

@@ -182,6 +182,9 @@ def _lamp(lamp: Lamp, centre: Any, radius: float, camera_azimuth: float, share: 
     distance = radius * _DISTANCE
     data: Any = bpy.data.lights.new(lamp.name, "AREA" if lamp.size else "SUN")
     data.color, data.energy = lamp.colour, lamp.irradiance * share
+    if bpy.app.version < (4, 2):  # or in EEVEE the subject seems to float
+        data.use_contact_shadow, data.contact_shadow_distance = True, radius * 0.2
+        data.contact_shadow_thickness = radius * 0.1
     if lamp.size:
         data.size = radius * lamp.size
         data.energy *= math.pi * (distance**2 + data.size**2 / math.pi)

@@ -148,7 +148,7 @@ PRESETS = {
     "leaf": _recipe("organic", "4c8a2e 2f6220", 0.45, "blotches", 12, 0.1),
     "grass": _recipe("organic", "5f9c2c 1c4210", 0.8, "blades", 25, 0.9),
     "moss": _recipe("organic", "6e8a26 22350e", 1, "blotches", 16, 1),
-    "bark": _recipe("organic", "6e5238 1c130c", 0.95, "furrows", 7, 1),
+    "bark": _recipe("organic", "6e5238 1c130c", 0.95, "furrows", 16, 1),
     "scales": _recipe("organic", "3f8a4a 0e2412", 0.35, "cells", 11, 0.7),
     "soil": _recipe("organic", "54392a 21150e", 1, "blotches", 14, 1),
     "sand": _recipe("organic", "dcc391 b59a66", 0.95, "speckle", 110, 0.5),

@@ -89,7 +89,9 @@ def merge_faces(sheet: Any) -> None:
 
 def _room_for_bevel(sheet: Any) -> float:
     """How far the rim can move inward before one of its edges shrinks to nothing."""
-    ahead = {loop.vert: loop.link_loop_next.vert for face in sheet.faces for loop in face.loops if loop.edge.is_boundary}
+    ahead = {
+        loop.vert: loop.link_loop_next.vert for face in sheet.faces for loop in face.loops if loop.edge.is_boundary
+    }
     shrinking = dict.fromkeys(ahead, 0.0)
     for before, vertex in ahead.items():
         turn = (ahead[vertex].co - vertex.co).xy.angle_signed((vertex.co - before.co).xy, 0)
