@@ -2,6 +2,8 @@
 
 from .analysis.cleaning import clean
 from .animation.keys import fcurves, keys
+from .animation.paths import follow, turntable
+from .animation.shooting import camera
 from .base.measure import bounds
 from .files.importing import bring
 from .looks.lighting import light
@@ -15,6 +17,9 @@ from .modelling.solids import extrude
 from .modelling.sweeps import sweep
 from .placement.contact import gap
 from .placement.placing import aim, around, place, rest
+from .rigs.chains import bones, ik
+from .rigs.parenting import attach
+from .rigs.posing import pose
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
 from .trees.owners import nodes
