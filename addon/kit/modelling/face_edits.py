@@ -1,0 +1,112 @@
+"""Inset, extrude and bevel on a BMesh, keeping UVs and the selection."""
+
+import math
+from typing import Any
+
+import bmesh
+from mathutils import Vector
+
+from .drafts import mark_sharp
+
+_CREASE_ANGLE = math.radians(25)
+_CHOSEN, _SELECTED = 1, 2
+
+
+def inset(draft: Any, chosen: list[Any], thickness: float, each: bool) -> list[Any]:
+    options = {"faces": chosen, "thickness": thickness, "use_even_offset": True, "use_interpolate": thickness != 0}
+    operator: Any = bmesh.ops.inset_individual if each else bmesh.ops.inset_region
+    rim: list[Any] = operator(draft, **options, **({} if each else {"use_boundary": True}))["faces"]
+    if thickness and not rim:
+        raise ValueError("these faces close on themselves and have no border to inset: use each=True")
+    return rim
+
+
+def deselect(new: list[Any]) -> None:
+    """New faces take on the selection of those they came from, which would grow what the user selected."""
+    made = set(new)
+    neighbours = {other for face in new for vertex in face.verts for other in vertex.link_faces} - made
+    selected = [face for face in neighbours if face.select]
+    for face in [face for face in new if face.select]:
+        face.select_set(False)
+    for face in selected:
+        face.select_set(True)
+
+
+def extrude(draft: Any, region: list[Any], offset: Any, scale: float) -> None:
+    inside = set(region)
+    is_sheet = all(other in inside for face in region for edge in face.edges for other in edge.link_faces)
+    walls = inset(draft, region, 0, each=len(region) == 1)
+    if is_sheet and walls:
+        walls += _close_underside(draft, region, walls)
+    vertices = list(dict.fromkeys(vertex for face in region for vertex in face.verts))
+    moves = [offset if isinstance(offset, Vector) else _shell_normal(vertex, inside) * offset for vertex in vertices]
+    middle = sum((vertex.co for vertex in vertices), Vector()) / len(vertices)
+    for vertex, move in zip(vertices, moves, strict=True):
+        vertex.co = middle + (vertex.co - middle) * scale + move
+    for face in (*walls, *region):
+        face.normal_update()
+    if is_sheet and walls and moves[0].dot(_shell_normal(vertices[0], inside)) < 0:
+        bmesh.ops.reverse_faces(draft, faces=[*walls, *region])
+    mark_sharp({edge for wall in walls for edge in wall.edges})
+    for layer in draft.loops.layers.uv.values():
+        for wall in walls:
+            _unfold(wall, inside, layer)
+    deselect(walls)
+
+
+def _close_underside(draft: Any, region: list[Any], walls: list[Any]) -> list[Any]:
+    """A lone sheet becomes a slab."""
+    copied = bmesh.ops.duplicate(draft, geom=region)["geom"]
+    underside = [face for face in copied if isinstance(face, bmesh.types.BMFace)]
+    bmesh.ops.reverse_faces(draft, faces=underside)
+    feet = {vertex.co[:]: vertex for wall in walls for edge in wall.edges if edge.is_boundary for vertex in edge.verts}
+    pairs = {vertex: feet[vertex.co[:]] for face in underside for vertex in face.verts if vertex.co[:] in feet}
+    before = set(draft.faces) - set(underside)
+    bmesh.ops.weld_verts(draft, targetmap=pairs)
+    return [face for face in draft.faces if face not in before]
+
+
+def _shell_normal(vertex: Any, inside: set[Any]) -> Any:
+    """The move that lifts each of the chosen faces at a vertex by one unit."""
+    loops = [loop for loop in vertex.link_loops if loop.face in inside]
+    normal = sum((loop.face.normal * loop.calc_angle() for loop in loops), Vector()).normalized()
+    return normal / max(0.3, sum(normal.dot(loop.face.normal) for loop in loops) / len(loops))
+
+
+def _unfold(wall: Any, inside: set[Any], layer: Any) -> None:
+    """A new wall has no area in the UV map. Fold it out from its top edge, at that edge's density."""
+    top = next((loop for loop in wall.loops if loop.link_loop_radial_next.face in inside), None)
+    if top is None or not top.edge.calc_length():
+        return
+    after, beside = top.link_loop_next, top.link_loop_radial_next
+    top[layer].uv, after[layer].uv = beside.link_loop_next[layer].uv, beside[layer].uv
+    across = (after[layer].uv - top[layer].uv).orthogonal() / top.edge.calc_length()
+    for foot, head in ((top.link_loop_prev, top), (after.link_loop_next, after)):
+        foot[layer].uv = head[layer].uv + across * (foot.vert.co - head.vert.co).length
+
+
+def bevel(draft: Any, indices: list[int], width: float, segments: int) -> list[Any]:
+    """Bevel rebuilds the faces that it touches, so a layer carries which were chosen and selected."""
+    marks, chosen = draft.faces.layers.int.new("burin_marks"), set(indices)
+    for face in draft.faces:
+        face[marks] = _CHOSEN * (face.index in chosen) + _SELECTED * face.select
+    edges = dict.fromkeys(edge for face in draft.faces if face[marks] & _CHOSEN for edge in face.edges)
+    if not (creases := [edge for edge in edges if edge.calc_face_angle(0) > _CREASE_ANGLE]):
+        raise ValueError("these faces have no crease to bevel: extrude them first")
+    options: Any = {"segments": segments, "profile": 0.5, "clamp_overlap": True, "loop_slide": True, "material": -1}
+    strips = set(bmesh.ops.bevel(draft, geom=creases, offset=width, affect="EDGES", **options)["faces"])
+    draft.normal_update()
+    for face in strips:
+        face.smooth = face.smooth or segments > 1
+        for edge in face.edges:
+            edge.smooth = segments > 1 and edge.calc_face_angle(0) < 2 * _CREASE_ANGLE
+    kept = [face for face in draft.faces if face not in strips]
+    deselect(list(strips))
+    for face in kept:
+        if face[marks] & _SELECTED:
+            face.select_set(True)
+    draft.faces.index_update()
+    indices = [face.index for face in kept if face[marks] & _CHOSEN]
+    draft.faces.layers.int.remove(marks)
+    draft.faces.ensure_lookup_table()
+    return [draft.faces[index] for index in indices]
