@@ -10,11 +10,19 @@ from .looks.lighting import light
 from .looks.materials import material
 from .modelling.blobs import blob
 from .modelling.booleans import cut, intersect, join
+from .modelling.copies import copy
+from .modelling.faces import faces
+from .modelling.mirroring import mirror
+from .modelling.modifiers import modifier
 from .modelling.primitives import add, box
 from .modelling.profiles import arc, circle, rect, spline
+from .modelling.repeating import repeat
+from .modelling.scattering import scatter
 from .modelling.skins import lathe, loft
 from .modelling.solids import extrude
 from .modelling.sweeps import sweep
+from .modelling.transforms import apply, origin
+from .placement.assemblies import group
 from .placement.contact import gap
 from .placement.placing import aim, around, place, rest
 from .rigs.chains import bones, ik

@@ -1,21 +1,16 @@
 """Copies of objects with their children."""
 
-import bisect
 import itertools
-import math
 from collections.abc import Callable
 from typing import Any
 
-import bmesh
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ..looks import materials
 from ..placement import space
-from ..placement.space import direction, family, is_object, objects, roots, set_world, triple, turn, world
-from ..placement.surfaces import centre, extent, shown_mesh, solids
-from .modifiers import modifier
-from .transforms import rebase
+from ..placement.space import family, objects, set_world, triple, turn, world
+from ..placement.surfaces import solids
 
 _MAX_OBJECTS = 20_000
 _POINTERS = ("object", "target", "mirror_object", "offset_object")
@@ -78,5 +73,3 @@ def copy(
     if parent:
         space.reparent(made, objects(parent)[0])
     return made
-
-

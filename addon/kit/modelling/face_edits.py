@@ -1,6 +1,8 @@
 """Inset, extrude and bevel on a BMesh, keeping UVs and the selection."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import bmesh
@@ -21,15 +23,25 @@ def inset(draft: Any, chosen: list[Any], thickness: float, each: bool) -> list[A
     return rim
 
 
-def deselect(new: list[Any]) -> None:
+@contextlib.contextmanager
+def selection_kept(draft: Any) -> Iterator[None]:
     """New faces take on the selection of those they came from, which would grow what the user selected."""
-    made = set(new)
-    neighbours = {other for face in new for vertex in face.verts for other in vertex.link_faces} - made
-    selected = [face for face in neighbours if face.select]
-    for face in [face for face in new if face.select]:
-        face.select_set(False)
+    before = {face: face.select for face in draft.faces}
+    yield
+    if not all(before.values()):
+        new = [face for face in draft.faces if face not in before]
+        _select_only(draft, {face for face in draft.faces if before.get(face)}, new)
+
+
+def _select_only(draft: Any, selected: set[Any], new: list[Any]) -> None:
+    strays = [face for face in draft.faces if face.select and face not in selected]
+    for face in strays + new if selected else ():
+        for element in (face, *face.edges, *face.verts):
+            element.select = False
     for face in selected:
-        face.select_set(True)
+        face.select = False  # or else selecting it would pass over its edges and vertices
+    for face in selected:
+        face.select = True
 
 
 def extrude(draft: Any, region: list[Any], offset: Any, scale: float) -> None:
@@ -51,7 +63,6 @@ def extrude(draft: Any, region: list[Any], offset: Any, scale: float) -> None:
     for layer in draft.loops.layers.uv.values():
         for wall in walls:
             _unfold(wall, inside, layer)
-    deselect(walls)
 
 
 def _close_underside(draft: Any, region: list[Any], walls: list[Any]) -> list[Any]:
@@ -101,10 +112,7 @@ def bevel(draft: Any, indices: list[int], width: float, segments: int) -> list[A
         for edge in face.edges:
             edge.smooth = segments > 1 and edge.calc_face_angle(0) < 2 * _CREASE_ANGLE
     kept = [face for face in draft.faces if face not in strips]
-    deselect(list(strips))
-    for face in kept:
-        if face[marks] & _SELECTED:
-            face.select_set(True)
+    _select_only(draft, {face for face in kept if face[marks] & _SELECTED}, list(strips))
     draft.faces.index_update()
     indices = [face.index for face in kept if face[marks] & _CHOSEN]
     draft.faces.layers.int.remove(marks)

@@ -13,7 +13,7 @@ from ..looks import materials
 from ..placement.space import direction, world
 from ..placement.surfaces import centre
 from .drafts import editable, make_mesh, object_mode, own_data, write
-from .face_edits import bevel, deselect, extrude, inset
+from .face_edits import bevel, extrude, inset, selection_kept
 
 
 class Face(NamedTuple):
@@ -101,15 +101,15 @@ class Faces:
 
     def inset(self, thickness: float, depth: float = 0.0, each: bool = False) -> "Faces":
         """Leave a border around the faces, or around each one."""
-        with self._editing() as (draft, chosen):
-            deselect(inset(draft, chosen, thickness, each))
+        with self._editing() as (draft, chosen), selection_kept(draft):
+            inset(draft, chosen, thickness, each)
         return self.extrude(depth, each=each) if depth else self
 
     def extrude(self, distance: Any, scale: float = 1.0, each: bool = False) -> "Faces":
         """Pull the faces out along their normals, push them in with a negative distance, or move them by a vector."""
         rotation = (world(self.object) @ self._scale().inverted_safe()).to_3x3()
         offset = distance if isinstance(distance, (int, float)) else rotation.inverted_safe() @ Vector(distance)
-        with self._editing() as (draft, chosen):
+        with self._editing() as (draft, chosen), selection_kept(draft):
             for region in [[face] for face in chosen] if each else [chosen]:
                 extrude(draft, region, offset, scale)
         return self

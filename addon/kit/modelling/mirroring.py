@@ -1,23 +1,17 @@
 """Mirroring in the planes of the world."""
 
-import bisect
-import itertools
-import math
-from collections.abc import Callable
 from typing import Any
 
 import bmesh
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
-from ..looks import materials
 from ..placement import space
-from ..placement.space import direction, family, is_object, objects, roots, set_world, triple, turn, world
-from ..placement.surfaces import centre, extent, shown_mesh, solids
+from ..placement.space import direction, family, is_object, roots, triple, world
+from ..placement.surfaces import centre
+from .copies import copier
 from .modifiers import modifier
 from .transforms import rebase
-
-from .copies import copier
 
 _DIRECTED_MODIFIERS = {"ARRAY", "SCREW", "NODES", "SIMPLE_DEFORM", "CURVE", "ARMATURE"}
 
@@ -85,5 +79,3 @@ def _is_open_half(obj: Any, normal: Any, pivot: Any) -> bool:
     on_one_side = min(heights.values(), default=0) > -1e-4 or max(heights.values()) < 1e-4
     seams = (edge for edge in draft.edges if edge.is_boundary and all(abs(heights[v]) < 1e-4 for v in edge.verts))
     return on_one_side and any(seams)
-
-

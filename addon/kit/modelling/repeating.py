@@ -3,20 +3,14 @@
 import bisect
 import itertools
 import math
-from collections.abc import Callable
 from typing import Any
 
-import bmesh
 import bpy
 from mathutils import Matrix, Vector
 
-from ..looks import materials
 from ..placement import space
-from ..placement.space import direction, family, is_object, objects, roots, set_world, triple, turn, world
-from ..placement.surfaces import centre, extent, shown_mesh, solids
-from .modifiers import modifier
-from .transforms import rebase
-
+from ..placement.space import direction, family, is_object, objects, roots, set_world, triple, world
+from ..placement.surfaces import centre, extent, shown_mesh
 from .copies import check_count, copier
 
 

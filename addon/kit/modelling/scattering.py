@@ -36,7 +36,9 @@ def scatter(
     check_count(count, max(map(family, sources), key=len))
     steepest = (180 if align else 60) if slope is None else slope
     candidates = _random_spots(without(on, family(sources)), steepest, chance)
-    allowed = (spot for spot in itertools.islice(candidates, int(count) * _TRIES_PER_COPY) if not where or where(spot[0]))
+    allowed = (
+        spot for spot in itertools.islice(candidates, int(count) * _TRIES_PER_COPY) if not where or where(spot[0])
+    )
     spots = list(itertools.islice(_spaced(allowed, spacing), int(count)))
     if len(spots) < count:
         raise ValueError(f"only {len(spots)} of {count} fit: lower count or spacing, or loosen slope or where")
