@@ -12,18 +12,22 @@ _STEPS_PER_SPAN = 8
 _SAME_PLACE = 1e-7
 
 
+class Loop(list[Point]):
+    """Points that are known to close, so that a path or profile made of them needs no `closed`."""
+
+
 def circle(radius: Any, at: Sequence[float] = (0, 0), segments: int = 32) -> list[Point]:
     """A circle, or an ellipse if the radius is a pair. Few segments give a regular polygon."""
     wide, high = (radius, radius) if isinstance(radius, (int, float)) else radius
     angles = (math.tau * step / segments for step in range(segments))
-    return [(at[0] + wide * math.cos(angle), at[1] + high * math.sin(angle), *at[2:]) for angle in angles]
+    return Loop((at[0] + wide * math.cos(angle), at[1] + high * math.sin(angle), *at[2:]) for angle in angles)
 
 
 def rect(width: float, height: float | None = None, round: float = 0, at: Sequence[float] = (0, 0)) -> list[Point]:
     """A rectangle around `at`, with corners of the radius `round`."""
     x, y = width / 2, (width if height is None else height) / 2
     corners = outline([(x, y, round), (-x, y, round), (-x, -y, round), (x, -y, round)])
-    return [(at[0] + u, at[1] + v, *at[2:]) for u, v in corners]
+    return Loop((at[0] + u, at[1] + v, *at[2:]) for u, v in corners)
 
 
 def arc(centre: Sequence[float], radius: Any, start: Any = 0, end: float = 180) -> list[Point]:
@@ -42,7 +46,8 @@ def spline(*points: Any, closed: bool = False, steps: int = _STEPS_PER_SPAN) -> 
         return through
     # Spacing by the root of the distance keeps the line from looping where points are uneven.
     spans = [math.sqrt(math.dist(a, b)) for a, b in pairwise(through + through[:closed])]
-    return interpolated(through, spans, closed, steps)
+    line = interpolated(through, spans, closed, steps)
+    return Loop(line) if closed else line
 
 
 def interpolated(points: list[Point], spans: list[float], closed: bool, steps: int = _STEPS_PER_SPAN) -> list[Point]:

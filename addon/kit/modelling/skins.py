@@ -7,7 +7,7 @@ from typing import Any
 from mathutils import Matrix, Vector
 
 from .finishing import face_outward, finish, new_draft, triple, turned
-from .profiles import Point, circle, divided, interpolated, outline
+from .profiles import Loop, Point, circle, divided, interpolated, outline
 from .solids import plane_axes
 
 _MAX_VERTICES = 1_000_000
@@ -30,10 +30,11 @@ def lathe(
     """Turn [(radius, z), …] about Z, or stretch it from one point to another. A lone radius then makes a rod."""
     if isinstance(profile, (int, float)):
         profile = [(profile, 0), (profile, 1)]
+    closed = closed or isinstance(profile, Loop)
     profile = list(profile)
-    ends = outline(profile, closed=False)
-    closed = closed or (len(ends) > 3 and math.dist(profile[0][:2], profile[-1][:2]) < _POINT_SIZE)
-    low, high = min(z for _, z in ends), max(z for _, z in ends)
+    line = outline(profile, closed=False)
+    closed = closed or (caps and _is_ring(line))
+    low, high = min(z for _, z in line), max(z for _, z in line)
     if between is not None:
         start, end = (triple(point, "each end of between") for point in between)
         if start == end or low == high:
@@ -46,6 +47,15 @@ def lathe(
         at, profile = (0, 0, low), [(r, z - low, *corner) for r, z, *corner in profile]
     draft = turn(outline(profile, closed), segments, closed, caps, angle)
     return finish(name, draft, at, rot, material, parent, flats=any(len(point) > 2 for point in profile))
+
+
+def _is_ring(profile: list[Point]) -> bool:
+    """Whether a profile goes round a hole: its two caps would coincide, or each would only continue a flat end."""
+    (first, bottom), (last, top) = profile[0], profile[-1]
+    if len(profile) < 3 or min(first, last) < _POINT_SIZE or all(z == top for _, z in profile):
+        return False
+    has_flat_ends = abs(profile[1][1] - bottom) < _POINT_SIZE and abs(profile[-2][1] - top) < _POINT_SIZE
+    return abs(top - bottom) < _POINT_SIZE or has_flat_ends
 
 
 def turn(profile: list[Point], segments: int, closed: bool, caps: bool = True, angle: float = 360) -> Any:

@@ -4,10 +4,11 @@ import math
 from itertools import accumulate, pairwise
 from typing import Any
 
+import bpy
 from mathutils import Quaternion, Vector
 
-from .finishing import finish
-from .profiles import Point, circle, divided, outline, spline
+from .finishing import finish, new_object
+from .profiles import Loop, Point, circle, divided, outline, spline
 from .skins import skin
 
 _UP = Vector((0, 0, 1)).freeze()
@@ -25,6 +26,7 @@ def sweep(
     round: float | None = None,
     twist: float = 0,
     caps: bool = True,
+    curve: bool = False,
     at: Any = None,
     rot: Any = None,
     material: Any = None,
@@ -33,13 +35,22 @@ def sweep(
     """Carry a radius or an outline smoothly through points. With `round` it runs straight, with bends of that radius.
 
     `taper` is the scale at the end, or a list of scales spread along the path. The outline's y points up.
+    With `curve`, a round section gives a curve object, whose points stay editable.
     """
+    if isinstance(points, Loop):
+        closed, round = True, round or 0
     points = list(points)
     path = outline(points, closed and len(points) > 2, axes=3, round=round or 0)
     if len(path) > 3 and math.dist(path[0], path[-1]) < 1e-6:
         closed, path = True, outline(points, axes=3, round=round or 0)
     scales = [1, taper] if isinstance(taper, (int, float)) else list(taper)
-    if round is None and all(len(point) < 4 for point in points):
+    is_smooth = round is None and all(len(point) < 4 for point in points)
+    if curve:
+        origin = Vector(path[0]) if at is None else Vector()
+        data = _tube(name, [Vector(point) - origin for point in path], section, scales, closed, is_smooth)
+        data.use_fill_caps = caps
+        return new_object(name, data, origin if at is None else at, rot, material, parent)
+    if is_smooth:
         path = spline(path, closed=closed, steps=max(1, min(10, _SMOOTH_POINTS * 2 // len(path))))
     if len(scales) > 2 or twist:
         path = divided(path, max(len(path), 4 * len(scales) - 3, int(abs(twist) / 8)), closed)
@@ -49,6 +60,20 @@ def sweep(
     rings = _rings([Vector(point) for point in path], shape, scales, closed, math.radians(twist))
     flats = not isinstance(section, (int, float)) and len(shape) > 8
     return finish(name, skin(rings, looped=closed, caps=caps), at, rot, material, parent, flats=flats)
+
+
+def _tube(name: str, path: list[Any], radius: Any, scales: list[float], closed: bool, is_smooth: bool) -> Any:
+    if not isinstance(radius, (int, float)):
+        raise ValueError("a curve takes a radius as its section: give one, or leave out curve=True")
+    data: Any = bpy.data.curves.new(name, "CURVE")
+    data.dimensions, data.bevel_depth, data.resolution_u = "3D", radius, 12 if is_smooth else 1
+    line = data.splines.new("BEZIER")
+    line.use_cyclic_u = closed
+    line.bezier_points.add(len(path) - 1)
+    for i, (point, place) in enumerate(zip(line.bezier_points, path, strict=True)):
+        point.co, point.radius = place, _scale_at(scales, i / (len(path) - 1))
+        point.handle_left_type = point.handle_right_type = "AUTO" if is_smooth else "VECTOR"
+    return data
 
 
 def _rings(path: list[Any], shape: list[Point], scales: list[float], closed: bool, twist: float) -> list[list[Point]]:
