@@ -21,6 +21,7 @@ from .modelling.scattering import scatter
 from .modelling.skins import lathe, loft
 from .modelling.solids import extrude
 from .modelling.sweeps import sweep
+from .modelling.texts import text
 from .modelling.transforms import apply, origin
 from .placement.assemblies import group
 from .placement.contact import gap

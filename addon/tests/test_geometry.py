@@ -68,3 +68,12 @@ def test_a_surface_is_closed_and_lies_where_the_field_is_zero():
     edges = Counter(edge for quad in quads for edge in pairwise(quad + quad[:1]))
     assert all(count == 1 == edges[b, a] for (a, b), count in edges.items())
     assert len(points) - len(edges) // 2 + len(quads) == 4  # two spheres
+
+
+def test_a_surface_stays_closed_where_parts_nearly_touch():
+    rng = random.Random(3)
+    for _ in range(10):
+        centres = [(rng.uniform(0, 4), rng.uniform(0, 4), rng.uniform(0, 4)) for _ in range(12)]
+        _, quads = surface(lambda point, centres=centres: min(math.dist(point, c) for c in centres) - 0.8, centres, 0.4)
+        edges = Counter(edge for quad in quads for edge in pairwise(quad + quad[:1]))
+        assert edges and all(count == 1 == edges[b, a] for (a, b), count in edges.items()), centres

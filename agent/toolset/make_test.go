@@ -44,7 +44,7 @@ solid(kit.loft('Tent', [(0, kit.rect(2)), (3, 0)]), 4, (-1, -1, 0), (1, 1, 3))
 solid(kit.loft('Duct', [(0, kit.circle(1)[::-1]), (1, 1), (2, kit.circle(1, segments=50))], plane='YZ'), 2 * pi)
 holes = [kit.circle(.5, (1, 0)), kit.rect(1, 2, at=(-1, -1))]
 solid(kit.extrude('Wall', kit.rect(4, 2), (1, 2), holes, plane='xz'), 7 - pi / 4, (-2, 1, -1), (2, 2, 1))
-solid(kit.extrude('Plate', kit.rect(4, 4, 1), 1, kit.rect(.1), bevel=.4), 14.2)
+solid(kit.extrude('Plate', kit.rect(4, 4, 1), 1, kit.circle(.1), bevel=.4), 14.05)
 solid(kit.blob('Limb', [((0, 0, 0), (2, 0, 0), 1)]), 10 / 3 * pi, (-1, -1, -1), (3, 1, 1))
 solid(kit.blob('Eggs', [((0, 0, 0), (1, 1, 2)), ((5, 0, 0), 1)]), 4 * pi, (-1, -1, -2), (6, 1, 2))
 cable = kit.sweep('Cable', [(1, 0, 0), (2, 1, 0), (3, 0, 0)], .1, curve=True)

@@ -10,6 +10,7 @@ from mathutils import Euler, Matrix, Vector
 from ..base.find import an_object
 from ..base.measure import enclose
 from ..looks import materials
+from ..placement.space import world
 
 # Just over the 30° between the sides of a tube with twelve.
 SHARP_ANGLE = math.radians(32)
@@ -90,17 +91,9 @@ def new_object(name: str, data: Any, at: Any, rot: Any, material: Any, parent: A
     obj.location, obj.rotation_euler, obj.scale = location, rotation, (1, 1, 1)
     if parent:
         obj.parent = an_object(parent)
-        obj.matrix_parent_inverse = _world_matrix(obj.parent).inverted_safe()
+        obj.matrix_parent_inverse = world(obj.parent).inverted_safe()
     bpy.context.collection.objects.link(obj)
     return obj
-
-
-def _world_matrix(obj: Any) -> Any:
-    """Where an object is now. Only what cannot be worked out costs an update of the scene."""
-    if obj.constraints or obj.animation_data or obj.rigid_body or (obj.parent and obj.parent_type != "OBJECT"):
-        bpy.context.view_layer.update()
-        return obj.matrix_world
-    return _world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
 
 
 def round_edges(draft: Any, radius: float, segments: int = 6, clamp: bool = True) -> None:

@@ -67,6 +67,9 @@ def box(
 
 
 def _unit_shape(kind: str, segments: int) -> Any:
+    if kind == "sphere" and segments > 64:  # Blender's own takes seconds to weld a fine one
+        angles = (math.pi * step / (segments // 2) for step in range(segments // 2 + 1))
+        return turn([(math.sin(angle) / 2, -math.cos(angle) / 2) for angle in angles], segments, closed=False)
     draft = new_draft()
     if kind == "cube":
         bmesh.ops.create_cube(draft, size=1, calc_uvs=True)

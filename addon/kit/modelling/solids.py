@@ -13,6 +13,8 @@ from .profiles import Point, circle, encloses, outline
 
 Line = tuple[Point, Point]
 
+# Joining and bevelling take time by the square of a face's corners.
+_MAX_CORNERS = 150
 _PLANES = {"xy": "xyz", "xz": "xzy", "yz": "yzx"}
 _PLANES_BY_VIEW = {"top": "xy", "front": "xz", "side": "yz", "z": "xy", "y": "xz", "x": "yz"}
 
@@ -41,10 +43,10 @@ def extrude(
     axes = plane_axes(plane)
     near, far = (0, depth) if isinstance(depth, (int, float)) else depth
     holes = list(holes or ())
-    if holes and isinstance(holes[0][0], (int, float)):
+    if holes and hasattr(holes[0], "__len__") and isinstance(holes[0][0], (int, float)):
         holes = [holes]
     rim, *gaps = (circle(loop) if isinstance(loop, (int, float)) else outline(loop) for loop in (shape, *holes))
-    boxed = [(gap, *((min(axis), max(axis)) for axis in zip(*gap, strict=True))) for gap in gaps]
+    boxed: Any = [(gap, *((min(axis), max(axis)) for axis in zip(*gap, strict=True))) for gap in gaps]
 
     def is_solid(x: float, y: float) -> bool:
         near_gaps = (gap for gap, xs, ys in boxed if xs[0] < x < xs[1] and ys[0] < y < ys[1])
@@ -79,12 +81,13 @@ def filled(lines: list[Line], is_solid: Callable[[float, float], bool]) -> Any:
 
 
 def merge_faces(sheet: Any) -> None:
-    """Join the triangles of a flat sheet into as few faces as its holes allow."""
+    """Join the triangles of a flat sheet into a few large faces."""
     # The longest edges go first. Those that stay meet the outline squarely, and leave room for a bevel.
     for edge in sorted((edge for edge in sheet.edges if edge.is_manifold), key=lambda edge: -edge.calc_length()):
         small, large = sorted(edge.link_faces, key=lambda face: len(face.verts))
-        if sum(large in vertex.link_faces[:] for vertex in small.verts) == 2:
-            bmesh.utils.face_join((small, large))
+        is_small_enough = len(small.verts) + len(large.verts) <= _MAX_CORNERS
+        if is_small_enough and sum(large in vertex.link_faces[:] for vertex in small.verts) == 2:
+            bmesh.utils.face_join((small, large))  # type: ignore[arg-type]  # the stubs take one face
 
 
 def _room_for_bevel(sheet: Any) -> float:
@@ -103,11 +106,11 @@ def _room_for_bevel(sheet: Any) -> float:
 def thickened(sheet: Any, place: Callable[[float, float, float], Any], near: float, far: float) -> Any:
     """The solid between two depths of a sheet, which is used up. Equal depths leave one surface."""
     draft = new_draft()
-    front = {vertex: draft.verts.new(place(*vertex.co.xy, far)) for vertex in sheet.verts}
+    front = {vertex: draft.verts.new(place(vertex.co.x, vertex.co.y, far)) for vertex in sheet.verts}
     for face in sheet.faces:
         draft.faces.new([front[vertex] for vertex in face.verts])
     if near != far:
-        back = {vertex: draft.verts.new(place(*vertex.co.xy, near)) for vertex in sheet.verts}
+        back = {vertex: draft.verts.new(place(vertex.co.x, vertex.co.y, near)) for vertex in sheet.verts}
         for face in sheet.faces:
             draft.faces.new([back[vertex] for vertex in face.verts][::-1])
             for loop in face.loops:

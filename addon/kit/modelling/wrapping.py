@@ -79,7 +79,7 @@ class Sticker:
 
     def _walk(self, point: Any, normal: Any, way: Any, count: int) -> list[Any]:
         across = normal.cross(way)
-        steps = []
+        steps: list[Any] = []
         for _ in range(count):
             reached, facing, _, _ = self.tree.find_nearest(point + way * self.step)
             is_past_edge = (reached - point).length < self.step * 0.8
