@@ -4,7 +4,6 @@ from .analysis.cleaning import clean
 from .animation.keys import fcurves, keys
 from .animation.paths import follow, turntable
 from .animation.shooting import camera
-from .base.measure import bounds
 from .files.importing import bring
 from .looks.lighting import light
 from .looks.materials import material
@@ -23,7 +22,7 @@ from .modelling.solids import extrude
 from .modelling.sweeps import sweep
 from .modelling.texts import text
 from .modelling.transforms import apply, origin
-from .placement.assemblies import group
+from .placement.assemblies import bounds, group
 from .placement.contact import gap
 from .placement.placing import aim, around, place, rest
 from .rigs.chains import bones, ik

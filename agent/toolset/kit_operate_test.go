@@ -13,7 +13,7 @@ def close(got, want, within=1e-3):
     pairs = [(got, want)] if isinstance(want, (int, float)) else zip(got, want, strict=True)
     assert all(abs(a - b) < within for a, b in pairs), (got, want)
 def spans(obj, low, high):
-    got = kit.bounds([obj, *obj.children_recursive] if obj.data else obj.children_recursive)
+    got = kit.bounds([obj, *obj.children_recursive] if obj.data else obj)
     close([*got[0], *got[1]], [*low, *high])
 def volume(obj):
     draft = bmesh.new()
@@ -119,6 +119,8 @@ spans(table, (-1.5, -2.5, 0), (1.5, 2.5, 1.1))
 other = kit.copy(table, at=(10, 0, 0), rot=90)
 spans(other, (7.5, -1.5, 0), (12.5, 1.5, 1.1))
 spans(kit.mirror(other, about=1), (-10.5, -1.5, 0), (-5.5, 1.5, 1.1))
+pipe = kit.mirror(kit.sweep("Pipe.L", [(1, 0, 0), (2, 0, 1), (3, 1, 1)], section=.1))
+assert pipe.name == "Pipe.R" and min(pipe.scale) > 0 and kit.bounds(pipe)[1].x < 0, (pipe.name, pipe.scale)
 half = kit.faces(cube(at=(.5, 0, 0)), facing="left").delete()
 kit.modifier(half, "Subdivision Surface", levels=0)
 assert kit.mirror(half) == half and half.modifiers[0].type == "MIRROR"
@@ -131,6 +133,10 @@ close(kit.repeat(cube(), 5, along=[(1, 0), (3, 0), (3, 2)])[3].location, (3, 1, 
 bpy.ops.curve.primitive_bezier_circle_add(radius=3)
 C.object.data.bevel_depth = .5
 close([post.location.xy.length for post in kit.repeat(cube(), 6, along=C.object)], [3] * 6, .02)
+C.object.location.x, C.object.data.use_fill_caps = 9, True
+hoop = kit.mirror(C.object)
+assert hoop.type == "CURVE" and min(hoop.scale) > 0, (hoop.type, hoop.scale)
+close(volume(kit.apply(hoop, "modifiers")), volume(kit.apply(C.object, "modifiers")), .01)
 refused("copies", kit.repeat, leg, 10**6, step=1)
 ground = cube("Ground", (0, 0, 2), (10, 10, 1))
 rocks = kit.scatter([cube(size=.2), cube(size=.3)], ground, 30, spacing=.8, where=lambda point: point.x > 0)

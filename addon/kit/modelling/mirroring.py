@@ -11,7 +11,7 @@ from ..placement.space import direction, family, is_object, roots, triple, world
 from ..placement.surfaces import centre
 from .copies import copier
 from .modifiers import modifier
-from .transforms import rebase
+from .transforms import is_round_curve, rebase
 
 _DIRECTED_MODIFIERS = {"ARRAY", "SCREW", "NODES", "SIMPLE_DEFORM", "CURVE", "ARMATURE"}
 
@@ -25,7 +25,8 @@ def mirror(obj: Any, axis: str = "x", about: Any = 0.0) -> Any:
     if not letters or set(letters) - set("xyz"):
         raise ValueError(f'{axis!r} is no mirror axis: use "x", "y", "z" or several, as in "xy"')
     pivot = triple(about) if isinstance(about, (int, float)) else centre(about)
-    sources, made = roots(obj), []
+    sources = roots(obj)
+    made: list[Any] = []
     for letter in letters:
         made += [_mirrored(source, direction(letter), pivot) for source in dict.fromkeys(sources + made)]
     made = list(dict.fromkeys(made))
@@ -64,7 +65,8 @@ def _undo_negative_scale(obj: Any, normal: Any) -> None:
     """Put the reflection into the data. Modifiers that have a direction of their own need it in the scale."""
     matrix = world(obj)
     directed = any(one.type in _DIRECTED_MODIFIERS for one in obj.modifiers)
-    if not matrix.is_negative or directed or obj.type not in ("MESH", "EMPTY") or obj.instance_collection:
+    takes_it = obj.type in ("MESH", "EMPTY") or is_round_curve(obj)
+    if not matrix.is_negative or directed or not takes_it or obj.instance_collection:
         return
     rebase(obj, matrix @ Matrix.Scale(-1, 4, Matrix.Identity(3)[_closest_axis(matrix, normal)]))
 

@@ -81,7 +81,7 @@ def _curve_points(curve: Any) -> list[Any]:
         with shown_mesh(bare) as mesh:
             matrix = world(curve)
             found = [matrix @ vertex.co for vertex in mesh.vertices]
-        return found + found[:1] * data.splines[0].use_cyclic_u
+        return found + found[:1] if data.splines[0].use_cyclic_u else found
     finally:
         bpy.data.objects.remove(bare)
         bpy.data.curves.remove(data)

@@ -76,12 +76,19 @@ def rebase(obj: Any, matrix: Any) -> None:
         child.matrix_parent_inverse = matrix.inverted_safe() @ space
 
 
+def is_round_curve(obj: Any) -> bool:
+    """Whether it is a curve that looks the same however its points are turned or mirrored."""
+    if obj.type != "CURVE":
+        return False
+    return bool(obj.data.dimensions == "3D" and obj.data.bevel_mode == "ROUND" and not obj.data.extrude)
+
+
 def _transform_data(obj: Any, change: Any) -> None:
     """A curve's thickness and a text's letters do not follow every transform, so those become meshes."""
     only_moves = all((change.col[index] - Matrix.Identity(4).col[index]).length < 1e-6 for index in range(3))
     if obj.type == "CURVE" and obj.data.dimensions == "3D":
         is_bare = not (obj.data.bevel_depth or obj.data.extrude or obj.data.bevel_object)
-        if only_moves or is_bare:
+        if only_moves or is_bare or (is_round_curve(obj) and change.to_3x3().is_orthogonal):
             own_data(obj).transform(change, shape_keys=True)
             return
     make_mesh(obj)

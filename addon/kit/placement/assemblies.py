@@ -5,9 +5,15 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..base import measure
 from ..base.find import an_object
-from .space import family, move, reparent, roots, set_world, triple, turn, world
-from .surfaces import extent
+from .space import family, move, objects, reparent, roots, set_world, triple, turn, world
+from .surfaces import extent, solids
+
+
+def bounds(*objs: Any) -> measure.Box:
+    """The lowest and highest corner in world space. An empty that holds a group stands for its parts."""
+    return measure.bounds([part for obj in objects(*objs) for part in ([obj] if obj.data else solids(family(obj)))])
 
 
 def group(name: str, *objs: Any, at: Any = None, rot: Any = None, parent: Any = None) -> Any:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import bpy
 from mathutils import Matrix, Vector
 
 from ..base.find import an_object
@@ -45,6 +46,8 @@ def place(
     """
     if all(given is None for given in (on, against, beside, inside, facing, at)):
         raise ValueError("say where to place it: give on, against, beside, inside, facing or at")
+    if side is not None and against is None and beside is None:
+        raise ValueError("side goes with against or beside: to choose a spot on top, give at=(x, y)")
     members = family(obj)
     if at is not None:
         low, high = extent(members)
@@ -140,7 +143,7 @@ def _nearest_side(members: list[Any], fixed: list[Any]) -> Any:
 
 
 def _face(members: list[Any], target: Any) -> None:
-    is_heading = isinstance(target, str) and is_direction(target) and target in (target.lower(), target.upper())
+    is_heading = isinstance(target, str) and is_direction(target) and target not in bpy.data.objects
     if members[0].type in ("CAMERA", "LIGHT"):
         aim(members[0], world(members[0]).translation + direction(target) if is_heading else target)
     else:

@@ -121,9 +121,9 @@ def set_world(obj: Any, matrix: Any, keep: tuple[str, ...] = ()) -> None:
 
 def _refresh(obj: Any) -> None:
     """Let a script read matrix_world at once. Writing it derives the channels anew, so they are put back."""
-    if not obj.parent and _is_plainly_placed(obj):
+    if _is_plainly_placed(obj):
         kept = {name: getattr(obj, name)[:] for name in ("location", "scale", *_ROTATIONS)}
-        obj.matrix_world = obj.matrix_basis
+        obj.matrix_world = world(obj)
         for name, value in kept.items():
             setattr(obj, name, value)
 
