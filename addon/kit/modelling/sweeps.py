@@ -13,8 +13,8 @@ from .skins import skin
 
 _UP = Vector((0, 0, 1)).freeze()
 _STEEP = 0.9
-# A path with this many points has been worked out by the script, and needs few more.
-_SMOOTH_POINTS = 128
+_TURN_PER_STEP = math.radians(6)
+_MAX_STEPS = 10
 
 
 def sweep(
@@ -51,7 +51,7 @@ def sweep(
         data.use_fill_caps = caps
         return new_object(name, data, origin if at is None else at, rot, material, parent)
     if is_smooth:
-        path = spline(path, closed=closed, steps=max(1, min(10, _SMOOTH_POINTS * 2 // len(path))))
+        path = spline(path, closed=closed, steps=_steps_to_smooth(path))
     if len(scales) > 2 or twist:
         path = divided(path, max(len(path), 4 * len(scales) - 3, int(abs(twist) / 8)), closed)
     if isinstance(section, (int, float)) and section <= 0:
@@ -60,6 +60,13 @@ def sweep(
     rings = _rings([Vector(point) for point in path], shape, scales, closed, math.radians(twist))
     flats = not isinstance(section, (int, float)) and len(shape) > 8
     return finish(name, skin(rings, looped=closed, caps=caps), at, rot, material, parent, flats=flats)
+
+
+def _steps_to_smooth(path: list[Point]) -> int:
+    """Into how many steps each span is divided. A path that already bends gently, such as an arc, needs few."""
+    ways = [Vector(b) - Vector(a) for a, b in pairwise(path)]
+    sharpest = max((before.angle(after, 0) for before, after in pairwise(ways)), default=0)
+    return max(1, min(_MAX_STEPS, int(sharpest / _TURN_PER_STEP + 0.5)))
 
 
 def _tube(name: str, path: list[Any], radius: Any, scales: list[float], closed: bool, is_smooth: bool) -> Any:
