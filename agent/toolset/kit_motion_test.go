@@ -96,6 +96,11 @@ for follow, least in ((False, 0), (True, .5), ('pan', .3)):
     go(7); camera = kit.camera('Cube', 'front', follow=follow); assert C.scene.frame_current == 7
     for frame in range(1, 31):
         go(frame); assert least < fill(camera, cube) < 1, (follow, frame, fill(camera, cube))
+kit.keys(cube, y={30: 9}); go(1); go(30); assert fill(camera, cube) < 1, 'it lost the subject'
+runner = kit.add('cube', 'Runner'); rig = kit.bones('Root', [(0, 0, -.5), (0, 0, .5)], skin=runner)
+kit.keys(rig, bone=0, x={1: 0, 30: 30}); camera = kit.camera(runner, follow=True)
+go(20); low, high = kit.bounds(runner); assert low.x > 9, low
+close(world_to_camera_view(C.scene, camera, (low + high) / 2).xy, (.5, .5))
 assert kit.camera(cube, name='Camera') == D.objects['Camera']
 `)
 }
@@ -114,6 +119,8 @@ for _ in range(30):
     kit.attach(parts[index], *dice.choice([(None,), (rig, 'LOWER'), (rig, True), *((one,) for one in parts[:index])]))
     for part, before in zip(parts, places): close(place(part), before)
 kit.pose(rig, {'*': 0})
+rig.data.bones['upper'].use_relative_parent = True; kit.pose(rig, {'upper': (30, 0, 0)}); before = place(parts[0])
+close(place(kit.attach(parts[0], rig, 'upper')), before); kit.pose(rig, {'*': 0})
 hand = kit.attach(kit.add('cube', 'Hand', (0, 2, 2)), rig, bone=True)
 kit.pose(rig, {'upper': (0, 0, 90)}); close(place(hand), (-2, 0, 2))
 refuses('its own child', lambda: kit.attach(rig, hand))
@@ -148,5 +155,16 @@ kit.keys(fan, bone=0, rz={1: 0, 9: 720}, z={1: 0, 9: 8}, ease='linear'); go(2); 
 go(1); arm = kit.bones('Arm', [(0, 0, 0), (1, .2, 0), (2, 0, 0)], 'upper fore'); kit.ik(arm)
 kit.pose(arm, frame=1, at={'fore': (1, 0, 1)}); kit.pose(arm, frame=5, aim={'*': 'down'})
 close(tail(arm, 'fore'), (1, 0, 1)); go(5); close(tail(arm, 'fore'), (0, 0, -2.04))
+`)
+}
+
+func TestPosingARiggedCharacter(t *testing.T) {
+	motion(t, `
+rig = kit.bones('Figure', [(0, 0, 1), (0, 0, 1.5)], 'chest')
+kit.bones(rig, [(.2, 0, 1.5), (.5, .02, 1.5), (.8, 0, 1.5), (.9, 0, 1.5)], 'upper_arm.L forearm.L hand.L', parent='chest')
+kit.rig(cube, armature=rig); rig.location, rig.rotation_euler.z, rig.scale = (1, 0, 0), math.pi, (2, 2, 2)
+kit.pose(cube, frame=1, at={'hand.l': (0, .5, 3)}); kit.pose(cube, frame=9, aim={'*arm.L': 'up'})
+close(tail(rig, 'forearm.L'), (0, .5, 3))
+go(9); close(tail(rig, 'forearm.L'), (.6, 0, 4.203))
 `)
 }

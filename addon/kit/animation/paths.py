@@ -6,8 +6,9 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..base.find import an_object, some_objects
-from ..base.measure import bounds, subjects
+from ..base.measure import subjects
 from ..placement import space
+from ..placement.surfaces import centre
 from ..rigs.parenting import attach, new_empty, own_space
 from . import timing
 from .channels import Channel
@@ -92,18 +93,13 @@ def _lead_with(obj: Any, constraint: Any, front: Any) -> None:
     constraint.up_axis = "UP_Y" if axis == 2 else "UP_Z"
 
 
-def centre_of(objects: list[Any]) -> Any:
-    low, high = bounds(*subjects(objects))
-    return (low + high) / 2
-
-
 def watch(obj: Any, target: Any) -> None:
     """Keep an object turned to a point, or to the middle of another object wherever that goes."""
     subject = an_object(target) if space.is_object(target) else None
-    if subject and subject.type == "EMPTY" and not subject.children and not subject.instance_collection:
+    if subject and subject.type == "EMPTY" and not subject.instance_collection and not subject.children:
         mark = subject
     else:
-        mark = new_empty(f"{obj.name} Target", centre_of([subject]) if subject else target)
+        mark = new_empty(f"{obj.name} Target", centre(target))
         attach(mark, subject)
     constraint = obj.constraints.get("Track To") or obj.constraints.new("TRACK_TO")
     constraint.name, constraint.target = "Track To", mark
@@ -123,12 +119,9 @@ def turntable(
         raise ValueError("there is nothing to turn: give an object or several")
     first, last = timing.span(frames)
     if around is None:
-        centre = centre_of([] if all(one.type in _SHINING for one in objects) else objects)
-    else:
-        is_point = not space.is_object(around) and isinstance(around[0], (int, float))
-        centre = Vector(around) if is_point else centre_of(some_objects(around))
+        around = (all(one.type in _SHINING for one in objects) and subjects([])) or objects
     direction = space.direction(axis)
-    pivot = new_empty(f"{objects[0].name} Turntable", centre)
+    pivot = new_empty(f"{objects[0].name} Turntable", centre(around))
     # Z turns first in this order, so it stays along the axis wherever X and Y have tilted it.
     pivot.rotation_mode = "ZYX"
     pivot.rotation_euler = Vector((0, 0, 1)).rotation_difference(direction).to_euler("ZYX")

@@ -1,6 +1,5 @@
 """A camera that frames its subject, also while that moves."""
 
-import math
 import re
 from typing import Any
 
@@ -9,14 +8,13 @@ from mathutils import Vector
 
 from ..base.cameras import THREE_QUARTER, Eye, corners, frame_aspect, framing
 from ..base.find import some_objects
-from ..base.measure import Box, bounds, enclose, subjects
+from ..base.measure import Box, enclose, subjects
 from ..placement import space
-from ..rigs.parenting import attach, new_empty
-from . import timing
+from ..rigs.parenting import new_empty
 from .keys import fcurves, keys
 from .paths import watch
+from .sampling import Samples, over_time
 
-_MOST_SAMPLES = 120
 _MARGIN = 1.12
 _HALF_SENSOR = 18.0
 
@@ -42,11 +40,12 @@ def camera(
     if not (shown := subjects(given)):
         raise ValueError("there is nothing to frame: name a subject")
     obj = _a_camera(name or f"{(given or shown)[0].name} Camera", reuse=bool(name))
-    boxes = _boxes_over_time(shown, frames)
+    roots = space.roots(given or shown)
+    samples = over_time(shown, roots[0], frames)
     if follow:
-        _follow(obj, boxes, follow == "pan", _View(side, at, lens, ortho))
+        _follow(obj, samples, roots[0] if len(roots) == 1 else None, follow == "pan", _View(side, at, lens, ortho))
     else:
-        whole = enclose(corner for box in boxes.values() for corner in box)
+        whole = enclose(corner for sample in samples.values() for corner in sample.box)
         _View(side, at, lens, ortho).of([whole]).apply(obj)
     bpy.context.scene.camera = obj
     return obj
@@ -98,21 +97,36 @@ def _longest_lens(eye: Eye, box: Box) -> float:
     return float(_HALF_SENSOR / slope / _MARGIN)
 
 
-def _follow(obj: Any, boxes: dict[float, Box], pans: bool, view: _View) -> None:
-    """A keyed empty marks the subject's middle, since a rig or a simulation can carry it away from its origin."""
-    middles = {frame: _middle(box) for frame, box in boxes.items()}
-    start = next(iter(middles.values()))
-    target = new_empty(f"{obj.name} Target", start)
+def _follow(obj: Any, samples: Samples, root: Any, pans: bool, view: _View) -> None:
+    """An empty marks the subject's middle. It rides on the subject, unless a rig or a simulation carries that off."""
+    first = next(iter(samples.values()))
+    within = first.matrix.inverted_safe() @ _middle(first.box)
+    marks = {frame: sample.matrix @ within for frame, sample in samples.items()}
+    size = (first.box[1] - first.box[0]).length
+    rides = root and all((marks[frame] - _middle(one.box)).length <= size / 4 for frame, one in samples.items())
+    if not rides:
+        marks = {frame: _middle(sample.box) for frame, sample in samples.items()}
+    boxes = [_centred(sample.box, marks[frame]) for frame, sample in samples.items()]
+    target = new_empty(f"{obj.name} Target", within if rides else _middle(first.box))
+    if rides:
+        target.parent = root
+    else:
+        keys(target, at=marks, ease="linear")
     if pans:
-        if view.at is None:
-            view.at = _room_to_pan(list(boxes.values()), view.direction)
-        view.of(list(boxes.values())).apply(obj)
+        view.at = _room_to_pan(boxes, view.direction) if view.at is None else view.at
+        view.of(boxes).apply(obj)
         watch(obj, target)
     else:
-        steadied = enclose(corner - middles[frame] + start for frame, box in boxes.items() for corner in box)
-        view.of([steadied]).apply(obj)
-        attach(obj, target)
-    keys(target, at=middles, ease="linear")
+        start = _middle(boxes[0])
+        view.of([enclose(corner - _middle(box) + start for box in boxes for corner in box)]).apply(obj)
+        obj.location -= start
+        constraint = obj.constraints.new("COPY_LOCATION")
+        constraint.target, constraint.use_offset = target, True
+
+
+def _centred(box: Box, point: Any) -> Box:
+    """The smallest box that has this point in its middle and holds the given one."""
+    return enclose([*box, *(2 * point - corner for corner in box)])
 
 
 def _room_to_pan(boxes: list[Box], direction: Any) -> Any:
@@ -132,30 +146,3 @@ def _a_camera(name: str, reuse: bool) -> Any:
     data = obj.data
     data.sensor_fit, data.sensor_width, data.shift_x, data.shift_y = "AUTO", 2 * _HALF_SENSOR, 0, 0
     return obj
-
-
-def _boxes_over_time(objects: list[Any], frames: Any) -> dict[float, Box]:
-    first, last = timing.span(frames) if frames else (bpy.context.scene.frame_start, bpy.context.scene.frame_end)
-    if not any(map(_may_move, objects)):
-        return {first: bounds(*objects)}
-    step = max(1, math.ceil((last - first) / _MOST_SAMPLES))
-    boxes = {}
-    with timing.returning():
-        for frame in (*range(int(first), int(last), step), last):
-            timing.go_to(frame)
-            boxes[frame] = bounds(*objects)
-    return boxes
-
-
-def _may_move(obj: Any) -> bool:
-    blocks = (obj, obj.data, getattr(obj.data, "shape_keys", None))
-    if obj.constraints or obj.rigid_body or any(getattr(block, "animation_data", None) for block in blocks):
-        return True
-    if any(modifier.type in ("NODES", "CLOTH", "SOFT_BODY", "WAVE") for modifier in obj.modifiers):
-        return True
-    if obj.pose and any(bone.constraints for bone in obj.pose.bones):
-        return True
-    movers = [getattr(modifier, "object", None) for modifier in obj.modifiers]
-    return any(one.animation_data or one.constraints or one.pose for one in movers if one) or bool(
-        obj.parent and _may_move(obj.parent)
-    )

@@ -7,8 +7,8 @@ from mathutils import Matrix, Vector
 from mathutils.geometry import intersect_point_line
 
 from ..base.find import an_object, some_objects
-from ..base.measure import boxes
 from ..placement.space import world
+from ..placement.surfaces import centre
 from .naming import a_bone, a_rig
 
 
@@ -58,24 +58,38 @@ def _anchor(parent: Any, bone: Any) -> Any:
     """What children hang from."""
     if not bone:
         return world(parent)
-    bpy.context.view_layer.update()
     if bone.bone.use_relative_parent:
-        return parent.matrix_world @ bone.matrix_channel
-    return parent.matrix_world @ bone.matrix @ Matrix.Translation((0, bone.bone.length, 0))
+        return world(parent) @ bone.matrix_basis
+    return world(parent) @ posed(bone) @ Matrix.Translation((0, bone.bone.length, 0))
+
+
+def posed(bone: Any) -> Any:
+    """A bone's matrix in its armature. It is worked out here where possible, since an update visits the whole scene."""
+    rig = bone.id_data
+    if rig.data.pose_position == "REST":
+        return bone.bone.matrix_local.copy()
+    if (rig.animation_data and rig.animation_data.drivers) or any(one.constraints for one in rig.pose.bones):
+        bpy.context.view_layer.update()
+        return bone.matrix.copy()
+    above: dict[str, Any] = {}
+    for one in reversed([bone, *bone.parent_recursive]):
+        matrix = one.bone.convert_local_to_pose(one.matrix_basis, one.bone.matrix_local, **above)
+        above = {"parent_matrix": matrix, "parent_matrix_local": one.bone.matrix_local}
+    return matrix
 
 
 def _nearest_bones(rig: Any, objects: list[Any]) -> dict[Any, Any]:
-    middles = {obj: (low + high) / 2 for obj, (low, high) in boxes(objects).items()}
-    bpy.context.view_layer.update()
     bones = [bone for bone in rig.pose.bones if bone.bone.use_deform] or list(rig.pose.bones)
-    inward = rig.matrix_world.inverted_safe()
+    matrices = {bone: world(rig) @ posed(bone) for bone in bones}
+    ends = {bone: (matrix.translation, matrix @ Vector((0, bone.bone.length, 0))) for bone, matrix in matrices.items()}
 
-    def distance(point: Any, bone: Any) -> float:
+    def distance(point: Any, head: Any, tail: Any) -> float:
         # The ends are left out, so that a part on a joint has one nearest bone: the one that starts there.
-        along = max(0.01, min(0.98, intersect_point_line(point, bone.head, bone.tail)[1]))
-        return float((point - bone.head.lerp(bone.tail, along)).length)
+        along = max(0.01, min(0.98, intersect_point_line(point, head, tail)[1]))
+        return float((point - head.lerp(tail, along)).length)
 
-    return {obj: min(bones, key=lambda bone: distance(inward @ middle, bone)) for obj, middle in middles.items()}
+    middles = {obj: centre(obj) for obj in objects}
+    return {obj: min(bones, key=lambda bone: distance(middle, *ends[bone])) for obj, middle in middles.items()}
 
 
 def new_empty(name: str, at: Any, size: float = 0.25) -> Any:

@@ -8,11 +8,10 @@ from mathutils import Matrix, Vector
 
 from ..animation import timing
 from ..animation.channels import Channel
-from ..animation.paths import centre_of
 from ..animation.transforms import bone_turn, in_own_mode, location_for, rotation_channel
 from ..animation.writing import show_present, write_keys
-from ..base.find import an_object
 from ..placement import space
+from ..placement.surfaces import centre
 from .naming import a_rig, some_bones
 from .solvers import release, solver_reaching, starting_pose
 
@@ -61,12 +60,8 @@ def pose(
     return rig
 
 
-def _point(wanted: Any) -> Any:
-    return centre_of([an_object(wanted)]) if space.is_object(wanted) else Vector(wanted)
-
-
 def _move(bone: Any, place: Any) -> list[tuple[Channel, Any]]:
-    point = _point(place)
+    point = centre(place)
     solver, end = solver_reaching(bone)
     if not solver:
         return [(Channel(bone, "location"), location_for(bone, point))]
@@ -86,7 +81,7 @@ def _aim(bone: Any, wanted: Any) -> list[tuple[Channel, Any]]:
     for channel, setting in released:
         channel.write(setting)
     is_side = isinstance(wanted, str) and wanted not in bpy.data.objects
-    point = None if is_side else _point(wanted)
+    point = None if is_side else centre(wanted)
     bpy.context.view_layer.update()
     unturned = bone.id_data.convert_space(
         pose_bone=bone, matrix=Matrix.Translation(bone.location), from_space="LOCAL", to_space="WORLD"
