@@ -24,9 +24,9 @@ from .modelling.texts import text
 from .modelling.transforms import apply, origin
 from .placement.assemblies import bounds, group
 from .placement.contact import gap
+from .placement.parenting import attach
 from .placement.placing import aim, around, place, rest
 from .rigs.chains import bones, ik
-from .rigs.parenting import attach
 from .rigs.posing import pose
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket

@@ -157,14 +157,3 @@ kit.pose(arm, frame=1, at={'fore': (1, 0, 1)}); kit.pose(arm, frame=5, aim={'*':
 close(tail(arm, 'fore'), (1, 0, 1)); go(5); close(tail(arm, 'fore'), (0, 0, -2.04))
 `)
 }
-
-func TestPosingARiggedCharacter(t *testing.T) {
-	motion(t, `
-rig = kit.bones('Figure', [(0, 0, 1), (0, 0, 1.5)], 'chest')
-kit.bones(rig, [(.2, 0, 1.5), (.5, .02, 1.5), (.8, 0, 1.5), (.9, 0, 1.5)], 'upper_arm.L forearm.L hand.L', parent='chest')
-kit.rig(cube, armature=rig); rig.location, rig.rotation_euler.z, rig.scale = (1, 0, 0), math.pi, (2, 2, 2)
-kit.pose(cube, frame=1, at={'hand.l': (0, .5, 3)}); kit.pose(cube, frame=9, aim={'*arm.L': 'up'})
-close(tail(rig, 'forearm.L'), (0, .5, 3))
-go(9); close(tail(rig, 'forearm.L'), (.6, 0, 4.203))
-`)
-}

@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 
 from ...runtime.common import datablocks
+from ..base.bones import some_bones
 from ..base.find import an_object
 from ..placement.space import triple
-from ..rigs.naming import some_bones
 from ..trees.expressions import Node
 from . import channels, timing, transforms
 from .channels import Channel

@@ -8,8 +8,8 @@ from mathutils import Matrix, Vector
 from ..base.find import an_object, some_objects
 from ..base.measure import subjects
 from ..placement import space
+from ..placement.parenting import attach, new_empty, own_space
 from ..placement.surfaces import centre
-from ..rigs.parenting import attach, new_empty, own_space
 from . import timing
 from .channels import Channel
 from .keys import fcurves, keys

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Vector
 
+from ..base.bones import a_bone, a_rig
 from ..base.find import an_object, some_objects
 from ..placement import space
+from ..placement.parenting import attach, new_empty
 from .ik import add_pole
-from .naming import a_bone, a_rig
-from .parenting import attach, new_empty
 from .rigging import editing, weigh
 from .solvers import is_straight, off_line, starting_pose
 

@@ -10,9 +10,9 @@ from ..animation import timing
 from ..animation.channels import Channel
 from ..animation.transforms import bone_turn, in_own_mode, location_for, rotation_channel
 from ..animation.writing import show_present, write_keys
+from ..base.bones import a_rig, some_bones
 from ..placement import space
 from ..placement.surfaces import centre
-from .naming import a_rig, some_bones
 from .solvers import release, solver_reaching, starting_pose
 
 

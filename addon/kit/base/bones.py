@@ -3,7 +3,7 @@
 import fnmatch
 from typing import Any
 
-from ..base.find import an_object, listing
+from .find import an_object, listing
 
 
 def a_rig(wanted: Any) -> Any:

@@ -6,10 +6,10 @@ import bpy
 from mathutils import Matrix, Vector
 from mathutils.geometry import intersect_point_line
 
+from ..base.bones import a_bone, a_rig
 from ..base.find import an_object, some_objects
-from ..placement.space import world
-from ..placement.surfaces import centre
-from .naming import a_bone, a_rig
+from .space import world
+from .surfaces import centre
 
 
 def attach(child: Any, parent: Any, bone: Any = None) -> Any:
