@@ -175,7 +175,7 @@ func TestAnimationCheckGivesTheFrames(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		findsEach(t, b, "animation", stage, []planted{
 			{slide + "kit.add('cube', 'Wall', (0, 2, 1), (9, 2, 2))", "100/100\nChecked 21 frames"},
-			{slide + "kit.add('cube', 'Axle', (-5, 0, 1), (0.2, 5, 0.2), parent=cube)", "100/100"},
+			{slide + "kit.add('cube', 'Axle', (0, 0, 0), (0.2, 5, 0.2), parent=cube)", "100/100"},
 			{"move(cube, (0, 0, 3), (0, 0, -2), (0, 0, 3))", "floor: Cube (frames 6-16; 3 deep)"},
 			{slide + "kit.add('cube', 'Wall', (0, 0, 2), (0.1, 6, 4))", "Cube and Wall (frames 10-12)"},
 			{slide + "kit.add('cube', 'Twin', (0, 0, 1), 2)", "Cube and Twin (frames 8-14)"},

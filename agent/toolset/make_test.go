@@ -53,7 +53,11 @@ assert cable.type == 'CURVE' and abs(kit.bounds(cable)[1].y - 1.1) < .01, kit.bo
 holder = D.objects['Cube']; holder.location.x = 5; holder.rotation_euler.z = 1; holder.scale *= 2
 part = kit.box('Part', (0, 0, 0), (1, 2, 3), parent='Cube', material='Material')
 assert part.matrix_world.translation[:] == (.5, 1, 1.5), part.matrix_world
-solid(part, 6, (0, 0, 0), (1, 2, 3))`)
+solid(part, 6, (0, 0, 0), (1, 2, 3))
+holder.rotation_euler.z = math.pi / 2
+knob = kit.add('cube', 'Knob', (1, 0, 0), (1, .5, .5), parent=holder)
+assert knob.location[:] == (1, 0, 0) and (knob.matrix_world.translation - Vector((5, 2, 0))).length < 1e-5
+assert (kit.bounds(knob)[1] - Vector((5.5, 3, .5))).length < 1e-5, kit.bounds(knob)`)
 	})
 }
 

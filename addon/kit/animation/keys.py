@@ -96,7 +96,7 @@ def _by_axis(track: dict[float, Any], is_turn: bool) -> transforms.Tracks:
     if is_turn and all(are_numbers):
         return {2: track}
     vectors = {
-        frame: (0, 0, value) if is_turn and is_number else triple(value)
+        frame: (0, 0, value) if is_turn and is_number else triple(value, "a key")
         for (frame, value), is_number in zip(track.items(), are_numbers, strict=True)
     }
     return {axis: {frame: vector[axis] for frame, vector in vectors.items()} for axis in range(3)}

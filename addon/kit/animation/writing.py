@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common.datablocks import fcurves
+from ..placement.carrying import unshare_action
 from ..trees.values import colour, fitted
 from . import timing
 from .channels import Channel
@@ -15,7 +16,7 @@ def write_keys(channel: Channel, track: dict[float, Any], ease: Any = "BEZIER", 
     owner, name, component = channel
     if isinstance(owner, bpy.types.NodeSocket) and not owner.is_output and owner.is_linked:
         raise ValueError(f"{owner.name} is linked, so keys would not show: key an input of the node that feeds it")
-    _unshare_action(owner.id_data)
+    unshare_action(owner.id_data)
     track = {frame: _fitted(channel, track[frame]) for frame in sorted(track)}
     for frame, value in track.items():
         _make_room(channel, value)
@@ -41,16 +42,6 @@ def _make_room(channel: Channel, value: Any) -> None:
     block = channel.owner
     if isinstance(block, bpy.types.ShapeKey) and channel.name == "value":
         block.slider_min, block.slider_max = min(block.slider_min, value), max(block.slider_max, value)
-
-
-def _unshare_action(block: Any) -> None:
-    """A copy of an object shares its action, so keys on one would move both."""
-    animation = block.animation_data
-    if not animation or not animation.action or animation.action.users - animation.action.use_fake_user < 2:
-        return
-    slot = getattr(animation, "action_slot", None)
-    if slot is None or len(slot.users()) > 1:
-        animation.action = animation.action.copy()
 
 
 def _curves(channel: Channel) -> list[Any]:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from mathutils import Vector
 
-from .finishing import finish, new_draft, project_uvs, triple
+from ..placement.space import triple
+from .finishing import finish, new_draft, project_uvs
 from .isosurface import surface
 
 _MAX_FACES = 40_000

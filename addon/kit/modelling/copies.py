@@ -9,7 +9,8 @@ from mathutils import Matrix
 
 from ..looks import materials
 from ..placement import space
-from ..placement.space import family, objects, set_world, triple, turn, world
+from ..placement.carrying import carry, unshare_action
+from ..placement.space import family, objects, triple, turn, world
 from ..placement.surfaces import solids
 
 _MAX_OBJECTS = 20_000
@@ -27,6 +28,8 @@ def _duplicate(members: list[Any], share_data: bool = True) -> list[Any]:
     for obj, made in copies.items():
         if made.data and not share_data:
             made.data = made.data.copy()
+        if not share_data:
+            unshare_action(made)
         if obj.parent in copies:
             made.parent, made.parent_type = copies[obj.parent], obj.parent_type
             made.matrix_parent_inverse = obj.matrix_parent_inverse
@@ -37,16 +40,18 @@ def _duplicate(members: list[Any], share_data: bool = True) -> list[Any]:
 
 
 def copier(obj: Any) -> Callable[..., Any]:
-    """A function that makes one more copy at a world matrix. The scene is searched once, and not for each copy."""
-    members = family(obj)
+    """A function that makes one more copy, transformed in world space. The scene is searched only once."""
+    members, before = family(obj), world(obj)
     homes = [member.users_collection or [bpy.context.collection] for member in members]
 
-    def make(matrix: Any, share_data: bool = True) -> Any:
+    def make(change: Any, share_data: bool = True, parent: Any = None) -> Any:
         made = _duplicate(members, share_data)
         for member, collections in zip(made, homes, strict=True):
             for collection in collections:
                 collection.objects.link(member)
-        set_world(made[0], matrix)
+        if parent:
+            space.reparent(made[0], parent)
+        carry(made[0], before, change)
         return made[0]
 
     return make
@@ -59,17 +64,15 @@ def copy(
     if not isinstance(name, str):
         name, at = "", name
     (obj,) = objects(obj)
-    matrix = world(obj) @ Matrix.Diagonal((*triple(scale), 1))
-    if rot is not None:
-        matrix = space.about(matrix.translation, turn(rot)) @ matrix
-    if at is not None:
-        matrix.translation = triple(at)
-    made = copier(obj)(matrix, share_data=False)
+    here, rotation, _ = world(obj).decompose()
+    axes = rotation.to_matrix().to_4x4()
+    stretch = axes @ Matrix.Diagonal((*triple(scale, "scale"), 1)) @ axes.transposed()
+    there = here if at is None else triple(at, "at")
+    change = Matrix.Translation(there) @ turn(rot) @ stretch @ Matrix.Translation(-here)
+    made = copier(obj)(change, share_data=False, parent=objects(parent)[0] if parent else None)
     if name:
         made.name = name
     for member in solids(family(made)) if material else ():
         member.data.materials.clear()
         member.data.materials.append(materials.wanted(material))
-    if parent:
-        space.reparent(made, objects(parent)[0])
     return made

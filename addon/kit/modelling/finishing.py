@@ -5,32 +5,15 @@ from typing import Any
 
 import bmesh
 import bpy
-from mathutils import Euler, Matrix, Vector
+from mathutils import Matrix
 
 from ..base.find import an_object
 from ..base.measure import enclose
 from ..looks import materials
-from ..placement.space import world
+from ..placement.space import triple, turned, world
 
 # Just over the 30° between the sides of a tube with twelve.
 SHARP_ANGLE = math.radians(32)
-
-
-def triple(value: Any, what: str) -> Any:
-    """Three numbers, of which one can stand for all."""
-    try:
-        vector = Vector([value] * 3 if isinstance(value, (int, float)) else value)
-        if len(vector) <= 3 and math.isfinite(sum(vector[:])):
-            return vector.to_3d()
-    except (TypeError, ValueError):
-        pass
-    raise ValueError(f"{what} cannot be {value!r:.60}: give (x, y, z)")
-
-
-def turned(rot: Any) -> Any:
-    """Degrees as an Euler. One number turns about Z."""
-    degrees = (0, 0, rot or 0) if rot is None or isinstance(rot, (int, float)) else triple(rot, "rot")
-    return Euler([math.radians(angle) for angle in degrees])
 
 
 def new_draft() -> Any:

@@ -7,6 +7,7 @@ import bpy
 from mathutils import Matrix
 
 from ..placement import space
+from ..placement.carrying import has_keyed_transform
 from ..placement.space import direction, family, is_object, roots, triple, world
 from ..placement.surfaces import centre
 from .copies import copier
@@ -24,7 +25,7 @@ def mirror(obj: Any, axis: str = "x", about: Any = 0.0) -> Any:
     letters = axis.lower().lstrip("+-")
     if not letters or set(letters) - set("xyz"):
         raise ValueError(f'{axis!r} is no mirror axis: use "x", "y", "z" or several, as in "xy"')
-    pivot = triple(about) if isinstance(about, (int, float)) else centre(about)
+    pivot = triple(about, "about") if isinstance(about, (int, float)) else centre(about)
     sources = roots(obj)
     made: list[Any] = []
     for letter in letters:
@@ -49,7 +50,7 @@ def _mirrored(obj: Any, normal: Any, pivot: Any) -> Any:
             with bpy.context.temp_override(object=obj):
                 bpy.ops.object.modifier_move_to_index(modifier=live.name, index=0)
         return obj
-    made = copier(obj)(reflection @ world(obj), share_data=False)
+    made = copier(obj)(reflection, share_data=False)
     if (flipped := bpy.utils.flip_name(obj.name)) != obj.name:
         made.name = flipped
     for member in family(made):
@@ -62,9 +63,9 @@ def _closest_axis(matrix: Any, normal: Any) -> int:
 
 
 def _undo_negative_scale(obj: Any, normal: Any) -> None:
-    """Put the reflection into the data. Modifiers that have a direction of their own need it in the scale."""
+    """Put the reflection into the data. Keys, and modifiers with a direction of their own, need it in the scale."""
     matrix = world(obj)
-    directed = any(one.type in _DIRECTED_MODIFIERS for one in obj.modifiers)
+    directed = has_keyed_transform(obj) or any(one.type in _DIRECTED_MODIFIERS for one in obj.modifiers)
     takes_it = obj.type in ("MESH", "EMPTY") or is_round_curve(obj)
     if not matrix.is_negative or directed or not takes_it or obj.instance_collection:
         return

@@ -6,7 +6,9 @@ from typing import Any
 import bmesh
 from mathutils import Matrix
 
-from .finishing import finish, new_draft, round_edges, triple
+from ..base.find import an_object
+from ..placement.space import reparent, triple, world
+from .finishing import finish, new_draft, round_edges
 from .profiles import circle
 from .skins import turn
 
@@ -27,7 +29,10 @@ def add(
     round: float = 0,
     rot: Any = None,
 ) -> Any:
-    """Add a primitive of this full size around `at`, with scale 1. `rot` is in degrees, `rotation` in radians."""
+    """Add a primitive of this full size around `at`, with scale 1. `rot` is in degrees, `rotation` in radians.
+
+    With a parent, the place and the rotation are relative to that parent.
+    """
     kind = _OTHER_NAMES.get(shape.lower(), shape.lower())
     if kind not in _SHAPES:
         raise ValueError(f"there is no shape {shape!r}: use {', '.join(_SHAPES)}")
@@ -44,7 +49,18 @@ def add(
     if rot is None:
         rot = [math.degrees(angle) for angle in rotation]
     name = name or shape.title()
-    return finish(name, draft, at, rot, material, parent, flats=bool(round), sharp_angle=_SHARP_ANGLE)
+    obj = finish(name, draft, at, rot, material, flats=bool(round), sharp_angle=_SHARP_ANGLE)
+    if parent:
+        _put_within(obj, an_object(parent))
+    return obj
+
+
+def _put_within(obj: Any, parent: Any) -> None:
+    """Make the object's place and rotation count from a parent, and let a script read matrix_world at once."""
+    location, rotation = obj.location.copy(), obj.rotation_euler.copy()
+    obj.matrix_world = world(parent) @ obj.matrix_basis
+    obj.parent = parent
+    obj.location, obj.rotation_euler, obj.scale = location, rotation, (1, 1, 1)
 
 
 def box(
@@ -63,7 +79,10 @@ def box(
     if not all(size):
         raise ValueError(f"the corners of {name!r} must differ in x, y and z: for a flat sheet, add a plane")
     middle = triple(at, "at") + (corner + opposite) / 2
-    return add("cube", name, middle, size, material=material, parent=parent, round=round, rot=rot)
+    obj = add("cube", name, middle, size, material=material, round=round, rot=rot)
+    if parent:
+        reparent(obj, an_object(parent))
+    return obj
 
 
 def _unit_shape(kind: str, segments: int) -> Any:

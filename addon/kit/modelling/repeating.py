@@ -9,7 +9,8 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..placement import space
-from ..placement.space import direction, family, is_object, objects, roots, set_world, triple, world
+from ..placement.carrying import carry
+from ..placement.space import direction, family, is_object, objects, roots, triple, world
 from ..placement.surfaces import centre, extent, shown_mesh
 from .copies import check_count, copier
 
@@ -36,16 +37,16 @@ def repeat(
     else:
         moves = [Matrix.Translation(step * index) for index in range(int(count))]
         if around is not None:
-            pivot = triple(around) if isinstance(around, (int, float)) else centre(around)
+            pivot = triple(around, "around") if isinstance(around, (int, float)) else centre(around)
             each = math.radians(angle) / (count if abs(angle) == 360 else max(1, count - 1))
             turns = (Matrix.Rotation(each * index, 4, direction(axis)) for index in range(int(count)))
             moves = [move @ space.about(pivot, one) for move, one in zip(moves, turns, strict=True)]
     made = []
     for source in sources:
-        matrix, make = world(source), copier(source)
-        made += [source] + [make(move @ matrix) for move in moves[1:]]
+        make = copier(source)
+        made += [source] + [make(move) for move in moves[1:]]
         if along is not None:
-            set_world(source, moves[0] @ matrix)
+            carry(source, world(source), moves[0])
     return made
 
 
@@ -71,7 +72,10 @@ def _frames_along(path: Any, count: int) -> list[Any]:
 def _curve_points(curve: Any) -> list[Any]:
     """The centre line of a curve's first spline, whatever its thickness."""
     if curve.type != "CURVE" or not curve.data.splines:
-        raise ValueError(f"{curve.name} is no curve: give a curve or a list of points as the path")
+        raise ValueError(
+            f"{curve.name} is no curve: give a list of points. For a sweep, give kit.spline(its points), "
+            "or make it with curve=True"
+        )
     data = curve.data.copy()
     data.bevel_mode, data.bevel_depth, data.extrude, data.dimensions = "ROUND", 0, 0, "3D"
     for spline in data.splines[1:]:

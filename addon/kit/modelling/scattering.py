@@ -9,8 +9,9 @@ from typing import Any
 from mathutils import Matrix, Vector
 from mathutils.geometry import area_tri, normal
 
+from ..placement.carrying import carry
 from ..placement.contact import without
-from ..placement.space import UP, family, roots, set_world, world
+from ..placement.space import UP, family, roots, world
 from ..placement.surfaces import extent, triangles
 from .copies import check_count, copier
 
@@ -44,22 +45,21 @@ def scatter(
         raise ValueError(f"only {len(spots)} of {count} fit: lower count or spacing, or loosen slope or where")
     sizes = (scale, scale) if isinstance(scale, (int, float)) else scale
     makers, standing = [copier(source) for source in sources], [_standing(source) for source in sources]
-    made = []
+    changes = []
     for index, (point, outward) in enumerate(spots):
         tilt = UP.rotation_difference(outward if align else UP).to_matrix().to_4x4()
         spin = Matrix.Rotation(chance.uniform(0, math.tau), 4, "Z") @ Matrix.Scale(chance.uniform(*sizes), 4)
-        kind = index % len(sources)
-        matrix = Matrix.Translation(point) @ tilt @ spin @ standing[kind]
-        if index < len(sources):
-            set_world(sources[kind], matrix)
-        made.append(sources[kind] if index < len(sources) else makers[kind](matrix))
-    return made
+        changes.append(Matrix.Translation(point) @ tilt @ spin @ standing[index % len(sources)])
+    made = [makers[index % len(sources)](changes[index]) for index in range(len(sources), len(changes))]
+    for source, change in zip(sources, changes, strict=False):  # last, since the copies start from their places
+        carry(source, world(source), change)
+    return sources[: len(changes)] + made
 
 
 def _standing(obj: Any) -> Any:
-    """The object's matrix if the middle of its underside were at the world's origin."""
+    """The move that takes the middle of the object's underside to the world's origin."""
     low, high = extent(family(obj))
-    return Matrix.Translation(-Vector((*((low + high) / 2).xy, low.z))) @ world(obj)
+    return Matrix.Translation(-Vector((*((low + high) / 2).xy, low.z)))
 
 
 def _random_spots(ground: list[Any], steepest: float, chance: random.Random) -> Iterator[tuple[Any, Any]]:

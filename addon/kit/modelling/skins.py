@@ -6,7 +6,8 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
-from .finishing import face_outward, finish, new_draft, triple, turned
+from ..placement.space import triple, turned
+from .finishing import face_outward, finish, new_draft
 from .profiles import Loop, Point, circle, divided, interpolated, outline
 from .solids import plane_axes
 

@@ -7,10 +7,10 @@ import bmesh
 from mathutils import Matrix, Vector
 
 from ..base.find import an_object
-from ..placement.space import direction
+from ..placement.space import direction, triple, turned
 from . import artwork
 from .booleans import cut
-from .finishing import finish, new_object, project_uvs, triple, turned
+from .finishing import finish, new_object, project_uvs
 from .solids import filled, merge_faces, thickened
 from .wrapping import Sticker, upright
 

@@ -29,9 +29,9 @@ def group(name: str, *objs: Any, at: Any = None, rot: Any = None, parent: Any = 
         parent = parts[0].parent
     for part in parts:
         reparent(part, handle)
-    matrix = world(handle) @ turn(0 if rot is None else rot)
+    matrix = world(handle) @ turn(rot)
     if at is not None:
-        matrix.translation = triple(at)
+        matrix.translation = triple(at, "at")
     set_world(handle, matrix)
     if parent is not None:
         reparent(handle, an_object(parent))

@@ -14,6 +14,7 @@ _AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1)}
 _SIDES = {"right": "x", "left": "-x", "back": "y", "front": "-y", "top": "z", "bottom": "-z"}
 _SYNONYMS = {"up": "z", "above": "z", "down": "-z", "below": "-z", "behind": "y", "rear": "y"}
 _ROTATIONS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle")
+CHANNELS = ("location", "scale", *_ROTATIONS)
 
 
 def is_direction(word: str) -> bool:
@@ -31,14 +32,25 @@ def direction(given: Any) -> Any:
     return Vector(given).to_3d().normalized()
 
 
-def triple(given: Any) -> Any:
-    return Vector([given] * 3 if isinstance(given, (int, float)) else given).to_3d()
+def triple(value: Any, what: str) -> Any:
+    """Three numbers, of which one can stand for all."""
+    try:
+        vector = Vector([value] * 3 if isinstance(value, (int, float)) else value)
+        if len(vector) <= 3 and math.isfinite(sum(vector[:])):
+            return vector.to_3d()
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"{what} cannot be {value!r:.60}: give (x, y, z)")
+
+
+def turned(rot: Any) -> Any:
+    """Degrees as an Euler. One number turns about Z."""
+    degrees = (0, 0, rot or 0) if rot is None or isinstance(rot, (int, float)) else triple(rot, "rot")
+    return Euler([math.radians(angle) for angle in degrees])
 
 
 def turn(degrees: Any) -> Any:
-    """The rotation matrix for three angles, or for one angle about Z."""
-    angles = (0, 0, degrees) if isinstance(degrees, (int, float)) else degrees
-    return Euler([math.radians(angle) for angle in angles]).to_matrix().to_4x4()
+    return turned(degrees).to_matrix().to_4x4()
 
 
 def about(pivot: Any, matrix: Any) -> Any:
@@ -122,7 +134,7 @@ def set_world(obj: Any, matrix: Any, keep: tuple[str, ...] = ()) -> None:
 def _refresh(obj: Any) -> None:
     """Let a script read matrix_world at once. Writing it derives the channels anew, so they are put back."""
     if _is_plainly_placed(obj):
-        kept = {name: getattr(obj, name)[:] for name in ("location", "scale", *_ROTATIONS)}
+        kept = {name: getattr(obj, name)[:] for name in CHANNELS}
         obj.matrix_world = world(obj)
         for name, value in kept.items():
             setattr(obj, name, value)

@@ -20,10 +20,11 @@ _trees: dict[tuple[int, int, int], Any] = {}
 
 
 def _is_plain(obj: Any) -> bool:
-    """Whether the object shows its mesh as it is stored."""
+    """Whether the object shows its mesh in the shape that is stored."""
     if obj.type != "MESH" or obj.instance_type != "NONE":
         return False
-    return not (obj.modifiers or obj.data.shape_keys or obj.data.is_editmode)
+    is_reshaped = any(modifier.type != "WEIGHTED_NORMAL" for modifier in obj.modifiers)
+    return not (is_reshaped or obj.data.shape_keys or obj.data.is_editmode)
 
 
 @contextlib.contextmanager
