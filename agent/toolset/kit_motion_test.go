@@ -157,3 +157,30 @@ kit.pose(arm, frame=1, at={'fore': (1, 0, 1)}); kit.pose(arm, frame=5, aim={'*':
 close(tail(arm, 'fore'), (1, 0, 1)); go(5); close(tail(arm, 'fore'), (0, 0, -2.04))
 `)
 }
+
+func TestCopiesOfKeyedObjectsMoveInTheirOwnPlace(t *testing.T) {
+	motion(t, `
+ball = kit.keys(kit.add('cube', 'Ball'), at={1: (2, 0, 0), 9: (3, 0, 1)}, rz={1: 0, 9: 90})
+moved, turned = kit.copy(ball, at=(0, 5, 0)), kit.copy(ball, at=(0, 5, 0), rot=90, parent=cube)
+row, ring, mirrored = kit.repeat(ball, 3, step=(0, 2, 0)), kit.repeat(ball, 4, around=(0, 0, 0)), kit.mirror(ball)
+assert not moved.parent and turned.parent == cube, (moved.parent, turned.parent)
+for obj, start, end in ((ball, (2, 0, 0), (3, 0, 1)), (moved, (0, 5, 0), (1, 5, 1)), (turned, (0, 5, 0), (0, 6, 1)),
+                        (row[2], (2, 4, 0), (3, 4, 1)), (ring[1], (0, 2, 0), (0, 3, 1)), (mirrored, (-2, 0, 0), (-3, 0, 1))):
+    go(9); close(place(obj), end); go(1); close(place(obj), start)
+sprout = kit.keys(kit.add('cube', 'Sprout', (2, 0, 0)), scale={1: 0, 9: 1}, z={1: 0, 9: 1})
+sprouts = kit.repeat(sprout, 4, around=(0, 0, 0)); go(9); close(place(sprouts[1]), (0, 2, 1))
+close(sprouts[1].matrix_world.col[0].xyz, (0, 1, 0))
+kit.scatter(moved, kit.add('plane', 'Field', (50, 0, 0), 2), 3); go(1); go(9); close(place(moved).x, 50, 1)
+`)
+}
+
+func TestPosingARiggedCharacter(t *testing.T) {
+	motion(t, `
+rig = kit.bones('Figure', [(0, 0, 1), (0, 0, 1.5)], 'chest')
+kit.bones(rig, [(.2, 0, 1.5), (.5, .02, 1.5), (.8, 0, 1.5), (.9, 0, 1.5)], 'upper_arm.L forearm.L hand.L', parent='chest')
+kit.rig(cube, armature=rig); rig.location, rig.rotation_euler.z, rig.scale = (1, 0, 2), math.pi, (2, 2, 2)
+kit.pose(cube, frame=1, at={'hand.l': (0, .5, 3)}); kit.pose(cube, frame=9, aim={'*arm.L': 'up'})
+close(tail(rig, 'forearm.L'), (0, .5, 3))
+go(9); close(tail(rig, 'forearm.L'), (.6, 0, 4.203))
+`)
+}
