@@ -43,6 +43,19 @@ def add_targets(skeleton: Any) -> list[Limb]:
     return limbs
 
 
+def remove_targets(skeleton: Any) -> None:
+    """In Edit Mode, take away what add_targets and constrain made, since it fits only the joints as they were."""
+    bones = skeleton.data.edit_bones
+    for bone in skeleton.pose.bones:
+        for constraint in [c for c in bone.constraints if c.type == "IK" and c.subtarget == f"ik_{bone.name}"]:
+            if constraint.subtarget in bones:
+                bones.remove(bones[constraint.subtarget])
+            pole = constraint.pole_target
+            bone.constraints.remove(constraint)
+            if pole and pole.parent == skeleton and f"pole_{bone.name}" in pole.name:
+                bpy.data.objects.remove(pole)
+
+
 def constrain(skeleton: Any, limbs: list[Limb]) -> None:
     for limb in limbs:
         constraint = skeleton.pose.bones[limb.last].constraints.new("IK")
