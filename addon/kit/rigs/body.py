@@ -22,6 +22,7 @@ class Body:
             centre = most
         origin = Vector((centre, (low.y + high.y) / 2, low.z))
         self.points = [point - origin for point in points]
+        self.vertices = [axes @ vertex - origin for vertex in surface.vertices]
         self.low, self.high, self.size = low - origin, high - origin, high - low
         self.to_world = axes.transposed().to_4x4() @ Matrix.Translation(origin)
 

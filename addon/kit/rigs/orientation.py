@@ -108,16 +108,24 @@ def _toes(body: Body, points: list[Any], ankle: float) -> float:
 
 
 def _humanoid_vote(body: Body) -> float:
-    return _toes(body, body.points, 0.08 * body.size.z)
+    """Toes point forward, and a face takes more vertices than the back of a head."""
+    height = body.size.z
+    vote = _toes(body, body.points, 0.08 * height)
+    area, detail = (
+        [p.y for p in points if p.z > 0.5 * height and abs(p.x) < 0.1 * height]
+        for points in (body.points, body.vertices)
+    )
+    if area and detail:
+        vote += 0.5 * math.tanh(50 * (fmean(area) - fmean(detail)) / height)
+    return vote
 
 
 def _quadruped_vote(body: Body) -> float:
-    """A head is wider and bulkier than a tail, and often higher; hind legs are deeper than front legs."""
+    """A head is wider and bulkier than a tail, and often higher. Toes point forward."""
     height = body.size.z
     feet = body.where(lambda p: p.z < 0.15 * height)
     first, last = min(p.y for p in feet), max(p.y for p in feet)
     between = (first + last) / 2
-    vote = fmean(_toes(body, body.where(lambda p: (p.y > between) == hind), 0.08 * height) for hind in (False, True))  # noqa: B023
     ends = [
         body.where(lambda p: p.y < first + 0.3 * (body.low.y - first)),
         body.where(lambda p: p.y > last + 0.3 * (body.high.y - last)),
@@ -125,7 +133,8 @@ def _quadruped_vote(body: Body) -> float:
     widths = [max((abs(p.x) for p in end), default=0) for end in ends]
     halves = [body.where(lambda p: p.y < between), body.where(lambda p: p.y >= between)]
     tops = [max((p.z for p in half), default=0) for half in halves]
-    return 0.6 * vote + 1.5 * _lead(*widths) + 0.5 * _lead(*map(len, ends)) + 0.6 * math.tanh(8 * _lead(*tops))
+    toes = fmean(_toes(body, half, 0.08 * height) for half in halves)
+    return 0.6 * toes + 1.5 * _lead(*widths) + 0.5 * _lead(*map(len, ends)) + 0.6 * math.tanh(8 * _lead(*tops))
 
 
 def _ends(body: Body, share: float) -> list[list[Any]]:
@@ -145,9 +154,13 @@ def _fish_vote(body: Body) -> float:
     """The head is the thicker end. A whale's flukes are wide but flat, so the thinner way through counts."""
     votes = []
     for share in (0.2, 0.35):
-        spreads = [[(abs(p.x), abs(p.z - level)) for p in end] for end in _ends(body, share) for level in [_mean(end).z]]
-        votes.append(_lead(*(min(map(fmean, zip(*spread, strict=True))) for spread in spreads)))
+        votes.append(_lead(*map(_thickness, _ends(body, share))))
     return 2 * sum(votes)
+
+
+def _thickness(points: list[Any]) -> float:
+    level = _mean(points).z
+    return min(fmean(abs(p.x) for p in points), fmean(abs(p.z - level) for p in points))
 
 
 _FRONT_VOTES = {"humanoid": _humanoid_vote, "quadruped": _quadruped_vote, "bird": _bird_vote, "fish": _fish_vote}

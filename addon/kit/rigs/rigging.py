@@ -14,7 +14,7 @@ from .joints import a_point, listed, moved
 from .orientation import orient
 from .skeletons import KINDS, Bone
 from .surface import Surface
-from .weights import bind, select
+from .weights import bind, clear_automatic, select
 
 # The property of an armature that was fitted here. It holds the rig type.
 _KIND = "burin_rig"
@@ -53,6 +53,9 @@ def rig(
                 limbs = add_targets(skeleton)
         return told + _finish(meshes, skeleton, limbs)
 
+    if skeleton:
+        others = [obj for obj in bpy.context.scene.objects if obj.type == "MESH" and obj not in meshes]
+        meshes += [obj for obj in others if obj.find_armature() == skeleton]
     kind = kind or (skeleton[_KIND] if skeleton else "humanoid")
     if skeleton and forward is None and kind == skeleton[_KIND]:
         bones, placement, told = _bones_of(skeleton), None, ""
@@ -61,14 +64,17 @@ def rig(
             bones, placement, told = _measure(meshes, kind, forward)
     bones = moved(bones, joints or {})
     if skeleton:
-        meshes += [obj for obj in bpy.context.scene.objects if obj not in meshes and obj.find_armature() == skeleton]
-        _clear_weights(meshes, skeleton)
-        told += f"{skeleton.name} was refitted, and its weights and IK were made anew. "
+        painted = [mesh.name for mesh in meshes if mesh.find_armature() and not clear_automatic(mesh, skeleton)]
+        kept = f", but the painted weights of {listing(painted)} stay" if painted else ""
+        told += f"{skeleton.name} was refitted, with new IK and weights{kept}. "
     else:
         skeleton = _new_skeleton(meshes, placement)
-    skeleton[_KIND] = kind
-    with editing(skeleton):  # once only: each change of mode rebuilds the scene's dependencies
+    with editing(skeleton) as edit_bones:  # once only: each change of mode rebuilds the scene's dependencies
         remove_targets(skeleton)
+        if skeleton.get(_KIND) != kind:
+            for bone in [bone for bone in edit_bones if bone.use_deform]:
+                edit_bones.remove(bone)
+        skeleton[_KIND] = kind
         _place_bones(skeleton, bones)
         limbs = add_targets(skeleton) if ik else []
     told += f"{skeleton.name} moves {listing(mesh.name for mesh in meshes)}. Its bones start at: {listed(bones)}."
@@ -175,13 +181,6 @@ def _bones_of(skeleton: Any) -> list[Bone]:
     ]
 
 
-def _clear_weights(meshes: list[Any], skeleton: Any) -> None:
-    for mesh in meshes:
-        for bone in skeleton.data.bones:
-            if bone.use_deform and bone.name in mesh.vertex_groups:
-                mesh.vertex_groups.remove(mesh.vertex_groups[bone.name])
-
-
 def _new_skeleton(meshes: list[Any], placement: Any) -> Any:
     top = next(mesh for mesh in meshes if not any(mesh in other.children_recursive for other in meshes))
     owner = top.parent if top.parent and len(meshes) > 1 else top
@@ -196,14 +195,12 @@ def _new_skeleton(meshes: list[Any], placement: Any) -> Any:
 
 
 def _place_bones(skeleton: Any, bones: list[Bone]) -> None:
-    """In Edit Mode, make these the deforming bones. Those that exist are moved, so their keys stay."""
+    """In Edit Mode, make these bones. Those that exist are moved, so their keys stay."""
     edit_bones, inward = skeleton.data.edit_bones, skeleton.matrix_world.inverted_safe()
     wanted = {bone.name for bone in bones}
     for bone in edit_bones[:]:
         if bone.name in wanted:
-            bone.use_connect, bone.parent = False, None
-        elif bone.use_deform:
-            edit_bones.remove(bone)
+            bone.use_connect = False
     for name, head, tail, parent in bones:
         bone = edit_bones.get(name) or edit_bones.new(name)
         bone.head, bone.tail, bone.parent = inward @ head, inward @ tail, edit_bones.get(parent)

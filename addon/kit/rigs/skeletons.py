@@ -47,7 +47,12 @@ def _leg(body: Body, side: int, hip: float, lower: list[Any]) -> list[Any]:
     thigh = body.centre((knee.x, knee.y, hip * 0.8), _Z, reach * 1.2, side)
     sole = body.where(lambda p: p.z < ankle.z and (p - ankle).xy.length < 2.5 * reach and p.x * side > 0)
     toe = min([p.y for p in sole] + [ankle.y - hip * 0.03])
-    return [body.inside((thigh.x, thigh.y, hip)), knee, ankle, body.inside((ankle.x, toe, ankle.z * 0.3))]
+    return [
+        body.inside((min(thigh.x, knee.x, key=abs), thigh.y, hip)),
+        knee,
+        ankle,
+        body.inside((ankle.x, toe, ankle.z * 0.3)),
+    ]
 
 
 def _neck_height(body: Body, above: float) -> float:
@@ -57,7 +62,9 @@ def _neck_height(body: Body, above: float) -> float:
         level = int(50 * point.z / body.size.z)
         widths[level] = max(widths[level], abs(point.x))
     levels = range(min(43, max(22, int(50 * above / body.size.z))), 45)
-    narrowing = {level: (widths[level] or widths[level + 1]) / (max(widths[level - 6 : level]) or 1) for level in levels}
+    narrowing = {
+        level: (widths[level] or widths[level + 1]) / (max(widths[level - 6 : level]) or 1) for level in levels
+    }
     least = min(narrowing.values())
     return float(next(level for level in levels if narrowing[level] <= 1.3 * least) * body.size.z / 50)
 
@@ -98,7 +105,7 @@ def humanoid(body: Body) -> Iterator[Bone]:
         hips = (0.63 if collar > 0.7 * height else 0.47) * collar
     levels = [hips + (neck - hips) * share for share in (0, 0.25, 0.6, 1)]
     levels += [neck + min((height - neck) * 0.3, height * 0.045), height * 0.98]
-    spine = [Vector((0, body.centre((0, shoulders[0].y, z), _Z, height * 0.15).y, z)) for z in levels]
+    spine = [Vector((0, body.centre((0, shoulders[0].y, z), _Z, height * 0.25).y, z)) for z in levels]
     spine[1:] = _bent(body, spine[1:], -_Y)
     yield from _chain("hips spine chest neck head", spine)
     for (side, suffix), shoulder, tip in zip(_SIDES, shoulders, tips, strict=True):
@@ -115,7 +122,10 @@ def _backbone(body: Body, stations: list[float], above: float = 0) -> list[Any]:
     for y in stations:
         ring = body.where(lambda p: abs(p.y - y) < body.size.y * 0.02 and p.z >= above)  # noqa: B023
         core = [p for p in ring if abs(p.x) < body.size.y * 0.15] or ring
-        joints.append(body.inside((0, y, middle(core).z if core else body.size.z / 2)))
+        # Weighted by width, so that a thin fin does not pull the spine towards it.
+        width = sum(abs(p.x) for p in core)
+        level = sum(p.z * abs(p.x) for p in core) / width if width else body.size.z / 2
+        joints.append(body.inside((0, y, level)))
     return joints
 
 
@@ -133,7 +143,7 @@ def _leg_pairs(body: Body) -> list[list[Any]]:
 
 
 def _extremity(body: Body, root: Any, beyond: list[Any]) -> list[Any]:
-    """Joints from the root through the part beyond it, such as a neck or a tail, whether it rises or hangs."""
+    """Joints from the root through the part beyond it, such as a tail, whether it rises or hangs."""
     core = [p for p in beyond if abs(p.x) < 0.05 * body.size.y] or beyond or [root]
     length = max((p - root).length for p in core)
     joints = []
@@ -144,17 +154,37 @@ def _extremity(body: Body, root: Any, beyond: list[Any]) -> list[Any]:
     return joints
 
 
+def _top_of_back(heights: list[float], belly: float, height: float) -> float:
+    """Antlers or a curled tail may lie above the back, with a gap between."""
+    top = belly
+    for z in sorted(heights):
+        if z > top + 0.1 * height and top > belly + 0.1 * height:
+            break
+        top = max(top, z)
+    return top
+
+
+def _head(body: Body, neck: Any, span: float) -> list[Any]:
+    """The base of the skull and the nose. Horns may reach further than the nose, but not on the centre line."""
+    ahead = body.where(lambda p: p.y < neck.y and abs(p.x) < 0.04 * span) or [neck - 0.1 * span * _Y]
+    foremost = min(p.y for p in ahead)
+    nose = middle([p for p in ahead if p.y < foremost + 0.05 * span])
+    length = min(0.6 * (nose - neck).length, 0.47 * span)
+    ring = [p for p in ahead if abs((p - nose).length - length) < 0.2 * length]
+    skull = middle(ring) if ring else nose.lerp(neck, 0.5)
+    return [body.inside((0, joint.y, joint.z)) for joint in (skull, nose)]
+
+
 def quadruped(body: Body) -> Iterator[Bone]:
     pairs = _leg_pairs(body)
     front, back = (middle(pair).y for pair in pairs)
     span = max(back - front, body.size.y * 0.2)
     trunk = body.where(lambda p: front + 0.25 * span < p.y < back - 0.3 * span) or body.points
     belly = _underside(body, trunk, body.size.x * 0.1, 0.45)
-    withers = max((p.z for p in trunk if abs(p.y - (front + back) / 2) < 0.1 * span), default=body.size.z)
+    withers = _top_of_back([p.z for p in trunk if p.y > (front + back) / 2], belly, body.size.z)
     level = belly + 0.62 * (withers - belly)
     spine = [body.inside((0, back - span * share, level)) for share in (0.05, 0.35, 0.68, 1)]
-    _, skull, nose = _extremity(body, spine[3], body.where(lambda p: p.y < front - 0.15 * span))
-    spine[1:] = _bent(body, [*spine[1:], skull, nose], _Z)
+    spine[1:] = _bent(body, [*spine[1:], *_head(body, spine[3], span)], _Z)
     yield from _chain("hips spine chest neck head", spine)
     rump = body.where(lambda p: p.y > back + 0.1 * span and (p.z > belly or abs(p.x) < 0.03 * span))
     yield from _chain("tail tail_tip", _extremity(body, spine[0], rump), "hips")

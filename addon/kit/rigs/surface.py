@@ -26,6 +26,7 @@ class Surface:
             vertices[a].lerp(vertices[b].lerp(vertices[c], dice.random()), dice.random() ** 0.5)
             for a, b, c in dice.choices(triangles, areas, k=_SAMPLES)
         ]
+        self.vertices = dice.sample(vertices, min(len(vertices), _SAMPLES))
         self.tree: Any = BVHTree.FromPolygons(vertices, triangles, all_triangles=True)
 
 

@@ -5,6 +5,8 @@ ones. It therefore works on a stand-in: all parts in one mesh, welded, at a size
 """
 
 import contextlib
+import zlib
+from array import array
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +20,8 @@ from ..base.measure import enclose
 
 Weights = dict[str, float]
 
+# The property of a mesh that tells whether its weights are still the automatic ones.
+_AS_SOLVED = "burin_weights"
 _SOLVER_SIZE = 10
 _WELD_DISTANCE = _SOLVER_SIZE * 2e-5
 _VOXEL_SIZE = _SOLVER_SIZE / 110
@@ -45,7 +49,25 @@ def bind(meshes: list[Any], skeleton: Any) -> int:
     for mesh in meshes:
         if not any(modifier.type == "ARMATURE" and modifier.object == skeleton for modifier in mesh.modifiers):
             mesh.modifiers.new("Armature", "ARMATURE").object = skeleton
-    return sum(_fill_gaps(mesh, skeleton, bones) for mesh in meshes)
+    filled = sum(_fill_gaps(mesh, skeleton, bones) for mesh in meshes)
+    for mesh in fresh:
+        mesh[_AS_SOLVED] = _fingerprint(mesh)
+    return filled
+
+
+def clear_automatic(mesh: Any, skeleton: Any) -> bool:
+    """Remove the weights that bind made, unless someone has changed them since. Return whether they are gone."""
+    if mesh.get(_AS_SOLVED) != _fingerprint(mesh):
+        return False
+    for bone in skeleton.data.bones:
+        if bone.use_deform and bone.name in mesh.vertex_groups:
+            mesh.vertex_groups.remove(mesh.vertex_groups[bone.name])
+    return True
+
+
+def _fingerprint(mesh: Any) -> str:
+    weights = array("f", (item.weight for vertex in mesh.data.vertices for item in vertex.groups))
+    return f"{zlib.crc32(weights):x}"
 
 
 def select(*objects: Any) -> None:
