@@ -98,8 +98,37 @@ func TestRigFindsTheFront(t *testing.T) {
 			b.Reset(t)
 			b.User(t, "Model", fmt.Sprintf(assemble, c.parts)+fmt.Sprintf(`
 body.matrix_basis = Matrix()
-body.data.transform(Euler([math.radians(a) for a in (%s)]).to_matrix().to_4x4())`, c.degrees))
+body.rotation_euler = [math.radians(a) for a in (%s)]
+bpy.ops.object.transform_apply()`, c.degrees))
 			Contains(t, b.call("rig_character", args{"mesh_name": "Body", "rig_type": c.kind}).Text, c.want)
+		}
+	})
+}
+
+func TestRigIsNotMisledByWhatSticksOut(t *testing.T) {
+	cases := []struct{ kind, parts, check string }{
+		{ // a sword and a backpack
+			"humanoid", creatures["humanoid"] + "\nbox(.85, -.5, 1.38, .02, 1, .06); box(0, .22, 1.3, .3, .24, .4)",
+			"abs(at('hand.L').y) < 0.06 and abs(at('neck').y) < 0.06 and abs(at('chest').y) < 0.1",
+		},
+		{ // a tail that lies on the ground
+			"quadruped", bull + "\nbox(0, .95, .5, .04, .04, .9); box(0, 1.5, .03, .2, 1.1, .06)",
+			"abs(at('foot.L').y - 0.45) < 0.06 and abs(at('hand.L').y + 0.45) < 0.06",
+		},
+		{ // knees that are thicker on the outside must still fold straight ahead
+			"humanoid", creatures["humanoid"] + "\nfor s in (1, -1): box(s * .17, 0, .5, .05, .1, .15)",
+			"(D.objects['Body Rig pole_shin.L'].matrix_world.translation - at('shin.L')).normalized().y < -0.98",
+		},
+	}
+	each(t, func(t *testing.T, b *bench) {
+		for _, c := range cases {
+			b.Reset(t)
+			b.User(t, "Model", fmt.Sprintf(assemble, c.parts)+"\nbody.matrix_basis = Matrix()")
+			told := b.call("rig_character", args{"mesh_name": "Body", "rig_type": c.kind}).Text
+			Contains(t, told, "faces -Y")
+			b.Script(t, fmt.Sprintf(`rig = D.objects['Body Rig']
+def at(bone): return rig.matrix_world @ rig.data.bones[bone].head_local
+assert %s, %q`, c.check, told))
 		}
 	})
 }
@@ -140,8 +169,13 @@ func TestRigTakesCorrections(t *testing.T) {
 		Contains(t, b.call("rig_character", knee).Text, "painted weights of Body stay")
 		b.Expect(t, "D.objects['Body'].vertex_groups['head'].weight(0)", "0.25")
 
-		Contains(t, b.python("kit.rig('Body', facing='north')").Text, "use +x, -x")
-		Contains(t, b.python("kit.rig('Body', joints={'wing': (0, 0, 0)})").Text, "there is no joint 'wing'", "shin.L")
-		Contains(t, b.python("kit.rig('Body', joints={'head': (0, 0)})").Text, "three numbers")
+		for want, wrong := range map[string]args{
+			"use +x, -x":               {"facing": "north"},
+			"there is no joint 'wing'": {"joints": args{"wing": []int{0, 0, 0}}},
+			"three numbers":            {"joints": args{"head": []int{0, 0}}},
+		} {
+			wrong["mesh_name"] = "Body"
+			Contains(t, b.try("rig_character", wrong).Text, want)
+		}
 	})
 }

@@ -29,6 +29,12 @@ class Body:
     def where(self, fits: Callable[[Any], bool]) -> list[Any]:
         return [point for point in self.points if fits(point)]
 
+    def feet(self, share: float) -> list[Any]:
+        """Points in this lowest share of the height with the body above them, unlike a tail that lies on the ground."""
+        low, step = self.where(lambda p: p.z < share * self.size.z), self.size.y / 20 or 1
+        covered = {round(p.y / step) for p in self.points if p.z > 0.35 * self.size.z}
+        return [p for p in low if round(p.y / step) in covered] or low or self.points
+
     def inside(self, point: Any) -> Any:
         margin = self.size * 0.01
         return Vector([max(self.low[i] + margin[i], min(point[i], self.high[i] - margin[i])) for i in range(3)])

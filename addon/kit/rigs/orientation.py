@@ -5,7 +5,7 @@ does not decide, Blender's habit does: Z is up and -Y is the front.
 """
 
 import math
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
 
 from mathutils import Matrix, Vector
@@ -34,6 +34,8 @@ def orient(surface: Surface, rotation: Any, kind: str, facing: Any = None) -> tu
         ups = [upright, -upright]
     up = max(ups, key=lambda axis: _uprightness(points, across, axis, kind) + 0.2 * axis.dot(own[2]))
     forward = across.cross(up)
+    if kind == "humanoid":
+        _drop_held(surface, across, forward)
     if facing is not None:
         return Body(surface, facing, up), True
     body = Body(surface, forward, up)
@@ -80,6 +82,26 @@ def _mirror_frame(surface: Surface, frames: list[list[Any]], kind: str, facing: 
     return min(choices, key=lambda choice: choice[0])[1]
 
 
+def _drop_held(surface: Surface, across: Any, forward: Any) -> None:
+    """Forget what sticks out to the front or the back on one side only, such as a sword. It is no part of an arm."""
+    centre = median(point.dot(across) for point in surface.points)
+    reach = 0.05 * _extent(surface.points, across.cross(forward))
+
+    def has_twin(point: Any) -> bool:
+        return surface.tree.find_nearest(point - 2 * (point.dot(across) - centre) * across, reach)[0] is not None
+
+    depths = [point.dot(forward) for point in surface.points[::4] if has_twin(point)]
+    back, front = min(depths, default=-math.inf) - reach, max(depths, default=math.inf) + reach
+
+    def belongs(point: Any) -> bool:
+        return bool(back <= point.dot(forward) <= front)
+
+    sides = {point.dot(across) > centre for point in surface.points if not belongs(point)}
+    if len(sides) == 1:
+        surface.points = list(filter(belongs, surface.points))
+        surface.vertices = list(filter(belongs, surface.vertices))
+
+
 def _uprightness(points: list[Any], across: Any, up: Any, kind: str) -> float:
     height, depth = _extent(points, up), _extent(points, across.cross(up))
     tallness = height / max(height, depth)
@@ -90,7 +112,12 @@ def _uprightness(points: list[Any], across: Any, up: Any, kind: str) -> float:
     floor = min(point.dot(up) for point in points)
     underside = min((p.dot(up) for p in points if abs(p.dot(across) - centre) < near), default=floor)
     legroom = (underside - floor) / max(height, 1e-12)
-    return float(0.5 * up.z + 1.5 * legroom + tallness * (1.5 if kind == "humanoid" else -0.5))
+    if kind == "humanoid":
+        return float(0.5 * up.z + 1.5 * legroom + 1.5 * tallness)
+    # Four feet stand far apart, unlike a nose or a tail that is taken for the bottom.
+    feet = [p for p in points if p.dot(up) <= floor + 0.1 * height]
+    stance = _extent(feet, across.cross(up)) / max(height, depth)
+    return float(0.5 * up.z + 2.5 * legroom - 0.5 * tallness + 1.2 * min(stance, 0.45))
 
 
 def _lead(front: float, back: float) -> float:
@@ -123,7 +150,7 @@ def _humanoid_vote(body: Body) -> float:
 def _quadruped_vote(body: Body) -> float:
     """A head is wider and bulkier than a tail, and often higher. Toes point forward."""
     height = body.size.z
-    feet = body.where(lambda p: p.z < 0.15 * height)
+    feet = body.feet(0.15)
     first, last = min(p.y for p in feet), max(p.y for p in feet)
     between = (first + last) / 2
     ends = [

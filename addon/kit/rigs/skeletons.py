@@ -26,10 +26,15 @@ def _chain(names: str, joints: list[Any], parent: str = "", suffix: str = "") ->
 
 
 def _bent(body: Body, joints: list[Any], towards: Any) -> list[Any]:
-    """IK cannot tell which way a straight limb should fold."""
+    """IK folds a limb the way it is bent, so it needs a slight bend this way and no slight bend to the side."""
     root, joint, end = joints[:3]
-    least = (end - root).length * 0.02
-    lacking = max(0, least - (joint - (root + end) / 2).dot(towards))
+    reach = end - root
+    sideways = reach.cross(towards).normalized()
+    aside = (joint - root).dot(sideways)
+    if abs(aside) < 0.05 * reach.length:
+        joint = joint - sideways * aside
+    on_line = root + reach.normalized() * (joint - root).dot(reach.normalized())
+    lacking = max(0, 0.02 * reach.length - (joint - on_line).dot(towards))
     return [root, body.inside(joint + towards * lacking), *joints[2:]]
 
 
@@ -106,6 +111,10 @@ def humanoid(body: Body) -> Iterator[Bone]:
     levels = [hips + (neck - hips) * share for share in (0, 0.25, 0.6, 1)]
     levels += [neck + min((height - neck) * 0.3, height * 0.045), height * 0.98]
     spine = [Vector((0, body.centre((0, shoulders[0].y, z), _Z, height * 0.25).y, z)) for z in levels]
+    # A backpack, a cape or long hair must not draw the spine out of the body.
+    spine[3].y = median([spine[3].y, spine[4].y, shoulders[0].y])
+    for joint in spine[1:3]:
+        joint.y = median([joint.y, spine[0].y, spine[3].y])
     spine[1:] = _bent(body, spine[1:], -_Y)
     yield from _chain("hips spine chest neck head", spine)
     for (side, suffix), shoulder, tip in zip(_SIDES, shoulders, tips, strict=True):
@@ -131,7 +140,7 @@ def _backbone(body: Body, stations: list[float], above: float = 0) -> list[Any]:
 
 def _leg_pairs(body: Body) -> list[list[Any]]:
     """Points of the lower front legs and the lower hind legs, without a muzzle or a tail that hangs beside them."""
-    feet = body.where(lambda p: p.z < 0.06 * body.size.z)
+    feet = body.feet(0.06)
     between, stride = middle(feet).y, max(p.y for p in feet) - min(p.y for p in feet)
     pairs = []
     for hind in (False, True):
