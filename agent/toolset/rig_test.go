@@ -1,8 +1,9 @@
 package toolset_test
 
 import (
-"fmt"
-"testing"
+	"fmt"
+	"strings"
+	"testing"
 
 	. "burin/blenderlink/blendertest"
 )
@@ -155,11 +156,27 @@ assert moved > 0.02, moved`)
 	})
 }
 
+func TestRigSolvesWhatIsNotPainted(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.User(t, "Model", fmt.Sprintf(assemble, bull)+"\nbody.vertex_groups.new(name='head').add([0], 0.5, 'ADD')")
+		told := b.call("rig_character", args{"mesh_name": "Body", "rig_type": "quadruped"}).Text
+		if strings.Contains(told, "without weight") {
+			t.Errorf("one painted vertex kept the solver from the others: %s", told)
+		}
+		b.Expect(t, "[item.weight for item in D.objects['Body'].data.vertices[0].groups]", "[0.5]")
+	})
+}
+
 func TestRigTakesCorrections(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.User(t, "Model", fmt.Sprintf(assemble, creatures["humanoid"])+"\nbody.matrix_basis = Matrix()")
 		Contains(t, b.call("rig_character", args{"mesh_name": "Body"}).Text, "faces -Y", "shin.L (0.1,")
-		Contains(t, b.call("rig_character", args{"mesh_name": "Body", "facing": "+Y"}).Text, "faces +Y", "shin.L (-0.1,")
+		Contains(
+			t,
+			b.call("rig_character", args{"mesh_name": "Body", "facing": "+Y"}).Text,
+			"faces +Y",
+			"shin.L (-0.1,",
+		)
 		knee := args{"mesh_name": "Body", "joints": args{"left knee": []float64{-0.1, 0.04, 0.4}}}
 		Contains(t, b.call("rig_character", knee).Text, "shin.L (-0.1,0.04,0.4)", "shin.R (0.1,", "new IK and weights.")
 		b.Expect(t, "len(D.armatures), sum('pole_' in o.name for o in D.objects)", "(1, 5)")

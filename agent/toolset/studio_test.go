@@ -9,7 +9,6 @@ import (
 	. "burin/blenderlink/blendertest"
 )
 
-
 func TestKitHelpers(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		text := b.python(`ball = kit.add('sphere', 'Ball', (0, 0, 9), 0.5, material='Material'); kit.rest(ball, 'Cube')

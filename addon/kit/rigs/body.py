@@ -30,9 +30,10 @@ class Body:
         return [point for point in self.points if fits(point)]
 
     def feet(self, share: float) -> list[Any]:
-        """Points in this lowest share of the height with the body above them, unlike a tail that lies on the ground."""
+        """Points in this lowest share of the height that have the body above them, unlike a trailing tail."""
         low, step = self.where(lambda p: p.z < share * self.size.z), self.size.y / 20 or 1
-        covered = {round(p.y / step) for p in self.points if p.z > 0.35 * self.size.z}
+        flanks = self.where(lambda p: p.z > 0.35 * self.size.z and abs(p.x) > 0.08 * self.size.x)
+        covered = {round(p.y / step) for p in flanks}
         return [p for p in low if round(p.y / step) in covered] or low or self.points
 
     def inside(self, point: Any) -> Any:

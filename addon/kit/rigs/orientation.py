@@ -153,9 +153,10 @@ def _quadruped_vote(body: Body) -> float:
     feet = body.feet(0.15)
     first, last = min(p.y for p in feet), max(p.y for p in feet)
     between = (first + last) / 2
+    raised = body.where(lambda p: p.z > 0.1 * height)  # what lies on the ground is no head
     ends = [
-        body.where(lambda p: p.y < first + 0.3 * (body.low.y - first)),
-        body.where(lambda p: p.y > last + 0.3 * (body.high.y - last)),
+        [p for p in raised if p.y < first + 0.3 * (body.low.y - first)],
+        [p for p in raised if p.y > last + 0.3 * (body.high.y - last)],
     ]
     widths = [max((abs(p.x) for p in end), default=0) for end in ends]
     halves = [body.where(lambda p: p.y < between), body.where(lambda p: p.y >= between)]

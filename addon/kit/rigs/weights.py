@@ -39,8 +39,9 @@ def bind(meshes: list[Any], skeleton: Any) -> int:
     for mesh in fresh:
         if any(other != mesh and other.data == mesh.data for other in fresh):  # weights are stored in the mesh data
             mesh.data = mesh.data.copy()
-    if any(mesh.data.polygons for mesh in fresh):
-        _solve(fresh, skeleton)
+    lacking = [mesh for mesh in meshes if mesh in fresh or _bare_vertices(mesh, bones)]
+    if any(mesh.data.polygons for mesh in lacking):
+        _solve(lacking, skeleton, bones)
     for mesh in fresh:
         if mesh.parent not in meshes and mesh not in _ancestors(skeleton):
             inverse = skeleton.matrix_world.inverted_safe() @ mesh.matrix_world @ mesh.matrix_basis.inverted_safe()
@@ -82,7 +83,18 @@ def _ancestors(obj: Any) -> list[Any]:
     return [obj.parent, *_ancestors(obj.parent)] if obj.parent else []
 
 
-def _solve(meshes: list[Any], skeleton: Any) -> None:
+def _groups(mesh: Any, bones: list[Any]) -> dict[str, Any]:
+    return {bone.name: mesh.vertex_groups.get(bone.name) or mesh.vertex_groups.new(name=bone.name) for bone in bones}
+
+
+def _bare_vertices(mesh: Any, bones: list[Any]) -> list[Any]:
+    """The vertices that none of these bones moves."""
+    deforming = {mesh.vertex_groups.find(bone.name) for bone in bones}
+    return [v for v in mesh.data.vertices if not any(item.weight and item.group in deforming for item in v.groups)]
+
+
+def _solve(meshes: list[Any], skeleton: Any, bones: list[Any]) -> None:
+    """Weigh the vertices that have no weight yet."""
     low, high = enclose(mesh.matrix_world @ vertex.co for mesh in meshes for vertex in mesh.data.vertices)
     to_world: Any = Matrix.Translation(low) @ Matrix.Scale((max(high - low) or 1) / _SOLVER_SIZE, 4)
     places = [to_world.inverted() @ mesh.matrix_world for mesh in meshes]
@@ -99,17 +111,17 @@ def _solve(meshes: list[Any], skeleton: Any) -> None:
         tree.insert(point, index)
     tree.balance()
     for mesh, place in zip(meshes, places, strict=True):
-        groups = {bone.name: mesh.vertex_groups.new(name=bone.name) for bone in skeleton.data.bones if bone.use_deform}
-        for index, point in enumerate([place @ vertex.co for vertex in mesh.data.vertices]):
+        groups = _groups(mesh, bones)
+        for index, point in [(vertex.index, place @ vertex.co) for vertex in _bare_vertices(mesh, bones)]:
             for name, weight in _weights_at(point, tree, solved).items():
                 groups[name].add([index], weight, "REPLACE")
 
 
 def _weights_at(point: Any, tree: Any, solved: list[tuple[Any, Weights]]) -> Weights:
     """These depend on the place alone, so the two sides of a seam stay together."""
-    _, index, distance = tree.find(point)
+    _, nearest, distance = tree.find(point)
     if distance < 2 * _WELD_DISTANCE:
-        return solved[index][1]
+        return solved[int(nearest)][1]
     blend: Weights = {}
     for _, index, distance in tree.find_n(point, 4):
         for name, weight in solved[index][1].items():
@@ -189,9 +201,7 @@ def _heat(stand_in: Any, skeleton: Any) -> list[tuple[Any, Weights]]:
 
 def _fill_gaps(mesh: Any, skeleton: Any, bones: list[Any]) -> int:
     """Give vertices without weight to the two nearest bones, and count them."""
-    groups = [mesh.vertex_groups.get(bone.name) or mesh.vertex_groups.new(name=bone.name) for bone in bones]
-    deforming = {group.index for group in groups}
-    bare = [v for v in mesh.data.vertices if not any(item.weight and item.group in deforming for item in v.groups)]
+    groups, bare = list(_groups(mesh, bones).values()), _bare_vertices(mesh, bones)
     inward = skeleton.matrix_world.inverted_safe() @ mesh.matrix_world
     segments = [(bone.head_local.copy(), bone.tail_local.copy()) for bone in bones]
     for index, point in [(vertex.index, inward @ vertex.co) for vertex in bare]:
