@@ -15,6 +15,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/session"
+	"burin/agent/picture"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	. "burin/blenderlink/blendertest"
@@ -41,7 +42,7 @@ func newDesk(t *testing.T, b *Blender) *desk {
 	d.write("old", "kept")
 	d.write("tree/leaf", "green")
 	d.runner = &tool.Runner{Link: b.Link, NoCheckpoints: true, Ask: d.answer}
-	d.runner.Tools = toolset.All(toolset.Setup{})
+	d.runner.Tools = toolset.All(toolset.Setup{Pictures: picture.Store{Dir: t.TempDir()}})
 	return d
 }
 
