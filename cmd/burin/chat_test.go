@@ -364,7 +364,7 @@ func TestStudioCommandsNeedNoModel(t *testing.T) {
 	p := u.chat(140, 50)
 	p.ready()
 	for _, step := range [][2]string{
-		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig has the bones"},
+		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig moves Cube"},
 		{"/analyze materials", "materials 100/100"}, {"/credits", "no imported assets"},
 		{"/assets texture oak", "1. polyhaven:oak_bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
 	} {
