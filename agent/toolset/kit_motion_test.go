@@ -167,6 +167,10 @@ assert not moved.parent and turned.parent == cube, (moved.parent, turned.parent)
 for obj, start, end in ((ball, (2, 0, 0), (3, 0, 1)), (moved, (0, 5, 0), (1, 5, 1)), (turned, (0, 5, 0), (0, 6, 1)),
                         (row[2], (2, 4, 0), (3, 4, 1)), (ring[1], (0, 2, 0), (0, 3, 1)), (mirrored, (-2, 0, 0), (-3, 0, 1))):
     go(9); close(place(obj), end); go(1); close(place(obj), start)
+go(1); car = kit.add('cube', 'Car'); kit.follow(car, kit.circle(3), 40)
+second, opposite = kit.copy(car, at=(3, 0, 2)), kit.mirror(car); go(51)
+close([*place(car), *place(second), *place(opposite)], (0, 3, 0, 0, 3, 2, 0, 3, 0), .02)
+go(1); close(place(opposite), (-3, 0, 0), .02)
 sprout = kit.keys(kit.add('cube', 'Sprout', (2, 0, 0)), scale={1: 0, 9: 1}, z={1: 0, 9: 1})
 sprouts = kit.repeat(sprout, 4, around=(0, 0, 0)); go(9); close(place(sprouts[1]), (0, 2, 1))
 close(sprouts[1].matrix_world.col[0].xyz, (0, 1, 0))

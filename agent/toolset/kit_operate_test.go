@@ -137,6 +137,7 @@ C.object.location.x, C.object.data.use_fill_caps = 9, True
 hoop = kit.mirror(C.object)
 assert hoop.type == "CURVE" and min(hoop.scale) > 0, (hoop.type, hoop.scale)
 close(volume(kit.apply(hoop, "modifiers")), volume(kit.apply(C.object, "modifiers")), .01)
+close(kit.repeat(cube(), 4, along=kit.circle(3))[3].location, (0, -3, .5))
 refused("curve=True", kit.repeat, leg, 3, along=pipe)
 close(kit.repeat(cube(), 3, along=kit.spline([(0, 0, 0), (1, 1, 1), (2, 0, 0)]))[1].location, (1, 1, 1.5))
 refused("copies", kit.repeat, leg, 10**6, step=1)

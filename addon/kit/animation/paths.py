@@ -7,6 +7,7 @@ from mathutils import Matrix, Vector
 
 from ..base.find import an_object, some_objects
 from ..base.measure import subjects
+from ..modelling.profiles import Loop
 from ..placement import space
 from ..placement.parenting import attach, new_empty, own_space
 from ..placement.surfaces import centre
@@ -40,7 +41,7 @@ def follow(
     first, last = timing.span(frames)
     if any(curve.data_path == "location" for curve in fcurves(obj)):
         raise ValueError(f"{obj.name} has location keys that would pull it off the path: remove them, or use a parent")
-    curve = an_object(path) if space.is_object(path) else _new_path(obj, path, closed)
+    curve = an_object(path) if space.is_object(path) else _new_path(obj, path, closed or isinstance(path, Loop))
     if curve.type != "CURVE" or not curve.data.splines:
         raise ValueError(f"{curve.name} is not a curve with points: give one that is, or a list of points")
     curve.data.use_path = True

@@ -7,7 +7,7 @@ import bpy
 from mathutils import Matrix
 
 from ..placement import space
-from ..placement.carrying import has_keyed_transform
+from ..placement.carrying import has_motion
 from ..placement.space import direction, family, is_object, roots, triple, world
 from ..placement.surfaces import centre
 from .copies import copier
@@ -65,7 +65,7 @@ def _closest_axis(matrix: Any, normal: Any) -> int:
 def _undo_negative_scale(obj: Any, normal: Any) -> None:
     """Put the reflection into the data. Keys, and modifiers with a direction of their own, need it in the scale."""
     matrix = world(obj)
-    directed = has_keyed_transform(obj) or any(one.type in _DIRECTED_MODIFIERS for one in obj.modifiers)
+    directed = has_motion(obj) or any(one.type in _DIRECTED_MODIFIERS for one in obj.modifiers)
     takes_it = obj.type in ("MESH", "EMPTY") or is_round_curve(obj)
     if not matrix.is_negative or directed or not takes_it or obj.instance_collection:
         return

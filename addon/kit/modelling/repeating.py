@@ -13,6 +13,7 @@ from ..placement.carrying import carry
 from ..placement.space import direction, family, is_object, objects, roots, triple, world
 from ..placement.surfaces import centre, extent, shown_mesh
 from .copies import check_count, copier
+from .profiles import Loop
 
 
 def repeat(
@@ -53,6 +54,8 @@ def repeat(
 def _frames_along(path: Any, count: int) -> list[Any]:
     """Evenly spaced, upright frames whose X runs along the path."""
     corners = _curve_points(objects(path)[0]) if is_object(path) else [Vector(point).to_3d() for point in path]
+    if isinstance(path, Loop):
+        corners += corners[:1]
     legs = [(p, q) for p, q in itertools.pairwise(corners) if (q - p).length > 1e-9]
     if not legs:
         raise ValueError("the path has no length: give two or more different points, or a curve")

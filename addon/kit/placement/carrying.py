@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from mathutils import Matrix
 
 from ...runtime.common.datablocks import fcurves
@@ -9,8 +10,12 @@ from .parenting import new_empty
 from .space import CHANNELS, move, parent_space, set_world, world
 
 
-def has_keyed_transform(obj: Any) -> bool:
-    return any(curve.data_path in CHANNELS for curve in fcurves(obj))
+def _path_constraint(obj: Any) -> Any:
+    return next((one for one in obj.constraints if one.type == "FOLLOW_PATH" and one.target and not one.mute), None)
+
+
+def has_motion(obj: Any) -> bool:
+    return bool(_path_constraint(obj)) or any(curve.data_path in CHANNELS for curve in fcurves(obj))
 
 
 def unshare_action(block: Any) -> None:
@@ -25,8 +30,13 @@ def unshare_action(block: Any) -> None:
 
 def carry(obj: Any, before: Any, change: Any) -> None:
     """Transform an object whose world matrix is `before`. Keys can be shifted, but to turn them takes a parent."""
+    if constraint := _path_constraint(obj):  # others may be on the same path, so this object gets its own
+        path, constraint.target = constraint.target, constraint.target.copy()
+        bpy.context.collection.objects.link(constraint.target)
+        carry(constraint.target, world(path), change)
+        return
     matrix = change @ before
-    if not has_keyed_transform(obj):
+    if not has_motion(obj):
         set_world(obj, matrix)
         return
     if all((change.col[axis] - Matrix.Identity(4).col[axis]).length < 1e-6 for axis in range(3)):
