@@ -125,12 +125,12 @@ def humanoid(body: Body) -> Iterator[Bone]:
         yield from _chain("shoulder upper_arm forearm hand", [spine[3].lerp(shoulder, 0.25), *arm], "chest", suffix)
 
 
-def _backbone(body: Body, stations: list[float], above: float = 0) -> list[Any]:
-    """The middle of the body at these places along its length."""
+def _backbone(body: Body, stations: list[float], half_width: float, above: float = 0) -> list[Any]:
+    """The middle of the body at these places along its length, without the wings or fins beyond this half width."""
     joints = []
     for y in stations:
         ring = body.where(lambda p: abs(p.y - y) < body.size.y * 0.02 and p.z >= above)  # noqa: B023
-        core = [p for p in ring if abs(p.x) < body.size.y * 0.15] or ring
+        core = [p for p in ring if abs(p.x) < half_width] or ring
         # Weighted by width, so that a thin fin does not pull the spine towards it.
         width = sum(abs(p.x) for p in core)
         level = sum(p.z * abs(p.x) for p in core) / width if width else body.size.z / 2
@@ -206,7 +206,8 @@ def quadruped(body: Body) -> Iterator[Bone]:
 
 def bird(body: Body) -> Iterator[Bone]:
     belly = _underside(body, body.points, body.size.x * 0.01, 0.3)
-    spine = _backbone(body, [body.size.y * share for share in (0.15, 0, -0.16, -0.32, -0.48, 0.48)], belly * 0.9)
+    stations = [body.size.y * share for share in (0.15, 0, -0.16, -0.32, -0.48, 0.48)]
+    spine = _backbone(body, stations, body.size.y * 0.05, belly * 0.9)
     yield from _chain("hips chest neck head", spine[:5])
     yield Bone("tail", spine[0], spine[5], "hips")
     for side, suffix in _SIDES:
@@ -215,12 +216,13 @@ def bird(body: Body) -> Iterator[Bone]:
         root = body.inside((side * min(body.size.y * 0.1, body.size.x * 0.2), tip.y / 2 + spine[1].y / 2, spine[1].z))
         joints = [body.centre(root.lerp(tip, share), _X, body.size.y * 0.3, side) for share in (0.38, 0.75)]
         yield from _chain("upper_arm forearm hand", _bent(body, [root, *joints, tip], _Y), "chest", suffix)
-        leg = _leg(body, side, belly * 1.15, [p for p in half if 0.25 * belly < p.z < 0.7 * belly])
+        lower = [p for p in half if 0.25 * belly < p.z < 0.7 * belly and abs(p.x) < 0.4 * body.size.x]  # no wing tip
+        leg = _leg(body, side, belly * 1.15, lower)
         yield from _chain("thigh shin foot", _bent(body, leg, _Y), "hips", suffix)
 
 
 def fish(body: Body) -> Iterator[Bone]:
-    joints = _backbone(body, [body.size.y * (step / 6 - 0.5) * 0.96 for step in range(7)])
+    joints = _backbone(body, [body.size.y * (step / 6 - 0.5) * 0.96 for step in range(7)], body.size.y * 0.15)
     yield from _chain("head chest spine hips tail tail_tip", joints)
 
 
