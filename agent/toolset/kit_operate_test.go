@@ -181,3 +181,15 @@ spans(kit.origin(word, "center"), *before)
 refused("no direction", kit.place, word, beside=table, side="north")
 `)
 }
+
+func TestACutGoesThroughTheSliversOfAnEarlierJoin(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.python(`import bmesh
+pipe = kit.sweep("Pipe", [(0, 0, .01), (0, 0, .22), (.21, 0, .22)], .057, round=.152)
+flange = [(.079, 0), (.079, .002), (.11, .002), (.11, .02), (.066, .02, .003), (.06, .048), (.054, .052)]
+kit.join(pipe, kit.lathe("Flange", flange))
+kit.cut(pipe, kit.sweep("Bore", [(0, 0, -.01), (0, 0, .22), (.23, 0, .22)], .05, round=.152))
+mesh = bmesh.new(); mesh.from_mesh(pipe.data)
+assert all(edge.is_manifold for edge in mesh.edges)`)
+	})
+}

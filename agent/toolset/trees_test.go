@@ -233,3 +233,13 @@ for _ in range(6):
 `)
 	})
 }
+
+func TestNodesAreFoundUnderTheNamesThatModelsGuess(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.python(`t = kit.nodes("Dust", "material")
+up = t.node("ShaderNodeNewGeometry").normal.z
+t.output(t.principled(base_color=t.mix(up, "#402010", t.position()), roughness=t.map_range(up, 0, 1, .2, .9)))
+assert {"Normal", "Position"} <= {link.from_socket.name for link in t.links}
+assert t["map_range"].node.inputs[4].default_value > .89`)
+	})
+}

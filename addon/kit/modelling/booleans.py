@@ -137,9 +137,19 @@ def _solve(operation: str, obj: Any, drafts: list[Any], slot_count: int) -> Any:
         modifier.operand_type, modifier.collection = "COLLECTION", tools
         for modifier.use_self, modifier.use_hole_tolerant in ((may_overlap, not all_closed), (True, True)):
             result = shown_draft(stand_ins[0])
+            if all_closed:
+                _weld_hairline_cracks(result)
             if not all_closed or _size(result).is_closed:
                 return result
     raise ValueError(f"the boolean would tear {obj.name} open, so nothing changed: move the other object a little")
+
+
+def _weld_hairline_cracks(draft: Any) -> None:
+    """The solver drops faces without area, such as an earlier boolean leaves where two edges met exactly."""
+    torn = {vertex for edge in draft.edges if len(edge.link_faces) % 2 for vertex in edge.verts}
+    if torn:
+        reach = max(vertex.co.length for vertex in torn)
+        bmesh.ops.remove_doubles(draft, verts=list(torn), dist=reach * 1e-5)
 
 
 def _stand_in(obj: Any, draft: Any, markers: list[Any], undo: contextlib.ExitStack) -> Any:

@@ -40,6 +40,10 @@ class Tree:
                 return self._set_up(node, inputs, keywords)
             if arithmetic.is_function(name):
                 return arithmetic.calculate(self, name, *inputs, **keywords)
+            if name == "node" and inputs:
+                return self._add(*inputs, **keywords)
+            if name == "position" and self.tree.type == "SHADER":  # a node of its own only in geometry trees
+                return self._add("geometry").position
             raise self._unknown(name)
 
         return add
