@@ -30,10 +30,14 @@ func newWindow(c *history.Conversation) window {
 	compaction := c.Compaction
 	summarised, trimmed := c.Turn(compaction.Summarised.Turn) != nil, c.Turn(compaction.Trimmed.Turn) != nil
 	if summarised {
-		w.add(
-			&chat.Message{Role: chat.User, Text: "A summary of the conversation so far:\n" + compaction.Summary},
-			compaction.Summarised,
-		)
+		text := "A summary of the conversation so far:\n" + compaction.Summary
+		if compaction.Summarised.Entry > 0 { // the cut fell inside a turn, whose prompt must not depend on the summary
+			text += "\n\nWhat follows answers this request:\n" + dropMiddle(
+				c.Turn(compaction.Summarised.Turn).Prompt,
+				4000,
+			)
+		}
+		w.add(&chat.Message{Role: chat.User, Text: text}, compaction.Summarised)
 	}
 	for _, turn := range c.Turns {
 		abandoned := !turn.Ended.IsZero() && !turn.Answered()
