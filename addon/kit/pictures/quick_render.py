@@ -10,16 +10,24 @@ import bpy
 
 from ..base.borrow import Borrowed
 from ..base.cameras import Eye
-from ..base.measure import SOLID_TYPES, visible_solids
+from ..base.measure import SOLID_TYPES, bounds, subjects, visible_solids
 from ..trees.nodes import connect, node, tree_of
 from ..worker.render import can_denoise, set_format
+from .smoothing import smooth
 from .viewport import Draw, shade
 
 _SAMPLES = 16
-_SECONDS = 4
+# Without a denoiser, only pixels that are still noisy after the fewest samples get the rest.
+_FEWEST_SAMPLES, _NOISE = 8, 0.06
+# A denoiser can work from few samples. Without one, the limit is only there for very heavy scenes.
+_SECONDS, _SECONDS_WITHOUT_DENOISER = 4, 20
+_FEW_LIGHTS = 8
+_SHADOW_REACH = 0.05  # of the subject's size
+_SKY_SIZE = (64, 32)
 # Keeps a white floor from burning out.
 _NEUTRAL_STRENGTH = 0.6
-_BRIGHTEST_SKY = 6.0
+_BRIGHTEST_SKY = 2.0
+_EVEN_LIGHT = 0.6
 # Workbench's time grows with the square of the number of meshes, and passes that of Cycles here.
 _MAX_WORKBENCH_MESHES = 4000
 
@@ -58,6 +66,8 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent:
             scene.timeline_markers.clear()  # markers can switch cameras
         scene.camera, scene.frame_current = camera if eye else original.camera, original.frame_current
         bpy.ops.render.render(write_still=True, scene=scene.name)
+        if shading in ("material", "rendered") and not can_denoise():
+            smooth(path)
         return path.read_bytes()
 
     return draw
@@ -112,13 +122,20 @@ def _light_neutrally(borrowed: Borrowed, scene: Any) -> None:
     path = Path(bundled, "studiolights", "world", "forest.exr")
     if path.is_file():
         image = borrowed.add(bpy.data.images, bpy.data.images.load(str(path)))
-        sky = node(scene.world, "ShaderNodeTexEnvironment", image=image)
+        image.scale(*_SKY_SIZE)  # the gaps between its leaves would show as grain
+        sky = node(scene.world, "ShaderNodeTexEnvironment", image=image, interpolation="Cubic")
         # A number has no colour, and without the sun's peak a few samples are enough.
         light = node(scene.world, "ShaderNodeMath", {0: sky, 1: _BRIGHTEST_SKY}, operation="MINIMUM")
+        light = node(scene.world, "ShaderNodeMath", {0: light, 1: _EVEN_LIGHT}, operation="ADD")
     connect(_background(scene.world), {0: light, 1: _NEUTRAL_STRENGTH})
     _use_cycles(scene, denoise=can_denoise())
-    scene.world.cycles.sampling_method, scene.world.cycles.sample_map_resolution = "MANUAL", 256
+    scene.world.cycles.sampling_method = "NONE"  # so smooth a light needs no rays of its own
     scene.cycles.film_exposure = 1
+    if not can_denoise() and (shown := subjects(visible_solids())):
+        # Only what is near casts a shadow and no light bounces, which is quicker and has far less grain.
+        low, high = bounds(*shown)
+        scene.world.light_settings.distance = (high - low).length * _SHADOW_REACH
+        scene.cycles.use_fast_gi, scene.cycles.fast_gi_method, scene.cycles.ao_bounces_render = True, "REPLACE", 1
 
 
 def _imitate_workbench(borrowed: Borrowed, scene: Any) -> None:
@@ -129,14 +146,22 @@ def _imitate_workbench(borrowed: Borrowed, scene: Any) -> None:
     lamp.energy, sun.rotation_euler = 1.8, (0.7, 0, 0.5)
     scene.collection.objects.link(sun)
     _use_cycles(scene, denoise=False)
-    scene.cycles.samples, scene.cycles.max_bounces = _SAMPLES // 4, 0
+    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.time_limit = _SAMPLES // 4, 0, _SECONDS
 
 
 def _use_cycles(scene: Any, denoise: bool) -> None:
     scene.render.engine = "CYCLES"
     cycles = scene.cycles
     cycles.device, cycles.samples, cycles.time_limit = "CPU", _SAMPLES, _SECONDS
-    cycles.use_denoising = denoise
+    cycles.use_denoising, cycles.use_auto_tile = denoise, False
+    if denoise:
+        return
+    cycles.time_limit = _SECONDS_WITHOUT_DENOISER
+    cycles.use_adaptive_sampling, cycles.adaptive_min_samples, cycles.adaptive_threshold = True, _FEWEST_SAMPLES, _NOISE
+    cycles.sample_clamp_indirect, cycles.caustics_reflective = 3, False  # against lone bright pixels
+    # With few lights the light tree makes each sample slower and no cleaner. Blender 3.4 has none.
+    if hasattr(cycles, "use_light_tree") and sum(obj.type == "LIGHT" for obj in scene.objects) <= _FEW_LIGHTS:
+        cycles.use_light_tree = False
 
 
 @functools.cache
