@@ -211,3 +211,36 @@ for corner in eye.data.view_frame(scene=C.scene):
 		b.Expect(t, skies, "[]")
 	})
 }
+
+func TestColoursAndNamesAreWhatAnArtistExpects(t *testing.T) {
+	newBench(t, Headless(t)).python(`presets, wanted = kit.looks.presets, kit.looks.materials.wanted
+glass = kit.material('green glass'); kit.material('glowing orange')
+assert not D.node_groups, D.node_groups.keys()
+kit.material(glass, wear=0.5)
+assert kit.looks.groups.preset_node(glass).inputs['Wear'].default_value == 0.5
+blue = kit.material('#1545b5 glossy ceramic')
+assert blue.name == 'Blue glossy ceramic', blue.name
+assert wanted('#1545b5 glossy ceramic') == blue != wanted('blue glossy ceramic')
+main, veins = presets.read('polished black marble').colours
+assert min(veins) > 20 * max(main)
+for name, recipe in presets.PRESETS.items():
+    main, low = presets.read('grey ' + name).colours
+    assert recipe.pattern in presets._LINES or 0.69 < (main[0] + low[0]) / 2 / main[0] < 1.26, name`)
+}
+
+func TestSmoothingTakesOutGrainAndKeepsEdges(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.python(`import importlib, importlib.util, pathlib, random, statistics, tempfile
+smooth = importlib.import_module(kit.__name__ + '.pictures.smoothing').smooth
+pick, image = random.Random(1), D.images.new('Noise', 32, 32, alpha=True)
+image.pixels = [c for i in range(1024) for c in (*[pick.gauss(0.3 if i % 32 < 16 else 0.7, 0.015)] * 3, 1)]
+with tempfile.TemporaryDirectory() as folder:
+    image.filepath_raw = folder + '/noise.png'; image.save()
+    smooth(pathlib.Path(image.filepath_raw))
+    reds = D.images.load(image.filepath_raw).pixels[:][::4]
+most_grain = 0.008 if importlib.util.find_spec('numpy') else 0.02
+for column, level in ((15, 0.3), (16, 0.7)):
+    assert abs(statistics.mean(reds[column::32]) - level) < 0.02
+assert statistics.stdev(reds[8::32]) < most_grain`)
+	})
+}

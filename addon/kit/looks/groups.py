@@ -29,9 +29,13 @@ def preset_node(material: Any) -> Any:
     return next((one for one in nodes if one.type == "GROUP" and one.node_tree and _PATTERN in one.node_tree), None)
 
 
+def pattern_of(preset: Any) -> str:
+    return str(preset.node_tree[_PATTERN])
+
+
 def follows_parts(material: Any) -> bool:
     preset = preset_node(material)
-    return bool(preset and preset.node_tree[_PATTERN] in _FOLLOWING_PARTS)
+    return bool(preset and pattern_of(preset) in _FOLLOWING_PARTS)
 
 
 def _inputs(recipe: Recipe) -> dict[str, Any]:
@@ -59,7 +63,7 @@ def _size(group: Any) -> str:
 
 
 def _build(pattern_name: str) -> Any:
-    group: Any = bpy.data.node_groups.new(f"Preset {pattern_name}", "ShaderNodeTree")  # type: ignore[arg-type]
+    group: Any = bpy.data.node_groups.new(f"Material pattern ({pattern_name})", "ShaderNodeTree")  # type: ignore[arg-type]
     t = Tree(group)
     main, low = (t.input(name, (0.8, 0.8, 0.8, 1), type="color") for name in ("Color", "Color 2"))
     roughness, metallic = t.input("Roughness", 0.5, 0.0, 1.0), t.input("Metallic", 0.0, 0.0, 1.0)
@@ -71,7 +75,7 @@ def _build(pattern_name: str) -> Any:
     pattern = getattr(patterns, pattern_name)()
     colour = patterns.mix(pattern, low, main)
     if pattern_name in ("bricks", "cells"):  # no two stones are alike
-        colour = patterns.mix(0.6, colour, patterns.between(patterns.noise((3, 3, 3)), 0.3, 0.65), "MULTIPLY")
+        colour = patterns.mix(0.3, colour, patterns.between(patterns.noise((3, 3, 3)), 0.3, 0.65), "MULTIPLY")
     varied = t.min(roughness * patterns.between(pattern, 0, 1, (1.2, 0.85)).outputs[0], 1)
     normal = node(group, "ShaderNodeBump", {"Height": pattern, 0: bump, 1: 0.08 / scale})
     results = (*patterns.worn(colour, metallic, varied, wear, dirt), normal)

@@ -25,6 +25,12 @@ _SPELLINGS = {
 }
 
 
+def need_preset(values: dict[str, Any]) -> bool:
+    """Whether any of these inputs is one that only a preset has."""
+    names = {_SPELLINGS.get(squashed(name), squashed(name)) for name in values}
+    return bool(names & {"color2", "scale", "bump", "wear", "wearcolor"})
+
+
 def change(material: Any, values: dict[str, Any]) -> None:
     preset = groups.preset_node(material)
     shader = next((one for one in tree_of(material).nodes if one.type == "BSDF_PRINCIPLED"), None)
@@ -43,7 +49,7 @@ def change(material: Any, values: dict[str, Any]) -> None:
         old = tuple(tuple(preset.inputs[name].default_value[:3]) for name in ("Color", "Color 2"))
         main = presets.colour(given["color"])
         if math.dist(main, old[0]) > 1e-5:
-            given.setdefault("color2", presets.tinted(old, main)[1])
+            given.setdefault("color2", presets.tinted(old, main, groups.pattern_of(preset))[1])
     glow = given.pop("emission", given.pop("emissioncolor", None))
     if isinstance(glow, (int, float)):  # a strength, for the material's own colour
         given.setdefault("emissionstrength", _GLOW if glow is True else float(glow))

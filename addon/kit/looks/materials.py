@@ -14,6 +14,7 @@ from ..trees.nodes import arrange, connect, principled, socket
 from . import grain, groups, inputs, presets, textures
 
 _WORDS = "burin_words"  # A name can be changed, or cut short.
+_BARE = "burin_bare"  # It has had no use for a preset node yet.
 
 
 def material(
@@ -40,6 +41,8 @@ def material(
         if scale is not None:
             preset = groups.preset_node(made)
             values["scale"] = scale * (preset.inputs["Scale"].default_value if preset else 1)
+        if made.get(_BARE) and inputs.need_preset(values):
+            _add_late_preset(made)
         inputs.change(made, values)
     else:
         if image:
@@ -67,11 +70,18 @@ def wanted(given: Any) -> Any:
     words = " ".join(given.lower().split())
     present: Any = bpy.data.materials
     for one in present:
-        if words in (one.name.lower(), one.get(_WORDS)):
+        # A material that is called Red after a colour code is not the red that the word asks for.
+        is_named = words == one.name.lower() and one.name != _title_of_code(one)
+        if is_named or words == one.get(_WORDS):
             return one
     made = material(words)
     made[_WORDS], made.use_fake_user = words, False
     return made
+
+
+def _title_of_code(one: Any) -> str:
+    words = one.get(_WORDS, "")
+    return presets.title(words) if "#" in words else ""
 
 
 def make(**arguments: Any) -> str:
@@ -106,17 +116,45 @@ def _from_words(name: str, description: str, scale: float, values: dict[str, Any
             f"Give a colour, or choose from\n{presets.catalogue()}"
         )
     recipe = presets.read(description)
-    words = description.strip()
-    made: Any = bpy.data.materials.new(name or words[:1].upper() + words[1:] or "Material")
-    shader, preset = principled(made), groups.add(made, replace(recipe, scale=recipe.scale * scale))
-    connect(shader, {output: preset.outputs[output] for output in groups.OUTPUTS})
-    if "Subsurface" in recipe.inputs:
-        _scatter(shader, preset)
+    made: Any = bpy.data.materials.new(name or presets.title(description))
+    if "#" in description and not name:
+        made[_WORDS] = " ".join(description.lower().split())
+    if _is_bare(recipe, values):
+        principled(made)
+        made[_BARE] = True
+    else:
+        _add_preset(made, replace(recipe, scale=recipe.scale * scale))
     start = {"color": recipe.colours[0], "roughness": recipe.roughness, "metallic": 0} | recipe.inputs
     inputs.change(made, start | values)
     if ignored := presets.unknown_words(description):
         print(f"{made.name}: ignored {listing(map(repr, ignored))}.")
     return made
+
+
+def _is_bare(recipe: presets.Recipe, values: dict[str, Any]) -> bool:
+    """Clear glass and an even glow show no pattern, so the Principled BSDF is all that they need."""
+    is_even = recipe.colours[0] == recipe.colours[1] and not (recipe.bump or recipe.wear)
+    names = {name.lower() for name in recipe.inputs | values}
+    return is_even and bool(names & {"transmission", "emission", "glow"}) and not inputs.need_preset(values)
+
+
+def _add_preset(made: Any, recipe: presets.Recipe) -> None:
+    shader, preset = principled(made), groups.add(made, recipe)
+    connect(shader, {output: preset.outputs[output] for output in groups.OUTPUTS})
+    if "Subsurface" in recipe.inputs:
+        _scatter(shader, preset)
+
+
+def _add_late_preset(made: Any) -> None:
+    """Start from the present values. Links that the user has made are theirs, and stay."""
+    shader = principled(made)
+    if any(socket(shader, name).is_linked for name in groups.OUTPUTS):
+        return
+    main, metallic, roughness = (_feed(shader, name) for name in ("Base Color", "Metallic", "Roughness"))
+    plain = presets.PRESETS["plain"].tinted(tuple(main[:3]))
+    _add_preset(made, replace(plain, roughness=roughness, inputs={"Metallic": metallic}))
+    arrange(made.node_tree)
+    del made[_BARE]
 
 
 def _scatter(shader: Any, preset: Any) -> None:

@@ -100,8 +100,8 @@ class Patterns:
         return self.between(self.math("ADD", rings, self.noise((0.9, 45, 45))), 0.45, 1.25)
 
     def veins(self) -> Any:
-        ridge = self.math("ABSOLUTE", self.math("SUBTRACT", self.noise(detail=8, Roughness=0.6, Distortion=0.9), 0.5))
-        return self.math("POWER", self.between(ridge, 0, 0.07), 0.5)
+        ridge = self.math("ABSOLUTE", self.math("SUBTRACT", self.noise(detail=8, Roughness=0.52, Distortion=0.9), 0.5))
+        return self.math("POWER", self.between(ridge, 0, 0.018), 0.7)
 
     def crystals(self) -> Any:
         return self.between(self._texture("Voronoi", {}, "Color"), 0.15, 0.7)

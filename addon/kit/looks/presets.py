@@ -1,7 +1,9 @@
 """The material presets, and reading a description into one."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any
 
 Colour = tuple[float, ...]
@@ -45,10 +47,33 @@ COLOURS = dict(
 _SHADES = {"dark": 0.35, "deep": 0.5, "light": 1.8, "pale": 1.8, "bright": 1.8}
 
 
-def tinted(colours: tuple[Colour, ...], main: Colour) -> tuple[Colour, Colour]:
-    """A pair with this main colour, and the contrast of the old pair."""
-    contrast = min(2.0, sum(colours[1]) / sum(colours[0])) if any(colours[0]) else 1.0
-    return main, tuple(min(1.0, channel * contrast) for channel in main)
+# Patterns whose low parts are thin lines. In the others they cover about half of the surface.
+_LINES = ("veins", "bricks", "tiles", "cells", "furrows")
+_TOO_DARK_FOR_VEINS = 0.1
+
+
+def tinted(colours: tuple[Colour, ...], main: Colour, pattern: str) -> tuple[Colour, Colour]:
+    """A pair in which this main colour is what one sees, with as much of the old contrast as that allows."""
+    if pattern == "veins":
+        is_dark = 0.21 * main[0] + 0.72 * main[1] + 0.07 * main[2] < _TOO_DARK_FOR_VEINS
+        # Squaring deepens the hue, where a plain darkening would look grey.
+        return main, tuple(0.55 + 0.45 * c if is_dark else 0.25 * c * c / max(main) for c in main)
+    contrast = sum(colours[1]) / sum(colours[0]) if any(colours[0]) else 1.0
+    least, most = (0.1, 2.0) if pattern in _LINES else (0.4 if pattern == "grain" else 0.65, 1.5)
+    return main, tuple(min(1.0, channel * min(most, max(least, contrast))) for channel in main)
+
+
+def colour_word(linear: Colour) -> str:
+    """The name of the nearest colour."""
+    given = bytes.fromhex(code(linear)[1:])
+    return min(COLOURS, key=lambda name: math.dist(given, bytes.fromhex(COLOURS[name])))
+
+
+def title(description: str) -> str:
+    """A name for an artist: "#1545b5 glossy ceramic" is "Blue glossy ceramic"."""
+    words = re.sub(r"#\w+", lambda found: colour_word(colour(found[0])), description).split()
+    text = " ".join(word for word, _ in groupby(words))
+    return text[:1].upper() + text[1:] or "Material"
 
 
 @dataclass(frozen=True)
@@ -65,7 +90,7 @@ class Recipe:
     dirt: Colour = (0.035, 0.032, 0.028)
 
     def tinted(self, main: Colour) -> "Recipe":
-        return replace(self, colours=tinted(self.colours, main))
+        return replace(self, colours=tinted(self.colours, main, self.pattern))
 
     def brightened(self, factor: float) -> "Recipe":
         return self.tinted(tuple(min(1.0, channel * factor) for channel in self.colours[0]))
