@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"burin/agent/chat"
-	"burin/agent/session"
 	"burin/agent/picture"
+	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	. "burin/blenderlink/blendertest"

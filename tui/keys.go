@@ -23,8 +23,12 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	m.flash = ""
 	stop, _ := m.command("stop")
 	_, inHelp := m.dialog.(*dialog.Help)
+	stops := name == "ctrl+c" || slices.Contains(stop.keys, name)
 	switch {
-	case !inHelp && (name == "ctrl+c" || slices.Contains(stop.keys, name)):
+	case stops && m.inLiveDialog():
+		m.answerDialog(dialog.Cancelled{})
+		return nil
+	case stops && !inHelp:
 		return m.stopKey(name)
 	case m.dialog != nil:
 		m.answerDialog(m.dialog.Key(msg))

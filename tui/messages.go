@@ -20,6 +20,10 @@ type (
 	}
 	// questionWithdrawn closes a dialog whose answer nobody waits for any more.
 	questionWithdrawn struct{ dialog dialog.Dialog }
+	// liveOpened opens a dialog that reports each change.
+	liveOpened struct{ live *liveDialog }
+	// liveUpdated shows in that dialog what became of a change.
+	liveUpdated func()
 	// promptEnded follows a turn with the model. Answered says that the model replied at least once.
 	promptEnded struct {
 		prompt   agent.Prompt

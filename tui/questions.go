@@ -79,13 +79,24 @@ func (m *model) answerDialog(result dialog.Result) {
 	if result == nil {
 		return
 	}
+	if m.inLiveDialog() {
+		if m.live.report(result) {
+			return
+		}
+		m.live = nil
+	}
 	if m.answer != nil {
 		m.answer <- result
 	}
 	m.closeDialog()
 }
 
-func (m *model) closeDialog() { m.dialog, m.answer = nil, nil }
+func (m *model) closeDialog() {
+	m.dialog, m.answer = nil, nil
+	if m.live != nil {
+		m.dialog = m.live.dialog
+	}
+}
 
 func (m *model) help() {
 	if m.dialog != nil {

@@ -60,7 +60,7 @@ func (m *model) whenIdle(action func() tea.Cmd) tea.Cmd {
 
 func (m *model) finishTask(err error) tea.Cmd {
 	m.task.stop()
-	m.task = nil
+	m.task, m.live = nil, nil
 	if _, isHelp := m.dialog.(*dialog.Help); !isHelp {
 		m.closeDialog()
 	}

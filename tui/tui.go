@@ -58,6 +58,8 @@ type model struct {
 	dialog     dialog.Dialog
 	// answer takes the result of the open dialog, unless that is the help.
 	answer chan<- dialog.Result
+	// live is the task's live dialog, which shows whenever no other does.
+	live   *liveDialog
 	layout layout
 
 	task   *task

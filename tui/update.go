@@ -72,6 +72,11 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		if m.dialog == msg.dialog {
 			m.closeDialog()
 		}
+	case liveOpened:
+		m.live, m.browsing = msg.live, false
+		m.closeDialog()
+	case liveUpdated:
+		msg()
 	case promptEnded:
 		m.finishPrompt(msg)
 	case promptReturned:

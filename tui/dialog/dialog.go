@@ -18,7 +18,7 @@ type Dialog interface {
 	View(theme style.Theme, width, height int) []string
 }
 
-// Result is how a dialog ended: Picked, Entered, Answered or Closed.
+// Result is how a dialog ended: Picked, Entered, Answered, Closed or Cancelled. Only Changed leaves it open.
 type Result interface{ isResult() }
 
 // Picked is the result of a Picker: the index of the choice.
@@ -30,13 +30,21 @@ type Entered string
 // Answered is the result of a Confirm.
 type Answered tool.Answer
 
-// Closed is the result of the Help.
+// Closed is the result of the Help, and of a live dialog whose changes are kept.
 type Closed struct{}
 
-func (Picked) isResult()   {}
-func (Entered) isResult()  {}
-func (Answered) isResult() {}
-func (Closed) isResult()   {}
+// Changed reports the whole present state of a live dialog, so each replaces those before it.
+type Changed struct{ State any }
+
+// Cancelled is the result of a live dialog that the user backed out of.
+type Cancelled struct{}
+
+func (Changed) isResult()   {}
+func (Cancelled) isResult() {}
+func (Picked) isResult()    {}
+func (Entered) isResult()   {}
+func (Answered) isResult()  {}
+func (Closed) isResult()    {}
 
 // scrollKeys gives the lines by which a key scrolls a dialog.
 var scrollKeys = map[string]int{"up": -1, "down": 1, "pgup": -10, "pgdown": 10}
