@@ -34,9 +34,14 @@ def solids(*without):
     return [obj for obj in C.scene.objects if obj.type in kinds and obj.name not in without and not obj.hide_render]
 
 
+# A BMesh frees its vertices as soon as nothing holds it, even while a loop reads them.
+surfaces = []
+
+
 def surface(*objects):
     """All evaluated geometry of these objects and their instances, in world space."""
     merged = bmesh.new()
+    surfaces.append(merged)
     for instance in C.evaluated_depsgraph_get().object_instances:
         owner = instance.parent if instance.is_instance else instance.object
         if owner.original in objects and instance.object.type == "MESH":

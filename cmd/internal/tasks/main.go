@@ -135,8 +135,8 @@ func inBlender(open []string, script string, more ...string) error {
 	var complaint bytes.Buffer
 	cmd := exec.Command(blender, slices.Concat([]string{"-b", "--factory-startup"}, open, options, more)...)
 	cmd.Stderr = &complaint
-	if cmd.Run() != nil {
-		return errors.New(blenderlink.LastLines(complaint.String()))
+	if err := cmd.Run(); err != nil {
+		return errors.New(cmp.Or(blenderlink.LastLines(complaint.String()), err.Error()))
 	}
 	return nil
 }
