@@ -6,11 +6,15 @@ import (
 	"errors"
 )
 
-// Call is a script, or a function of the kit such as "inspection.scene.survey".
+// Call is a script, a function of the kit such as "inspection.scene.survey", or an action of the runtime.
 type Call struct {
-	Code      string
-	Function  string
+	Code     string
+	Function string
+	// Action names work of the runtime, such as "revert". It always counts as an edit.
+	Action    string
 	Arguments any
+	// Force lets an action overwrite what conflicts with it. Only the user may decide that.
+	Force bool
 	// Edits says that the function writes. For a script the add-on decides.
 	Edits bool
 	// Approved lets a script have any effect outside undo.
@@ -71,6 +75,17 @@ type ScriptError struct {
 	Line    int      `json:"line"`
 	Trace   string   `json:"trace"`
 	Hints   []string `json:"hints"`
+	// Conflicts is why a merge was refused. The same call with Force would overwrite them.
+	Conflicts []Conflict `json:"conflicts"`
+}
+
+// Conflict is something that both a merge and somebody else have changed.
+type Conflict struct {
+	Type string `json:"type"`
+	Name string `json:"name"`
+	// Property is empty if the conflict is about the whole datablock.
+	Property string `json:"property"`
+	Reason   string `json:"reason"`
 }
 
 func (e *ScriptError) Error() string {
@@ -98,9 +113,13 @@ func (l *Link) callRequest(call Call) request {
 	l.mu.Lock()
 	fields := request{"op": "call", "kit": l.kitHash, "seconds": call.Seconds, "at_once": call.AtOnce}
 	l.mu.Unlock()
+	if call.Action != "" {
+		fields["action"], fields["arguments"], fields["force"] = call.Action, call.Arguments, call.Force
+	} else if call.Function == "" {
+		fields["code"] = call.Code
+	}
 	if call.Function == "" {
-		fields["code"], fields["approved"] = call.Code, call.Approved
-		fields["permit"], fields["can_answer"] = call.Permit, call.CanAnswer
+		fields["approved"], fields["permit"], fields["can_answer"] = call.Approved, call.Permit, call.CanAnswer
 	} else {
 		fields["function"], fields["arguments"] = call.Function, call.Arguments
 		fields["edits"], fields["loads_file"] = call.Edits, call.LoadsFile

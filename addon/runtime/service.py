@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from .actions import ACTIONS
 from .activity import Activity
 from .announcer import Announcer
 from .common.link import Addon, Client, Message, Refusal
@@ -195,7 +196,7 @@ class Service:
                 client.reply(request, {"status": "skipped"})
                 return
             turn.client, turn.failed_batch = client, request.get("batch")
-        call = Call(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))))
+        call = Call(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), ACTIONS)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
         self._call, self._caller = call, client

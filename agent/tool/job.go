@@ -140,6 +140,7 @@ func (j *Job) prepare(call blenderlink.Call) blenderlink.Call {
 	call.Approved = call.Approved || j.turn.runner.Policy() == AskNothing
 	call.Permit.Grants = j.turn.allGrants()
 	call.CanAnswer = true
+	call.Force = call.Force || j.turn.runner.Force
 	return call
 }
 
@@ -196,6 +197,10 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 			return outcome, err
 		}
 		call.Permit.Questions = append(call.Permit.Questions, *outcome.Question)
+		return j.Blender(call)
+	}
+	if conflicts := conflictsOf(outcome); len(conflicts) > 0 && !call.Force && j.mayOverwrite(conflicts) {
+		call.Force = true
 		return j.Blender(call)
 	}
 	j.receipt = cmp.Or(outcome.Receipt, j.receipt)

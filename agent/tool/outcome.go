@@ -12,7 +12,12 @@ import (
 // unfinishedError is an outcome other than OK, as an error.
 type unfinishedError struct{ blenderlink.Outcome }
 
-func (u unfinishedError) Error() string { return u.Decode(nil).Error() }
+func (u unfinishedError) Error() string {
+	if conflicts := conflictsOf(u.Outcome); len(conflicts) > 0 {
+		return DescribeConflicts(conflicts)
+	}
+	return u.Decode(nil).Error()
+}
 
 // completeResult adds what every result tells the model: what went wrong, what changed, and what others did.
 func (j *Job) completeResult(result Result, err error) Result {
@@ -44,6 +49,11 @@ func (j *Job) completeResult(result Result, err error) Result {
 
 func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
 	result := Result{Status: Failed}
+	if result.Conflicts = conflictsOf(outcome); len(result.Conflicts) > 0 {
+		result.Cause = j.turn.runner.WithoutSecrets("Conflict: " + describeConflict(result.Conflicts[0]))
+		result.Text = joinLines(DescribeConflicts(result.Conflicts), describeRollback(outcome.Receipt))
+		return result
+	}
 	lines := []string{outcome.Output}
 	if outcome.Error != nil {
 		result.Line = outcome.Error.Line

@@ -20,6 +20,8 @@ type Runner struct {
 	Redact func(string) string
 	// NoCheckpoints is for a Blender whose file is only read.
 	NoCheckpoints bool
+	// Force lets a merge overwrite what conflicts with it, without a question.
+	Force bool
 
 	policy atomic.Value
 	grants atomic.Pointer[grants]
@@ -39,6 +41,7 @@ func (r *Runner) SetPolicy(policy Policy) { r.policy.Store(policy) }
 // WithApprover returns a runner like this one, except that its questions go to ask.
 func (r *Runner) WithApprover(ask Approver) *Runner {
 	other := &Runner{Link: r.Link, Tools: r.Tools, Ask: ask, Redact: r.Redact, NoCheckpoints: r.NoCheckpoints}
+	other.Force = r.Force
 	other.SetPolicy(r.Policy())
 	other.grants.Store(r.conversationGrants())
 	return other

@@ -53,10 +53,12 @@ const (
 
 // Result is how a call ended. The model reads Text and Images; the rest is for screens and scripts.
 type Result struct {
-	Status  Status               `json:"status"`
-	Text    string               `json:"text"`
-	Images  []chat.Image         `json:"images,omitempty"`
-	Receipt *blenderlink.Receipt `json:"receipt,omitempty"`
+	// Conflicts is why a merge was refused.
+	Conflicts []blenderlink.Conflict `json:"-"`
+	Status    Status                 `json:"status"`
+	Text      string                 `json:"text"`
+	Images    []chat.Image           `json:"images,omitempty"`
+	Receipt   *blenderlink.Receipt   `json:"receipt,omitempty"`
 	// Final is the answer that came with a script, if the script gave no reason to go back to the model.
 	Final string `json:"-"`
 	// Cause says why a script failed. Where it is empty, Text begins with the cause.

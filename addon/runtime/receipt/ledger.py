@@ -184,6 +184,10 @@ class Ledger:
         """Put the latest comparison's differences into the terms that people use."""
         receipt.attribute(self._before, self.records)
 
+    def before_and_after(self, key: int) -> tuple[Record | None, Record | None]:
+        """The snapshots of a datablock on either side of the latest comparison."""
+        return self._before.get(key), self.records.get(key)
+
     def take_touched(self) -> set[int]:
         touched, self.touched = self.touched, set()
         return touched
@@ -262,19 +266,7 @@ class Ledger:
         return old != self._selection
 
     def _record(self, kind: str, block: Any, even_if_linked: bool = False) -> Record:
-        started = time.perf_counter()
-        try:
-            state = capture(block) if even_if_linked or not block.library else None
-        except (AttributeError, TypeError, RuntimeError, UnicodeError):  # one odd datablock must not block all edits
-            state = None
-        record = Record(kind, block.name, state, custom_properties(block))
-        for owner in (getattr(block, "node_tree", None), block):
-            if animation := getattr(owner, "animation_data", None):
-                record.animated, record.action = True, uid(animation.action) if animation.action else 0
-        if kind == "Mesh" and state:
-            record.mesh = mesh_digests(block, self._is_weighted(block))
-        record.seconds = time.perf_counter() - started
-        return record
+        return record_of(kind, block, kind == "Mesh" and self._is_weighted(block), even_if_linked)
 
     def _is_weighted(self, mesh: Any) -> bool:
         if self._weighted is None:
@@ -291,6 +283,22 @@ class Ledger:
         # Playing the animation is nobody's edit.
         played = datablocks.animated_paths(block) if found and self.frame_moved and new.animated else set()
         return {path: (before, after) for path, before, after in found if path not in played}
+
+
+def record_of(kind: str, block: Any, weighted: bool, even_if_linked: bool = False) -> Record:
+    started = time.perf_counter()
+    try:
+        state = capture(block) if even_if_linked or not block.library else None
+    except (AttributeError, TypeError, RuntimeError, UnicodeError):  # one odd datablock must not block all edits
+        state = None
+    record = Record(kind, block.name, state, custom_properties(block))
+    for owner in (getattr(block, "node_tree", None), block):
+        if animation := getattr(owner, "animation_data", None):
+            record.animated, record.action = True, uid(animation.action) if animation.action else 0
+    if kind == "Mesh" and state:
+        record.mesh = mesh_digests(block, weighted)
+    record.seconds = time.perf_counter() - started
+    return record
 
 
 def _likeliest(doubtful: set[int]) -> set[int]:

@@ -243,6 +243,11 @@ def _uv_roles(layers: Any) -> dict[str, str] | None:
 
 _EXTRAS: dict[str, dict[str, Reader]] = {
     "Object": {"hidden": _hidden},
+    # What it takes to make such a part again.
+    "Modifier": {"part type": lambda modifier, _: modifier.type},
+    "FModifier": {"part type": lambda modifier, _: modifier.type},
+    "Constraint": {"part type": lambda constraint, _: constraint.type},
+    "Node": {"part type": lambda node, _: node.bl_idname},
     "Collection": {"members": lambda group, _: frozenset(uids(group.objects) + uids(group.children))},
     "Action": {"keyframes": lambda action, depth: _items(action_curves(action), depth)},
     "NodeTree": {"links": _links},

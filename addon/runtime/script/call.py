@@ -1,8 +1,9 @@
-"""One call, from its request to its outcome: a script, or a function of the kit."""
+"""One call, from its request to its outcome: a script, a function of the kit, or an action of the runtime."""
 
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -11,6 +12,8 @@ from ..common.host import ChangeSummary, Kit
 from ..common.link import Message, Refusal
 from ..effects.recognise import Effect
 from ..guard.watch import Guard
+from ..merge import identities
+from ..merge.deltas import Delta
 from ..receipt.changes import Change, Receipt
 from ..receipt.differences import PRESENT
 from ..stop import Stopped, Stopper
@@ -18,16 +21,27 @@ from ..undo.editor import Editor
 from ..undo.turns import Turn
 from . import compiling, execute, hooks
 from .hooks import Watcher
-from .review import after_rollback, assigned_values, review
+from .review import Review, after_rollback, assigned_values, review
 from .writes import Writes
 
 DEFAULT_SECONDS = 60.0
 _NEEDS_STEP = "needs a step"
+# Takes the call and its arguments, and returns the outcome's value. If it raises, all that it did is rolled back.
+Action = Callable[["Call", Message], Any]
 
 
 class Call:
-    def __init__(self, request: Message, turn: Turn | None, editor: Editor, stopper: Stopper, kit: Kit) -> None:
+    def __init__(
+        self, request: Message, turn: Turn | None, editor: Editor, stopper: Stopper, kit: Kit, actions: dict[str, Action]
+    ) -> None:
         self.request, self.turn = request, turn
+        self._actions = actions
+        # What the call did, once it has run.
+        self.delta = Delta()
+        # What take_stock has found so far.
+        self._reviewed: Review | None = None
+        # The script that an action is running.
+        self._inner_code = ""
         self._editor, self._stopper, self._kit = editor, stopper, kit
         self._view = editor.view
         self._output = execute.Output()
@@ -36,14 +50,16 @@ class Call:
         self._variables: dict[str, Any] = {}
         self._writes = Writes(editor, self)
         # For a script this is known only once it has run.
-        self.edits = bool(request.get("edits"))
+        self.edits = bool(request.get("edits") or request.get("action"))
         self.must_commit = False
 
     def run(self) -> Message:
         """Return the outcome. If must_commit is then set, commit follows the reply."""
         started = time.perf_counter()
         try:
-            if "code" in self.request:
+            if self.request.get("action"):
+                self._run_action()
+            elif "code" in self.request:
                 self._run_script()
             else:
                 self._run_function()
@@ -64,6 +80,61 @@ class Call:
         if self.must_commit and self.turn:
             with self._view:
                 self._editor.commit(self.turn)
+
+    @property
+    def editor(self) -> Editor:
+        return self._editor
+
+    @property
+    def force(self) -> bool:
+        """Whether the user lets a merge overwrite what conflicts with it."""
+        return bool(self.request.get("force"))
+
+    def run_code(self, code: str) -> None:
+        """For an action: run a script, guarded like any other. Let its errors pass, so that the call fails."""
+        prepared = compiling.prepare(code)
+        self._inner_code = code
+        with self._watching(prepared):
+            try:
+                exec(prepared.code, self._variables)
+            except SystemExit as error:
+                if error.code:
+                    raise
+        if self._stopper.reason:  # the script may have caught the stop
+            raise Stopped
+        self._inner_code = ""
+
+    def take_stock(self) -> Delta:
+        """For an action: what the call has done since it began, or since it last took stock."""
+        with self.own_work():
+            delta = self._review()
+            interface = self._writes.interface
+            self._writes.forget()
+            self._writes.interface = interface
+            self._writes.unknown(self.request["action"], anywhere=False)
+        return delta
+
+    def _review(self) -> Delta:
+        self._writes.hints.blocks |= identities.take_written()
+        result = review(self._writes, self._editor.ledger)
+        if self._reviewed:
+            self._reviewed.extend(result)
+        else:
+            self._reviewed = replace(result, delta=Delta())
+            self._reviewed.delta.extend(result.delta)
+        return result.delta
+
+    def _run_action(self) -> None:
+        name = self.request["action"]
+        if name not in self._actions:
+            raise Refusal("unknown", f"this runtime does not know the action {name!r}")
+        self._own_turn()
+        self._view.hold()
+        self._editor.open()
+        self._writes.unknown(name, anywhere=False)
+        error_raised = self._attempt(lambda: self._actions[name](self, self.request.get("arguments") or {}))
+        self._writes.unseen.pop(name, None)  # a merge says what it wrote
+        self._finish_script(error_raised if self._inner_code else None, self._inner_code)
 
     def _run_script(self) -> None:
         try:
@@ -86,6 +157,12 @@ class Call:
         return self.turn
 
     def _execute(self, prepared: compiling.Script) -> None:
+        with self._watching(prepared):
+            error_raised = self._attempt(lambda: exec(prepared.code, self._variables))
+        self._finish_script(error_raised, self.request["code"])
+
+    @contextlib.contextmanager
+    def _watching(self, prepared: compiling.Script) -> Iterator[None]:
         kit = self._kit.helpers
         self._variables = execute.namespace(kit, hooks.builtins_for(kit))
         with contextlib.ExitStack() as stack:
@@ -93,10 +170,12 @@ class Call:
                 self._guard = Guard(self.request, self._own_turn(), self._stopper, self._around_load, self.require_step)
                 stack.enter_context(self._guard.watching())
             stack.enter_context(Watcher(self._writes, self._guard, self._stopper, kit).watching())
-            error_raised = self._attempt(lambda: exec(prepared.code, self._variables))
+            yield
+
+    def _finish_script(self, error_raised: BaseException | None, code: str) -> None:
         if error_raised and not isinstance(error_raised, Stopped):
             # Hints read live objects, so they come before the rollback.
-            self._outcome["error"]["hints"] = self._kit.explain(error_raised, self.request["code"])
+            self._outcome["error"]["hints"] = self._kit.explain(error_raised, code)
         if self._guard:
             self._guard.finish(self._outcome)
         if self._outcome["status"] != "ok":
@@ -148,11 +227,13 @@ class Call:
         self._outcome["receipt"] = receipt.wire(notes)
         if self.turn:
             self.turn.receipt.extend(receipt)
+            self.turn.delta.extend(self.delta)
             self.turn.add_notes(notes)
 
     def _settle_writes(self) -> Receipt:
         """Keep what the call wrote, or roll it back. Return what is now different."""
-        result = review(self._writes, self._editor.ledger)
+        self._review()
+        result = self._reviewed or Review(Receipt())
         self._editor.carry(result.carried)
         self.must_commit = result.may_differ or self._editor.stack_has_moved()
         if self.must_commit and self._outcome["status"] != "ok":
@@ -160,6 +241,7 @@ class Call:
             if self._editor.roll_back():
                 self.must_commit = False
                 return after_rollback(result, self._editor.ledger, assigned & assigned_values(self._writes))
+        self.delta = result.delta
         return result.receipt
 
     def require_step(self) -> None:

@@ -14,6 +14,7 @@ import mathutils
 
 from ..common.host import SCRIPT_FILENAME
 from ..common.link import Message
+from ..merge.parts import Conflict, Unavailable
 
 OUTPUT_HEAD = 3000
 OUTPUT_TAIL = 3000
@@ -70,4 +71,8 @@ def describe(error: BaseException) -> Message:
         message += " (nobody can answer input(); ask the user in your reply)"
     if len(lines) > _MAX_FRAMES:
         lines[2 : 2 - _MAX_FRAMES] = ["  …"]
-    return {"type": type(error).__name__, "message": message[:_MAX_MESSAGE], "line": line, "trace": "\n".join(lines)}
+    kind = "ValueError" if isinstance(error, Unavailable) else type(error).__name__
+    described: Message = {"type": kind, "message": message[:_MAX_MESSAGE], "line": line, "trace": "\n".join(lines)}
+    if isinstance(error, Conflict):
+        described["conflicts"] = error.wire()
+    return described

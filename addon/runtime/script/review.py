@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ..common.datablocks import by_uid, related, uid
+from ..merge.deltas import Delta
 from ..receipt.changes import TOUCHED, Change, Receipt
 from ..receipt.digests import Skin
 from ..receipt.journal import KeptValue, can_set
@@ -24,8 +25,17 @@ class Review:
     # False only if every write is known to have changed nothing.
     may_differ: bool = False
     carried: Carried = field(default_factory=dict)
+    delta: Delta = field(default_factory=Delta)
     # Changes that nothing can put back, by uid.
     lasting: dict[int, Change] = field(default_factory=dict)
+
+    def extend(self, later: "Review") -> None:
+        self.receipt.extend(later.receipt)
+        self.delta.extend(later.delta)
+        self.may_differ |= later.may_differ
+        self.lasting |= later.lasting
+        for key, (before, after) in later.carried.items():
+            self.carried[key] = (self.carried[key][0] if key in self.carried else before, after)
 
 
 def review(writes: Writes, ledger: Ledger) -> Review:
@@ -34,6 +44,7 @@ def review(writes: Writes, ledger: Ledger) -> Review:
     if writes.unseen and not receipt.changes and writes.hints.scope != Scope.EVERYTHING:
         receipt, blocks = ledger.compare(RescanHints(scope=Scope.EVERYTHING, unseen_code=True), receipt)
     result = Review(receipt)
+    result.delta.steps = {key: [ledger.before_and_after(key)] for key in receipt.changes}
     _add_pixels(writes, ledger, result)
     _add_what_snapshots_miss(writes, ledger, blocks, receipt)
     _carry_values(blocks, result)
@@ -41,7 +52,7 @@ def review(writes: Writes, ledger: Ledger) -> Review:
     ledger.explain(receipt)
     if writes.unseen and (ledger.skipped_some or not receipt):
         receipt.unexplained = list(writes.unseen)
-        receipt.incomplete = ledger.skipped_some
+        receipt.incomplete = result.delta.incomplete = ledger.skipped_some
     result.may_differ = bool(receipt or writes.unseen or writes.removed)
     return result
 
@@ -51,7 +62,9 @@ def _add_pixels(writes: Writes, ledger: Ledger, result: Review) -> None:
     added = {key for key, change in receipt.changes.items() if (change.kind, change.verb) == ("Image", "added")}
     for key, before, after in writes.pixels.changes(added):
         result.carried[key, "pixels"] = (before, after)
+        result.delta.painted.add(key)
         if key in ledger.records:
+            result.delta.steps.setdefault(key, [(ledger.records[key], ledger.records[key])])
             receipt.add_detail(key, ledger.records[key], "pixels", ("before", "after"))
         if before is None or (after is None and key in ledger.records):
             name = ledger.records[key].name if key in ledger.records else writes.pixels.names[key]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..common.link import Client, Message, Refusal
 from ..files.backups import Entry, Store
+from ..merge.deltas import Delta
 from ..receipt.changes import Receipt
 from .steps import Stack, Step, fit_label
 
@@ -18,6 +19,7 @@ class Turn:
     client: Client | None
     label: str = ""
     receipt: Receipt = field(default_factory=Receipt)
+    delta: Delta = field(default_factory=Delta)
     by_others: Receipt = field(default_factory=Receipt)
     notes: dict[int, Message] = field(default_factory=dict)
     # Steps that one of Blender's operators pushed on its own in the middle of a call.

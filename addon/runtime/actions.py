@@ -1,0 +1,5 @@
+"""The work that a call can name in place of a script or a function of the kit. Each runs as an edit."""
+
+from .script.call import Action
+
+ACTIONS: dict[str, Action] = {}

@@ -1,0 +1,1 @@
+"""Merging a change into the live scene, keeping what others have done since."""

@@ -1,0 +1,65 @@
+package tool
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"burin/blenderlink"
+)
+
+const maxListedConflicts = 12
+
+func conflictsOf(outcome blenderlink.Outcome) []blenderlink.Conflict {
+	if outcome.Status != blenderlink.Failed || outcome.Error == nil {
+		return nil
+	}
+	return outcome.Error.Conflicts
+}
+
+// DescribeConflicts says why a merge was refused, and what the user can do about it.
+func DescribeConflicts(conflicts []blenderlink.Conflict) string {
+	lines := []string{"Nothing was changed, because of a conflict with what was done since:"}
+	for _, conflict := range listConflicts(conflicts, maxListedConflicts) {
+		lines = append(lines, "- "+conflict)
+	}
+	const remedy = "Only the user can choose to overwrite that: when asked in the chat, or with --force."
+	return joinLines(append(lines, remedy)...)
+}
+
+func listConflicts(conflicts []blenderlink.Conflict, limit int) []string {
+	var lines []string
+	for _, conflict := range conflicts[:min(limit, len(conflicts))] {
+		lines = append(lines, describeConflict(conflict))
+	}
+	if len(conflicts) > limit {
+		lines = append(lines, fmt.Sprintf("and %d more", len(conflicts)-limit))
+	}
+	return lines
+}
+
+func describeConflict(conflict blenderlink.Conflict) string {
+	subject := fmt.Sprintf("%s %q", conflict.Type, conflict.Name)
+	if conflict.Property != "" {
+		subject += ": " + conflict.Property
+	}
+	return subject + " " + conflict.Reason
+}
+
+// mayOverwrite asks the user whatever the approval mode is, since no mode is consent to losing their own work.
+func (j *Job) mayOverwrite(conflicts []blenderlink.Conflict) bool {
+	runner := j.turn.runner
+	if runner.Ask == nil {
+		return false
+	}
+	askedAt := time.Now()
+	defer func() { j.timeAsking += time.Since(askedAt) }()
+	j.Progress("waiting for approval")
+	defer j.report(Update{Call: j.call})
+	action := "overwrite later work (" + strings.Join(listConflicts(conflicts, maxNamed), "; ") + ")"
+	answer, err := runner.Ask(j.Context(), Question{Call: j.call, Action: runner.WithoutSecrets(action)})
+	if answer.Reason != "" {
+		j.Footnote = joinLines(j.Footnote, "The user chose not to overwrite, and said: "+answer.Reason)
+	}
+	return err == nil && answer.Choice != No
+}
