@@ -2,7 +2,9 @@
 
 import ctypes
 import functools
+import itertools
 import operator
+import re
 from array import array
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -47,6 +49,23 @@ def collections() -> Iterator[tuple[str, Any]]:
     for attribute, kind in _kinds():
         if collection := getattr(bpy.data, attribute):
             yield kind, collection
+
+
+def attribute_of(kind: str) -> str:
+    """The name in bpy.data of the collection for a type."""
+    return next(attribute for attribute, listed in _kinds() if listed == kind)
+
+
+def named(kind: str, name: str) -> Any:
+    """The local datablock with this name, or None."""
+    return getattr(bpy.data, attribute_of(kind)).get((name, None))
+
+
+def free_name(kind: str, name: str) -> str:
+    """Blender would number a taken name too, but some versions give the number to the datablock that had it."""
+    stem = re.sub(r"\.\d{3,}$", "", name).encode()[:56].decode(errors="ignore")
+    taken = set(getattr(bpy.data, attribute_of(kind)).keys())
+    return next(free for number in itertools.count(1) if (free := f"{stem}.{number:03}") not in taken)
 
 
 def kind_of(block: Any) -> str:

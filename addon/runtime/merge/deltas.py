@@ -9,7 +9,8 @@ from typing import Any
 
 from ..receipt.ledger import Record
 from . import identities
-from .states import KeyOf, State, differing, flatten
+from .paths import KeyOf, State, differing
+from .states import flatten
 
 FORMAT = 1
 # A datablock before and after one call. None where it did not exist.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .states import KeyOf, State
+from .paths import KeyOf, State
 
 MAX_CONFLICTS = 200
 
@@ -41,7 +41,7 @@ class Clash(NamedTuple):
     reason: str
 
 
-class Conflict(Exception):  # noqa: N818
+class Conflict(Exception):
     """Both sides changed the same thing. With force the wanted side would win."""
 
     def __init__(self, clashes: list[Clash]) -> None:
@@ -52,5 +52,5 @@ class Conflict(Exception):  # noqa: N818
         return [clash._asdict() for clash in self.clashes[:MAX_CONFLICTS]]
 
 
-class Unavailable(ValueError):  # noqa: N818
+class Unavailable(ValueError):
     """The wanted state cannot be had, with or without force. The message is a sentence for the reader."""

@@ -1,20 +1,8 @@
-"""A datablock as a flat dict from property path to a value that JSON can hold.
-
-Paths read like Blender's own: `location`, `modifiers["Bevel"].width`, `custom properties["size"]`. A property that is
-None is left out. Besides numbers, text and lists, a value may be one of these:
-
-{"id": key}     another datablock
-{"part": type}  a part that can come and go, such as a modifier; its properties follow under longer paths
-{"hash": text}  data too long to keep, which only a real datablock can bring back
-{"set": list}   the choices of an enum that takes several
-"""
+"""Making states, which paths.py describes, from the ledger's snapshots."""
 
 import base64
 import json
-import re
 import zlib
-from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import bmesh
@@ -23,23 +11,17 @@ from ..common.datablocks import kind_of
 from ..receipt.digests import Digest, Geometry, Skin
 from ..receipt.ledger import Record, record_of
 from ..receipt.values import Items, Link, Struct
+from .paths import ADD_ON, CUSTOM, EMPTY_SLOT, ORDER, KeyOf, State, item_path
 
-State = dict[str, Any]
-# Gives the key under which states know the datablock with this uid.
-KeyOf = Callable[[int], str]
+__all__ = ["KeyOf", "State", "flatten", "has_weights", "pack", "state_of", "unpack"]
 
-CUSTOM = "custom properties"
-ADD_ON = "add-on settings"
-ORDER = ".order"
-EMPTY_SLOT = "empty"
 _ORDERED = ("modifiers", "constraints")
-_STEP = re.compile(r'\[("(?:[^"\\]|\\.)*"|\d+)\]|([^.\[]+)')
 
 
 def state_of(block: Any, key_of: KeyOf) -> State:
     """Read a live datablock."""
     kind = kind_of(block)
-    return flatten(record_of(kind, block, weighted=kind == "Mesh" and _has_weights(block)), key_of)
+    return flatten(record_of(kind, block, weighted=kind == "Mesh" and has_weights(block)), key_of)
 
 
 def flatten(record: Record, key_of: KeyOf) -> State:
@@ -67,48 +49,7 @@ def unpack(text: str, max_bytes: int = 256 << 20) -> Any:
         raise ValueError(f"the stored states are damaged: {error}") from error
 
 
-def item_path(path: str, key: str | int) -> str:
-    return f"{path}[{_subscript(key)}]"
-
-
-@lru_cache(maxsize=4096)
-def _subscript(key: str | int) -> str:
-    return json.dumps(key, ensure_ascii=False)
-
-
-@lru_cache(maxsize=4096)
-def steps_of(path: str) -> tuple[tuple[bool, Any], ...]:
-    """Each step along a path: whether it is a subscript, and its key or name."""
-    return tuple((True, json.loads(key)) if key else (False, name) for key, name in _STEP.findall(path))
-
-
-def enclosing(path: str) -> list[str]:
-    """The paths that this one lies within, outermost first."""
-    return [path[: step.end()] for step in _STEP.finditer(path)][:-1]
-
-
-def is_a(marker: str, value: Any) -> bool:
-    """Whether a value is an "id", a "part", a "hash" or a "set"."""
-    return type(value) is dict and marker in value
-
-
-def differing(first: State, second: State) -> list[str]:
-    if first == second:
-        return []
-    paths = [path for path, value in second.items() if first.get(path) != value]
-    return paths + [path for path in first if path not in second]
-
-
-def references(value: Any) -> Iterator[str]:
-    """The keys of the datablocks that a value points to."""
-    if is_a("id", value):
-        yield value["id"]
-    elif type(value) is list or is_a("group", value):
-        for item in value if type(value) is list else value["group"].values():
-            yield from references(item)
-
-
-def _has_weights(mesh: Any) -> bool:
+def has_weights(mesh: Any) -> bool:
     """Asking each vertex is slow, so first ask whether the mesh has a layer for weights at all."""
     scratch = bmesh.new()
     try:
@@ -131,6 +72,8 @@ class _Flattener:
                 state[prefix + name] = value
             elif value is None:
                 continue
+            elif name == "layer_collection":
+                self._add_switches(prefix + name, value)
             elif kind is Struct:
                 self._add_part(prefix + name, value)
             elif name == "material_slots":
@@ -169,6 +112,16 @@ class _Flattener:
                 self.state[item_path(path, key)] = {"part": ""}
         if path.endswith(_ORDERED) and items.keys and type(items.keys[0]) is str:
             self.state[path + ORDER] = list(items.keys)
+
+    def _add_switches(self, path: str, layer: Struct) -> None:
+        """Only those that are on, since the tree itself mirrors the collections."""
+        for name, value in zip(*layer, strict=True):
+            if value is True:
+                self.state[f"{path}.{name}"] = True
+            elif name == "children" and type(value) is Items:
+                for key, child in zip(*value, strict=True):
+                    if child:
+                        self._add_switches(item_path(path + ".children", key), child)
 
     def _add_own_slots(self, slots: Items) -> None:
         """The other slots only mirror the materials of the object's data."""

@@ -198,13 +198,13 @@ def _collection_reader(name: str, lineage: list[str]) -> Reader:
 
 
 def _items(elements: list[Any], depth: int, by_position: bool = False) -> Items:
-    keys: tuple[str | int, ...] = tuple(map(_key, elements))
+    keys: tuple[str | int, ...] = tuple(map(item_key, elements))
     if by_position or len(set(keys)) < len(keys) or "" in keys:
         keys = tuple(range(len(keys)))
     return Items(keys, tuple(capture(element, depth) for element in elements))
 
 
-def _key(element: Any) -> str:
+def item_key(element: Any) -> str:
     if isinstance(element, bpy.types.FCurve):
         return f"{element.data_path}[{element.array_index}]"
     return getattr(element, "name", "")
@@ -223,11 +223,12 @@ def _hidden(obj: Any, _: int) -> bool:
         return False
 
 
+def link_key(link: Any) -> str:
+    return f"{link.from_node.name}.{link.from_socket.identifier} → {link.to_node.name}.{link.to_socket.identifier}"
+
+
 def _links(tree: Any, _: int) -> Items:
-    ends = sorted(
-        f"{link.from_node.name}.{link.from_socket.identifier} → {link.to_node.name}.{link.to_socket.identifier}"
-        for link in tree.links
-    )
+    ends = sorted(map(link_key, tree.links))
     return Items(tuple(ends), (True,) * len(ends))
 
 

@@ -32,7 +32,13 @@ Action = Callable[["Call", Message], Any]
 
 class Call:
     def __init__(
-        self, request: Message, turn: Turn | None, editor: Editor, stopper: Stopper, kit: Kit, actions: dict[str, Action]
+        self,
+        request: Message,
+        turn: Turn | None,
+        editor: Editor,
+        stopper: Stopper,
+        kit: Kit,
+        actions: dict[str, Action],
     ) -> None:
         self.request, self.turn = request, turn
         self._actions = actions
