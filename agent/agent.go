@@ -6,6 +6,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/history"
+	"burin/agent/skill"
 	"burin/agent/tool"
 	"burin/agent/trust"
 	"burin/blenderlink"
@@ -21,7 +22,8 @@ type Agent struct {
 	Limits Limits
 	// SettingsDir may hold an AGENTS.md.
 	SettingsDir string
-	// Trust decides on an AGENTS.md that came with the open file.
+	Skills      skill.Finder
+	// Trust decides on the instructions, skills and commands that came with the open file.
 	Trust trust.Checker
 	// Remote says that Blender's disk is not this one, even where paths look alike.
 	Remote bool

@@ -3,13 +3,14 @@ package agent
 import (
 	_ "embed"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"burin/agent/skill"
 	"burin/agent/textfile"
 	"burin/agent/trust"
+	"burin/agent/words"
 )
 
 // SystemPrompt tells a model how to work in Blender through the tools.
@@ -34,7 +35,7 @@ func (a *Agent) system() string { return SystemPrompt + a.instructions.text }
 func (t *turnLoop) loadInstructions() {
 	var loaded instructions
 	for _, folder := range t.instructionFolders() {
-		name := instructionsIn(folder)
+		name := textfile.Find(folder, instructionsFile)
 		if name == "" {
 			continue
 		}
@@ -49,6 +50,10 @@ func (t *turnLoop) loadInstructions() {
 			loaded.notices = append(loaded.notices, "Loaded "+filepath.Join(folder, name))
 		}
 	}
+	t.addSkills(&loaded)
+	if t.blender.Context().Err() != nil {
+		return
+	}
 	if loaded.text != t.instructions.text || !slices.Equal(loaded.notices, t.instructions.notices) {
 		for _, notice := range loaded.notices {
 			t.emit(Notice{notice})
@@ -59,22 +64,23 @@ func (t *turnLoop) loadInstructions() {
 
 func (t *turnLoop) instructionFolders() []string {
 	folders := []string{t.SettingsDir}
-	if t.place.File == "" || t.Remote {
+	if t.Remote {
 		return folders
 	}
-	project := trust.ProjectFolders(filepath.Dir(t.place.File))
+	project := trust.FoldersAround(t.place.File)
 	return append(folders, slices.DeleteFunc(project, func(folder string) bool { return folder == t.SettingsDir })...)
 }
 
-// instructionsIn returns the file's name as it is spelled in the folder, or "".
-func instructionsIn(folder string) string {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if strings.EqualFold(entry.Name(), instructionsFile) {
-			return entry.Name()
-		}
+// addSkills lists the skills for the model, which reads one when it needs it.
+func (t *turnLoop) addSkills(loaded *instructions) {
+	skills, problems := t.Skills.Find(t.blender.Context(), t.place.File, &t.Trust)
+	for _, problem := range problems {
+		loaded.notices = append(loaded.notices, "A skill was not loaded: "+problem.Error())
 	}
-	return ""
+	if len(skills) > 0 {
+		loaded.text += "\n# Skills\n" + t.Runner.WithoutSecrets(skill.List(skills, skill.ListBudget))
+		loaded.notices = append(loaded.notices, "Found "+words.Count(len(skills), "skill"))
+	}
 }
 
 func (t *turnLoop) readInstructions(folder, name string) (string, error) {

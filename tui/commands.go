@@ -68,7 +68,16 @@ func commandTable() []command {
 		{name: "new", help: "Start a new conversation", run: (*model).startOver},
 		{name: "resume", help: "Go on with an earlier conversation", run: (*model).resume},
 		{name: "compact", help: "Shorten what the model is sent", run: (*model).compact},
-		{name: "export", argument: "[FILE]", help: "Write the surviving turns as a script", run: (*model).export},
+		{
+			name: "export", argument: "[FILE] [--turns 2,4-6]", help: "Write the surviving turns as a script",
+			run: (*model).export,
+		},
+		{
+			name:     "save",
+			argument: "NAME [--project]",
+			help:     "Keep a turn as the command /NAME",
+			run:      (*model).saveCommand,
+		},
 		{
 			name: "newline", help: "Start a new line in the draft",
 			keys: keys("shift+enter alt+enter ctrl+j"), run: simpleCommand(func(m *model) { m.composer.Insert("\n") }),

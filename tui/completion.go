@@ -27,7 +27,7 @@ func (m *model) suggest() tea.Cmd {
 	word := m.composer.Word()
 	m.composer.Menu = composer.Menu{}
 	if strings.HasPrefix(word, "/") {
-		for _, c := range m.commands {
+		for _, c := range m.allCommands() {
 			choice := composer.Choice{Text: "/" + c.name, Help: strings.TrimSpace(c.argument + " " + c.help)}
 			if strings.EqualFold(choice.Text, word) {
 				m.composer.Menu.At = len(m.composer.Menu.Choices)
@@ -38,7 +38,7 @@ func (m *model) suggest() tea.Cmd {
 		}
 	}
 	if !strings.HasPrefix(word, "@") || !m.blender.Connected {
-		return nil
+		return m.suggestValues()
 	}
 	return func() tea.Msg {
 		names, _ := m.Session.Names(m.ctx, word[1:]) // without Blender there is nothing to offer

@@ -3,11 +3,14 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent"
 	"burin/agent/words"
+	"burin/tui/plain"
 )
 
 func (m *model) startOver(string) tea.Cmd {
@@ -59,13 +62,38 @@ func (m *model) compact(string) tea.Cmd {
 	return m.start("Compacting", func(t *task) error { return t.session.Compact(t.ctx, t.emit) })
 }
 
-func (m *model) export(path string) tea.Cmd {
+// turnsOption finds the choice of turns, before or after the file's name.
+var turnsOption = regexp.MustCompile(`(?:^|\s)--turns\b=?((?:\s*(?:\d+|last)(?:\s*[-,]\s*|\s+|$))*)`)
+
+func (m *model) export(typed string) tea.Cmd {
 	return m.start("Exporting", func(t *task) error {
-		exported, err := t.session.Export(t, path)
+		choice, err := t.chooseTurns(turnsOption.FindStringSubmatch(typed))
+		if err != nil {
+			return err
+		}
+		exported, err := t.session.Export(t, strings.TrimSpace(turnsOption.ReplaceAllString(typed, "")), choice)
 		if exported.Path != "" {
 			turns := words.Count(exported.Turns, "turn")
 			t.Say("Wrote " + turns + " to " + exported.Path + ". Run it in Blender, or with `burin replay`.")
 		}
 		return err
 	})
+}
+
+// chooseTurns returns the turns that the option names. If it names none, the user sees their numbers and is asked.
+func (t *task) chooseTurns(option []string) (string, error) {
+	if option == nil {
+		return "", nil
+	}
+	if option[1] != "" {
+		return option[1], nil
+	}
+	var lines []string
+	for i, prompt := range t.session.Prompts() {
+		if prompt != "" {
+			lines = append(lines, fmt.Sprintf("%d  %.70s", i+1, plain.Line(prompt)))
+		}
+	}
+	t.sayLines(lines)
+	return t.Input("Which turns? For example 2,4-6", false)
 }

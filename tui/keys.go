@@ -91,6 +91,9 @@ func (m *model) submit() tea.Cmd {
 		return c.run(m, strings.TrimSpace(text[end:]))
 	}
 	switch {
+	case slashed && m.isSaved(name):
+		m.composer.Take()
+		return runSaved(name)(m, text[end:])
 	case slashed && !strings.ContainsAny(name, "/."): // a path may start a prompt
 		m.fail(fmt.Errorf("there is no command /%s: /help lists them", name))
 	case text != "":

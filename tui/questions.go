@@ -103,7 +103,7 @@ func (m *model) help() {
 		return
 	}
 	help := &dialog.Help{}
-	for _, c := range m.commands {
+	for _, c := range m.allCommands() {
 		help.Rows = append(
 			help.Rows,
 			dialog.HelpRow{Name: c.name, Argument: c.argument, Does: c.help, Keys: c.keyNames()},

@@ -37,7 +37,14 @@ type Session interface {
 	Conversations() []history.Listing
 	Resume(id string) error
 	Compact(ctx context.Context, emit func(agent.Event)) error
-	Export(ask session.Confirmer, path string) (session.Exported, error)
+	Prompts() []string
+	Export(ask session.Confirmer, path, choice string) (session.Exported, error)
+
+	// Saved commands.
+	SaveCommand(ctx context.Context, ask session.Confirmer, options session.SaveOptions) (session.CommandSaved, error)
+	SavedCommands() []session.SavedCommand
+	CommandValues(ctx context.Context, name string) ([]blenderlink.ScriptValue, error)
+	RunCommand(ctx context.Context, name string, pairs []string, emit func(agent.Event)) error
 
 	// Blender.
 	Status() blenderlink.Status

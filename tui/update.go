@@ -98,6 +98,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case outlinePauseEnded:
 		m.outlining = false
 		return m.refreshOutline()
+	case usageFound:
+		m.showUsage(msg)
 	case namesFound:
 		if m.composer.Word() == msg.word {
 			m.composer.Menu = nameMenu(msg.names)

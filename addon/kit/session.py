@@ -3,15 +3,18 @@
 import contextlib
 import os
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 import bpy
 
 from ..runtime.common import undo_settings
 from .base.borrow import Borrowed
+from .commands import lifting, reading, text_editor
 from .copies import whole_scene
 from .copies.store import Store
 from .worker import disk_caches, mending, painted_images
@@ -75,6 +78,9 @@ def undo_problem() -> str:
 
 def show_text(name: str, code: str, line: int = 0) -> str:
     """Put code in a text block, and show it if a Text Editor is open. Return what to tell the user."""
+    sys.modules[text_editor.KIT_MODULE] = _kit()
+    code, added_lines = text_editor.runnable(code)
+    line += added_lines if line else 0
     text = bpy.data.texts.new(f"{name}.py")
     text.from_string(code)
     text.cursor_set(max(0, line - 1))
@@ -88,6 +94,22 @@ def show_text(name: str, code: str, line: int = 0) -> str:
             area.spaces.active.text, area.spaces.active.top = text, max(0, line - 5)
             break
     return f"The code is in Blender's text block {text.name}."
+
+
+def _kit() -> ModuleType:
+    return sys.modules[__name__.rpartition(".")[0]]
+
+
+def _helpers() -> reading.Helpers:
+    return {name: helper for name, helper in vars(_kit()).items() if callable(helper)}
+
+
+def named_objects(scripts: list[str], given: list[str]) -> list[str]:
+    return reading.named_objects(scripts, given, set(bpy.data.objects.keys()), _helpers())
+
+
+def lift_values(scripts: list[str]) -> list[str]:
+    return lifting.lift_values(scripts, _helpers())
 
 
 def file_age() -> float | None:

@@ -16,6 +16,7 @@ from .common.view import redraw
 from .files import putback
 from .kits import Kits
 from .receipt.changes import Receipt
+from .recipes import values
 from .script.call import Call
 from .stop import Stopped, Stopper
 from .undo import commands
@@ -62,6 +63,7 @@ class Service:
             "answer": self._outcome,  # one that came too late
             "files": self._files,
             "step": self._step,
+            "values": _set_values,
             "state": lambda *_: self.announce(),
         }
 
@@ -296,3 +298,11 @@ class Service:
 
     def announce(self) -> Message:
         return self.announcer.announce(self.document, self.revision)
+
+
+def _set_values(_client: Client, request: Message) -> Message:
+    try:
+        code = values.with_values(request["code"], request.get("values") or {})
+    except ValueError as error:
+        return {"problem": str(error)}
+    return {"code": code, "values": [value.as_json() for value in values.parse(code)]}

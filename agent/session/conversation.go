@@ -48,6 +48,18 @@ func (s *Session) Conversations() []history.Listing { return s.agent.Store.List(
 // Resume makes a stored conversation the open file's.
 func (s *Session) Resume(id string) error { return s.agent.Resume(id) }
 
+// Prompts returns the prompt of each turn, in order. That of an undone turn is empty.
+func (s *Session) Prompts() []string {
+	turns := s.agent.Conversation().Turns
+	prompts := make([]string, len(turns))
+	for i, turn := range turns {
+		if turn.Status != history.Undone {
+			prompts[i] = turn.Prompt
+		}
+	}
+	return prompts
+}
+
 // Exported is a script that Export wrote. It is zero if the user chose to keep an existing file.
 type Exported struct {
 	Path  string
@@ -55,9 +67,13 @@ type Exported struct {
 }
 
 // Export writes the turns that are still in force as a script. Without a path it names the file itself.
-func (s *Session) Export(ask Confirmer, path string) (Exported, error) {
+// A choice of turns reads like "2,4-6"; without one, all are written.
+func (s *Session) Export(ask Confirmer, path, choice string) (Exported, error) {
 	conversation, err := s.agent.Conversation().WithAllEntries()
 	if err != nil {
+		return Exported{}, err
+	}
+	if conversation, err = script.Choose(conversation, choice); err != nil {
 		return Exported{}, err
 	}
 	tools := s.agent.Runner.Tools

@@ -108,3 +108,20 @@ func (s *Session) openCheckpoint(ctx context.Context, id string) (restored Resto
 	err = s.link.Query(ctx, call, &restored)
 	return restored, err
 }
+
+// objectsNamedIn returns the objects that the scripts, or tools with the given names, use but do not make.
+func (s *Session) objectsNamedIn(ctx context.Context, scripts []string, given []any) (named []string, err error) {
+	call := blenderlink.Call{
+		Function:  "session.named_objects",
+		Arguments: arguments{"scripts": scripts, "given": given},
+	}
+	err = s.link.Query(ctx, call, &named)
+	return named, err
+}
+
+// liftValues returns the scripts with their plain numbers as top-level constants.
+func (s *Session) liftValues(ctx context.Context, scripts []string) (lifted []string, err error) {
+	call := blenderlink.Call{Function: "session.lift_values", Arguments: arguments{"scripts": scripts}}
+	err = s.link.Query(ctx, call, &lifted)
+	return lifted, err
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -35,6 +36,23 @@ type selection struct{ single bool }
 
 // RunShortcut runs a shortcut as a turn without the model.
 func (s *Session) RunShortcut(ctx context.Context, shortcut Shortcut, emit func(agent.Event)) error {
+	return s.runShortcuts(ctx, strings.TrimSpace(shortcut.title), []Shortcut{shortcut}, emit)
+}
+
+func (s *Session) runShortcuts(ctx context.Context, title string, steps []Shortcut, emit func(agent.Event)) error {
+	var calls []chat.ToolCall
+	for i, step := range steps {
+		call, err := s.callOf(ctx, step)
+		if err != nil {
+			return err
+		}
+		call.ID = fmt.Sprint("by-hand-", i)
+		calls = append(calls, call)
+	}
+	return s.Do(ctx, title, calls, emit)
+}
+
+func (s *Session) callOf(ctx context.Context, shortcut Shortcut) (chat.ToolCall, error) {
 	given := maps.Clone(shortcut.arguments)
 	for key, value := range given {
 		wanted, isSelection := value.(selection)
@@ -44,21 +62,17 @@ func (s *Session) RunShortcut(ctx context.Context, shortcut Shortcut, emit func(
 		names, err := s.Selection(ctx)
 		switch {
 		case err != nil:
-			return err
+			return chat.ToolCall{}, err
 		case !wanted.single:
 			given[key] = names
 		case len(names) == 1:
 			given[key] = names[0]
 		default:
-			return errors.New("select one mesh, or name it with @")
+			return chat.ToolCall{}, errors.New("select one mesh, or name it with @")
 		}
 	}
 	encoded, err := json.Marshal(given)
-	if err != nil {
-		return err
-	}
-	call := chat.ToolCall{ID: "by-hand", Name: shortcut.tool, Arguments: string(encoded)}
-	return s.Do(ctx, strings.TrimSpace(shortcut.title), []chat.ToolCall{call}, emit)
+	return chat.ToolCall{Name: shortcut.tool, Arguments: string(encoded)}, err
 }
 
 func newShortcut(title, tool string, given arguments) Shortcut { return Shortcut{title, tool, given} }

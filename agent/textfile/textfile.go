@@ -40,3 +40,14 @@ func Decode(source io.Reader, name string, limit int) (string, error) {
 		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
 	}
 }
+
+// Find returns a file's name as it is spelled in the folder, in whatever case, or "".
+func Find(folder, name string) string {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), name) {
+			return entry.Name()
+		}
+	}
+	return ""
+}

@@ -19,11 +19,16 @@ var (
 	versionMark = regexp.MustCompile(`  # (before|from) (\d\.\d)$`)
 )
 
-func rnaInfo() tool.Tool {
-	lookUp := kitTool("get_rna_info", "reference.rna.look_up", tool.Reads)
+const rnaInfoName = "get_rna_info"
+
+func (s Setup) rnaInfo() tool.Tool {
+	lookUp := kitTool(rnaInfoName, "reference.rna.look_up", tool.Reads)
 	askBlender := lookUp.Plan
 	lookUp.Plan = func(arguments json.RawMessage) (tool.Plan, error) {
 		return tool.Typed(func(a struct{ Name string }) (tool.Plan, error) {
+			if plan, isSkill := s.planSkill(a.Name); isSkill {
+				return plan, nil
+			}
 			topic := strings.Trim(strings.ReplaceAll(strings.ToLower(a.Name), "guide", ""), " :")
 			if alias, ok := guideAliases[topic]; ok {
 				topic = alias

@@ -10,7 +10,9 @@ import (
 	"burin/agent/assets"
 	"burin/agent/chat"
 	"burin/agent/picture"
+	"burin/agent/skill"
 	"burin/agent/tool"
+	"burin/agent/trust"
 	"burin/agent/words"
 	"burin/blenderlink"
 )
@@ -24,6 +26,9 @@ type Setup struct {
 	// Renders is the folder for renders that are given no path.
 	Renders string
 	Assets  *assets.Client
+	Skills  skill.Finder
+	// Trust knows which of a project's skills the user has allowed.
+	Trust trust.Checker
 	// Remote says that Blender's disk is not this one, even where paths look alike.
 	Remote bool
 }
@@ -34,7 +39,7 @@ func All(s Setup) tool.Registry {
 		s.executeCode(),
 		sceneInfo(),
 		objectInfo(),
-		rnaInfo(),
+		s.rnaInfo(),
 		s.screenshot(),
 		s.render(),
 		s.analyzeScene(),

@@ -62,6 +62,14 @@ func ProjectFolders(folder string) []string {
 	return []string{folder}
 }
 
+// FoldersAround returns the ProjectFolders of a .blend file. A scene that has no file has none.
+func FoldersAround(file string) []string {
+	if file == "" {
+		return nil
+	}
+	return ProjectFolders(filepath.Dir(file))
+}
+
 func isRoot(folder string) bool {
 	return slices.ContainsFunc(rootMarkers, func(marker string) bool {
 		_, err := os.Lstat(filepath.Join(folder, marker))

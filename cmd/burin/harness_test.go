@@ -49,6 +49,7 @@ func newUser(t testing.TB, blenders ...*Blender) *user {
 	u := &user{t: t, home: t.TempDir(), model: mock.New(t, "")}
 	u.env = []string{
 		"BURIN_HOME=" + u.home,
+		"HOME=" + u.home, // or the developer's own skills would be loaded
 		"BURIN_BASE_URL=" + u.model.URL,
 		"BURIN_MODEL=small",
 		"BURIN_BLENDER=" + Newest(t),

@@ -87,6 +87,7 @@ func newRootCommand(f *factory) *cobra.Command {
 		newRunCommand(f),
 		newCallCommand(f),
 		newReplayCommand(f),
+		newDoCommand(f),
 		newUndoCommand(f),
 		newRedoCommand(f),
 		newStopCommand(f),

@@ -13,6 +13,7 @@ import (
 	"burin/agent/history"
 	"burin/agent/picture"
 	"burin/agent/session"
+	"burin/agent/skill"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	"burin/agent/trust"
@@ -94,6 +95,8 @@ func (f *factory) runnerWith(pictures picture.Store) (*tool.Runner, error) {
 		Pictures: pictures,
 		Renders:  filepath.Join(blenderlink.StateDir(), "renders"),
 		Assets:   newAssetClient(settings.Keys),
+		Skills:   f.skills(settings),
+		Trust:    f.earlierTrust(),
 		Remote:   f.flags.blender.isRemote(),
 	}
 	runner := &tool.Runner{Link: f.link(), Tools: toolset.All(setup), Redact: settings.Keys.Redact}
@@ -115,7 +118,7 @@ func (f *factory) agent() (*agent.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	checker := trust.Checker{StateDir: blenderlink.StateDir(), TrustAll: f.flags.yes}
+	checker := f.earlierTrust()
 	if f.console.canAsk() {
 		checker.Ask = f.console.askForTrust
 	}
@@ -125,8 +128,18 @@ func (f *factory) agent() (*agent.Agent, error) {
 		Limits:      settings.Limits(),
 		SettingsDir: settings.Dir,
 		Trust:       checker,
+		Skills:      f.skills(settings),
 		Remote:      f.flags.blender.isRemote(),
 	}, nil
+}
+
+// earlierTrust returns a checker that knows the user's stored answers, and asks nothing.
+func (f *factory) earlierTrust() trust.Checker {
+	return trust.Checker{StateDir: blenderlink.StateDir(), TrustAll: f.flags.yes}
+}
+
+func (f *factory) skills(settings *config.Config) skill.Finder {
+	return skill.Finder{Own: skill.OwnFolders(settings.Dir), Remote: f.flags.blender.isRemote()}
 }
 
 func historyStore() history.Store { return history.Store{Root: blenderlink.StateDir()} }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -17,14 +18,17 @@ type historyOptions struct {
 	console *console
 	runner  func() (*tool.Runner, error)
 
-	id, format string
+	id, format, turns string
 }
 
 func newHistoryCommand(f *factory) *cobra.Command {
 	opts := &historyOptions{console: f.console, runner: f.runner}
 	list := func(*cobra.Command, []string) error { return runHistoryList(opts) }
-	export := func(_ *cobra.Command, args []string) error {
+	export := func(cmd *cobra.Command, args []string) error {
 		opts.id = args[0]
+		if opts.turns != "" && !cmd.Flags().Changed("format") {
+			opts.format = "script"
+		}
 		return runHistoryExport(opts)
 	}
 	cmd := &cobra.Command{
@@ -42,6 +46,8 @@ func newHistoryCommand(f *factory) *cobra.Command {
 	}
 	const formatHelp = "markdown, or for `burin replay`: script or jsonl"
 	exportCommand.Flags().StringVar(&opts.format, "format", "markdown", formatHelp)
+	const turnsHelp = "Write a script of only these `TURNS`, such as 2,4-6 or last"
+	exportCommand.Flags().StringVar(&opts.turns, "turns", "", turnsHelp)
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the conversations, latest first", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{Use: "show ID", Short: "Print a conversation", Args: cobra.ExactArgs(1), RunE: export},
@@ -71,6 +77,9 @@ func runHistoryList(opts *historyOptions) error {
 }
 
 func runHistoryExport(opts *historyOptions) error {
+	if opts.turns != "" && opts.format != "script" {
+		return usageError{errors.New("--turns goes only with --format script")}
+	}
 	store := historyStore()
 	conversation, err := store.Open(opts.id)
 	if err != nil {
@@ -85,7 +94,15 @@ func runHistoryExport(opts *historyOptions) error {
 	case "markdown":
 		text = plain.Text(conversation.Markdown())
 	case "script":
-		text = script.Write(script.FromConversation(conversation, runner.Tools), runner.Tools)
+		chosen, err := script.Choose(conversation, opts.turns)
+		if err != nil {
+			return usageError{err}
+		}
+		turns := script.FromConversation(chosen, runner.Tools)
+		if turns == nil && opts.turns != "" {
+			return errors.New("none of those turns changed the scene: `burin history show` numbers them")
+		}
+		text = script.Write(turns, runner.Tools)
 	case "jsonl":
 		data, err := os.ReadFile(store.Path(opts.id))
 		if err != nil {

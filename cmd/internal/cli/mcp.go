@@ -9,7 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"burin/agent/skill"
 	"burin/agent/tool"
+	"burin/agent/toolset"
+	"burin/cmd/internal/config"
 	"burin/cmd/internal/mcpserver"
 )
 
@@ -18,6 +21,7 @@ const mcpClients = "claude-desktop, claude-code, cursor, vscode or zed"
 type mcpOptions struct {
 	console *console
 	runner  func() (*tool.Runner, error)
+	config  func() (*config.Config, error)
 
 	// client is whose settings to print instead of serving, and serverFlags go into those settings.
 	client      string
@@ -25,7 +29,7 @@ type mcpOptions struct {
 }
 
 func newMCPCommand(f *factory) *cobra.Command {
-	opts := &mcpOptions{console: f.console, runner: f.runner}
+	opts := &mcpOptions{console: f.console, runner: f.runner, config: f.config}
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve the tools to an MCP client on standard input and output",
@@ -48,6 +52,13 @@ func runMCP(ctx context.Context, opts *mcpOptions) error {
 	if err != nil {
 		return err
 	}
+	settings, err := opts.config()
+	if err != nil {
+		return err
+	}
+	// No file is open yet, so a project's skills show only when the client asks for "skills".
+	own, _ := skill.Finder{Own: skill.OwnFolders(settings.Dir)}.Find(ctx, "", nil)
+	toolset.AdvertiseSkills(runner.Tools, runner.WithoutSecrets(skill.List(own, skill.ListBudget)))
 	return mcpserver.Serve(ctx, runner, historyStore(), opts.console.stdin, opts.console.stdout)
 }
 

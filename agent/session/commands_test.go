@@ -1,0 +1,74 @@
+package session_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"burin/agent"
+	"burin/agent/history"
+	"burin/agent/session"
+	"burin/agent/tool"
+	"burin/agent/toolset"
+	. "burin/blenderlink/blendertest"
+)
+
+func TestSavedCommandsAndTheTextEditor(t *testing.T) {
+	b := Headless(t)
+	runner := &tool.Runner{Link: b.Link, Tools: toolset.All(toolset.Setup{})}
+	runner.SetPolicy(tool.AskNothing)
+	s := session.New(&agent.Agent{Runner: runner, Store: history.Store{Root: t.TempDir()}, SettingsDir: t.TempDir()})
+	decline := session.ConfirmFunc(func(session.Question) (bool, error) { return false, nil })
+	save := func(name string) session.CommandSaved {
+		saved, err := s.SaveCommand(t.Context(), decline, session.SaveOptions{Name: name})
+		Must(t, err)
+		return saved
+	}
+
+	t.Run("numbers become arguments", func(t *testing.T) {
+		runPython(t, s, `é = "é"; kit.repeat(kit.add("cube", "Post", size=.5), 3, step=(-1, 0, 0))`)
+		saved := save("posts")
+		Equal(t, fmt.Sprint(saved.Values, saved.Named), "[{SIZE 0.5} {COUNT 3} {STEP [-1 0 0]} {é é}] []")
+		Must(t, s.RunCommand(t.Context(), "Posts", []string{"count=5", "STEP=0, 2, 0"}, func(agent.Event) {}))
+		b.Expect(t, `sum(o.name.startswith("Post") for o in D.objects)`, "8")
+		b.Expect(t, `round(max(o.location.y for o in D.objects))`, "8")
+	})
+
+	t.Run("a declined replacement keeps the file", func(t *testing.T) {
+		runPython(t, s, "D.objects['Cube'].location.z = 2")
+		Equal(t, save("posts").Path, "")
+		text, err := os.ReadFile(s.SavedCommands()[0].Path)
+		Must(t, err)
+		Contains(t, string(text), "COUNT = 3")
+	})
+
+	t.Run("particular objects are told from those that the turn makes", func(t *testing.T) {
+		for i, test := range [][2]string{
+			{`kit.place(kit.add("cube", "Lid"), on="Cube"); D.objects["Lid"].scale.x = 2`, "Cube"},
+			{"for name in ['Light', 'Camera']:\n  D.objects[name].location.x += 1", "Camera Light"},
+			{"for i in range(2): kit.add('cube', f'Leg_{i}')\nD.objects['Leg_1'].scale.x = 2", ""},
+			{"N = 'Cap'\nkit.add('cone', N)", ""},
+			{"D.objects.remove(D.objects.get('Lid'))", "Lid"},
+		} {
+			runPython(t, s, test[0])
+			Equal(t, strings.Join(save(fmt.Sprint("case", i)).Named, " "), test[1])
+		}
+	})
+
+	t.Run("a call's code runs in the Text Editor", func(t *testing.T) {
+		for name, code := range map[string]string{
+			"Plain": "C.scene.collection.objects.link(D.objects.new('Plain', None)); Vector((math.pi, 0, 0))",
+			"Kit":   "from __future__ import annotations\nfrom kit import add\nkit.group('Kit', add('cube'))",
+			"Exits": "import sys\nkit.add('cube', '''Ex\nits'''.replace('\\n', ''))\nsys.exit()",
+		} {
+			_, err := s.ShowCode(t.Context(), name, code, 1)
+			Must(t, err)
+			b.Script(
+				t,
+				fmt.Sprintf("with C.temp_override(edit_text=D.texts['%s.py']): bpy.ops.text.run_script()", name),
+			)
+			b.Expect(t, fmt.Sprintf("%q in D.objects", name), "True")
+		}
+	})
+}
