@@ -147,7 +147,7 @@ class Application:
             raise work.unavailable()
         if old is not None:
             self._protect_dependents(old)
-        self._adopt(work, source.copy() if source.library else source)
+        self._adopt(work, _local(source))
         if old is not None:
             if isinstance(old, bpy.types.Object):
                 for collection in work.live.users_collection:
@@ -202,6 +202,9 @@ class Application:
         owned = [block.shape_keys for block in blocks if getattr(block, "shape_keys", None)]
         blocks = [block for block in blocks if not isinstance(block, bpy.types.Key)] + owned
         self._blocks.update(dict.fromkeys(self.doomed))
+        for work in self.works.values():
+            if work.part.kind == "Key" and work.live in owned:
+                work.live = work.wrong = self._blocks[work.part.key] = None
         if blocks:
             bpy.data.batch_remove(blocks)
 
@@ -249,3 +252,10 @@ class Application:
         active = self.find(active_key) if active_key else None
         if active and active != objects.active and active.visible_get():
             objects.active = active
+
+
+def _local(source: Any) -> Any:
+    if not source.library:
+        return source
+    # A collection's copy would hold the linked members. Its state says all that there is to say about it.
+    return bpy.data.collections.new(source.name) if isinstance(source, bpy.types.Collection) else source.copy()

@@ -76,9 +76,14 @@ class Delta:
         return cls(incomplete=stored["incomplete"], stored=[Entry(**entry) for entry in stored["entries"]])
 
 
+def _state(record: Record | None, key_of: KeyOf) -> State | None:
+    is_gone = record is not None and record.kind == "Key" and record.state is None  # it has outlived its mesh
+    return None if record is None or is_gone else flatten(record, key_of)
+
+
 def _add_up(steps: list[Step], key_of: KeyOf) -> tuple[State | None, State | None]:
     """What others changed between two calls is no part of the sum."""
-    states = [(old and flatten(old, key_of), new and flatten(new, key_of)) for old, new in steps]
+    states = [(_state(old, key_of), _state(new, key_of)) for old, new in steps]
     before, after = states[0]
     for (_, left), (found, new) in pairwise(states):
         theirs = differing(left, found) if left and found else []

@@ -1,5 +1,6 @@
 """The merge: plan it, refuse if anything conflicts, and only then carry it out."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -19,6 +20,10 @@ def merge(parts: list[Part], names: Names, force: bool = False) -> dict[str, Any
     Raises Conflict or Unavailable. Nearly always that is before any change. But the result is checked too, so the
     caller must be a call that rolls back.
     """
+    # In 3.4 shape keys can outlive their mesh for a while.
+    parts = [
+        replace(part, live=None) if part.kind == "Key" and part.live and not part.live.user else part for part in parts
+    ]
     application = Application(parts, names, force)
     clashes: list[Clash] = []
     for part in parts:

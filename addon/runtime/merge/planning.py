@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .parts import Clash
-from .paths import ORDER, State, differing, enclosing, is_a, item_path
+from .paths import ORDER, State, differing, enclosing, is_a, item_path, steps_of
 
 # Where the playhead stands and where a node lies are nobody's work.
 _INCIDENTAL = re.compile(r"frame_(current|subframe)$|(node_tree\.)?nodes\[.*\]\.location$")
 # Moving a thing along one axis does not undo a move along another.
 _BY_COMPONENT = ("location", "rotation_euler", "scale")
 _ACTIONS = ("animation_data.action", "node_tree.animation_data.action")
+_LINK = re.compile(r'(node_tree\.)?links\[".* → (?P<end>.*)"\]')
+_NODE = re.compile(r'(node_tree\.)?nodes\["([^"\\]|\\.)*"\]')
 CHANGED = "was changed since"
 
 
@@ -68,6 +70,7 @@ def plan(kind: str, base: State, wanted: State, live: State, played: set[str]) -
         _settle_bulk(changes, wanted, live, result)
     for path in {path for path in (*wanted, *live) if path.endswith(ORDER)}:
         _settle_order(path, base.get(path, []), wanted.get(path, []), live.get(path, []), result)
+    _settle_links(base, live, result)
     _close_up_slots(result)
     return result
 
@@ -109,12 +112,29 @@ def _settle_bulk(changes: list[str], wanted: State, live: State, result: Plan) -
     """A mesh's points, faces and layers belong together, so they come from one side or from the other."""
 
     def is_bulk(path: str) -> bool:
-        return wanted.get(path) != live.get(path) and (is_a("hash", wanted.get(path)) or is_a("hash", live.get(path)))
+        values = wanted.get(path), live.get(path)
+        return values[0] != values[1] and (path == "shape_keys" or any(is_a("hash", value) for value in values))
 
     if any(map(is_bulk, changes)):
         for path in sorted(filter(is_bulk, result.theirs)):
             result.clashes.append((path, CHANGED))
             result.take(path, wanted.get(path))
+
+
+def _settle_links(base: State, live: State, result: Plan) -> None:
+    """A new link needs both its nodes, and an input that the other side has not taken."""
+    new = {path: link for path in result.target.keys() - base.keys() if (link := _LINK.fullmatch(path))}
+    if not new:
+        return
+    gone = [steps_of(path)[-1][1] + "." for path in base.keys() - result.target.keys() if _NODE.fullmatch(path)]
+    our_inputs = {link["end"] for path, link in new.items() if path not in live}
+    for path, link in sorted(new.items()):
+        ends = steps_of(path)[-1][1].split(" → ")
+        # A node "Math.001" is not the node "Math" with a socket "001".
+        loose = any(end.startswith(node) and "." not in end[len(node) :] for end in ends for node in gone)
+        if loose or (path in result.theirs and path not in result.ours and link["end"] in our_inputs):
+            result.clashes.append((path, "was linked since" if path in live else "needs a node that was deleted since"))
+            result.take(path, None)
 
 
 def _settle_order(path: str, base: list[str], wanted: list[str], live: list[str], result: Plan) -> None:

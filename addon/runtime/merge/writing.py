@@ -168,6 +168,8 @@ def _set_custom(group: Any, keys: list[str], value: Any) -> None:
 
 
 def _set_member(collection: Any, member: Any, belongs: bool) -> None:
+    if member is None:  # Blender would crash
+        return
     members = collection.objects if isinstance(member, bpy.types.Object) else collection.children
     if belongs:
         members.link(member)

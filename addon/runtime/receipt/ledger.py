@@ -287,8 +287,10 @@ class Ledger:
 
 def record_of(kind: str, block: Any, weighted: bool, even_if_linked: bool = False) -> Record:
     started = time.perf_counter()
+    # In 3.4 shape keys can outlive their mesh, and reading them then crashes.
+    readable = (even_if_linked or not block.library) and not (kind == "Key" and block.user is None)
     try:
-        state = capture(block) if even_if_linked or not block.library else None
+        state = capture(block) if readable else None
     except (AttributeError, TypeError, RuntimeError, UnicodeError):  # one odd datablock must not block all edits
         state = None
     record = Record(kind, block.name, state, custom_properties(block))

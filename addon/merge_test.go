@@ -1,0 +1,25 @@
+package addon_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	. "burin/blenderlink/blendertest"
+)
+
+// The cases open files, so they get a Blender of their own.
+func TestMergesOfEveryKindOfData(t *testing.T) {
+	for _, blender := range Executables(t) {
+		output, err := exec.CommandContext(t.Context(), blender, "-b", "--factory-startup", "--python-exit-code", "1",
+			"--python", "testdata/merges.py", "--", t.TempDir()).CombinedOutput()
+		if err != nil || !strings.Contains(string(output), "CHECKED") {
+			t.Fatalf("%s: %v\n%s", blender, err, output)
+		}
+		for line := range strings.Lines(string(output)) {
+			if strings.HasPrefix(line, "FAILED") {
+				t.Errorf("%s: %s", blender, line)
+			}
+		}
+	}
+}
