@@ -47,6 +47,9 @@ func Standalone() Bundle {
 	return read("kit/*.py", "kit/*/*", "runtime/__init__.py", "runtime/common/*")
 }
 
+// Rebuilding is what Standalone also needs to build recipes and revise scripts.
+func Rebuilding() Bundle { return read("runtime/merge/*", "runtime/receipt/*", "runtime/recipes/*") }
+
 // Installer is the script that puts the add-on into a Blender.
 func Installer() string { return read("installer.py")["installer.py"] }
 

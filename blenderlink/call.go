@@ -63,6 +63,8 @@ type Outcome struct {
 	Receipt *Receipt      `json:"receipt"`
 	// ByOthers is what the user or another client changed since the turn's previous call.
 	ByOthers *Receipt `json:"by_others"`
+	// Script is what the action "revise" ran, with its values set.
+	Script *Script `json:"script"`
 	// Cancelled lists operators that returned CANCELLED.
 	Cancelled []string `json:"cancelled"`
 	Seconds   float64  `json:"seconds"`

@@ -16,7 +16,8 @@ from .common.view import redraw
 from .files import putback
 from .kits import Kits
 from .receipt.changes import Receipt
-from .recipes import values
+from .recipes import revising, store, values
+from .recipes.latest import latest
 from .script.call import Call
 from .stop import Stopped, Stopper
 from .undo import commands
@@ -64,6 +65,7 @@ class Service:
             "files": self._files,
             "step": self._step,
             "values": _set_values,
+            "versions": lambda _, request: latest.describe_versions(request.get("name") or ""),
             "state": lambda *_: self.announce(),
         }
 
@@ -115,6 +117,9 @@ class Service:
         if self.stopper.reason:
             raise Stopped
 
+    def list_recipes(self) -> list[Message]:
+        return [recipe.summary() for recipe in store.all()]
+
     def state_folder(self) -> Path:
         return self._addon.state_folder()
 
@@ -125,6 +130,7 @@ class Service:
         self.turns.end_all("file")
         self.turns.forget_steps()
         self.editor.reset()
+        latest.forget()
         self.editor.steps.ensure_stack()
         self.document = secrets.token_hex(8)
         self.announcer.mark_unsaved(False)
@@ -201,6 +207,8 @@ class Service:
         call = Call(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), ACTIONS)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
+        if "code" in request:
+            revising.remember(call)
         self._call, self._caller = call, client
         changed_files = len(turn.changed_files) if turn else 0
         try:

@@ -41,6 +41,10 @@ class Stopper:
     def request(self, reason: str) -> None:
         self.reason = self.reason or reason
 
+    def set_time_limit(self, seconds: float) -> None:
+        """Give the running work this long from now."""
+        self._deadline = time.monotonic() + seconds
+
     def yield_to_stop(self) -> None:
         if not self._armed or (not self.reason and time.monotonic() - self._polled < _POLL_SECONDS):
             return

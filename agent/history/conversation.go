@@ -7,6 +7,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/tool"
+	"burin/blenderlink"
 )
 
 // Format is the version of the files that this program writes, and the newest that it reads.
@@ -55,6 +56,8 @@ type CallFacts struct {
 	Cause    string        `json:"cause,omitempty"`
 	// ReceiptLines is that of tool.Result. Burin 0.2.0 did not store it.
 	ReceiptLines int `json:"receipt_lines,omitempty"`
+	// Script is what a revision ran, which its arguments alone do not tell.
+	Script *blenderlink.Script `json:"script,omitempty"`
 }
 
 // ResultEntry records a call's result.
@@ -69,6 +72,7 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 			Changed:      !result.Receipt.Empty(),
 			Cause:        result.Cause,
 			ReceiptLines: result.ReceiptLines,
+			Script:       result.Script,
 		},
 	}
 }

@@ -60,16 +60,17 @@ var (
 
 // FromConversation returns the calls that changed something, of the turns that were not undone.
 func FromConversation(c *history.Conversation, tools tool.Registry) (turns []ExportedTurn) {
+	var scripts wholeScripts
 	for _, stored := range c.Turns {
 		turn := ExportedTurn{Prompt: stored.Prompt}
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
-				if changedScene(call, tools) {
-					turn.Calls = append(turn.Calls, call.ToolCall)
+				if stored.Status != history.Undone && changedScene(call, tools) {
+					turn.Calls = append(turn.Calls, scripts.rewrite(call))
 				}
 			}
 		}
-		if stored.Status != history.Undone && turn.Calls != nil {
+		if turn.Calls != nil {
 			turns = append(turns, turn)
 		}
 	}
@@ -82,26 +83,36 @@ func changedScene(call history.Call, tools tool.Registry) bool {
 	}
 	called, _ := tools.Find(call.Name)
 	facts := call.Result.Call
-	return called.Access == tool.Edits && facts.Status == tool.OK && facts.Changed
+	isRevision := facts.Script != nil && facts.Script.Replaced != "" // the next revision rests on it, whatever it did
+	return called.Access == tool.Edits && facts.Status == tool.OK && (facts.Changed || isRevision)
 }
 
 // Write returns the script.
 func Write(turns []ExportedTurn, tools tool.Registry) string {
 	var body strings.Builder
+	var later []chat.ToolCall
+	for _, turn := range turns {
+		later = append(later, turn.Calls...)
+	}
+	rebuilds := false
 	for _, turn := range turns {
 		fmt.Fprintf(&body, "\n%sturn %s\n", marker, quote(turn.Prompt))
 		for _, call := range turn.Calls {
 			code := tool.Argument(call, "code")
 			hasTimeout := strings.Contains(call.Arguments, `"timeout"`) // only a tool marker can carry it
-			if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !hasTimeout {
+			later = later[1:]
+			if rebuild := rebuilding(call, later); rebuild != "" {
+				rebuilds = true
+				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), rebuild)
+			} else if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !hasTimeout {
 				fmt.Fprintf(&body, "%scode %s\n%s\n", marker, quote(tool.Purpose(call)), strings.TrimRight(code, "\n"))
 			} else {
 				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), python(call, tools))
 			}
 		}
 	}
-	if usesKit.MatchString(body.String()) {
-		return preamble + fmt.Sprintf(kitPreamble, zippedKit()) + body.String()
+	if rebuilds || usesKit.MatchString(body.String()) {
+		return preamble + fmt.Sprintf(kitPreamble, zippedKit(rebuilds)) + body.String()
 	}
 	return preamble + body.String()
 }
@@ -136,10 +147,13 @@ func quote(value any) string {
 	return strings.TrimSpace(out.String())
 }
 
-func zippedKit() string {
+func zippedKit(withRecipes bool) string {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	files := addon.Standalone()
+	if withRecipes {
+		maps.Copy(files, addon.Rebuilding())
+	}
 	files["__init__.py"] = ""
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		file, _ := archive.Create("burin_export/" + name) // a buffer cannot fail

@@ -55,6 +55,9 @@ func (b *batch) finish(job *Job, result Result) {
 	runner := b.turn.runner
 	result.Text = runner.WithoutSecrets(result.Text)
 	result.Receipt = runner.redactReceipt(result.Receipt)
+	if script := result.Script; script != nil {
+		script.Source, script.Replaced = runner.WithoutSecrets(script.Source), runner.WithoutSecrets(script.Replaced)
+	}
 	result.Duration = job.elapsed()
 	b.results = append(b.results, result)
 	b.report(Update{Call: job.call, Result: &result})

@@ -3,7 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
-
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -18,6 +18,8 @@ var errAnsweredLate = declinedf(
 type Job struct {
 	// Footnote is added to the result however the call ends.
 	Footnote string
+	// Source is the code that questions show, for a call whose arguments do not hold it.
+	Source string
 
 	turn    *RunningTurn
 	call    chat.ToolCall
@@ -66,6 +68,17 @@ func (j *Job) Approve(effect blenderlink.Effect) error {
 	return j.ask(blenderlink.Question{Effects: []blenderlink.Effect{effect}}, false)
 }
 
+// ApproveAction returns an error unless the call may do this. The action completes "This call wants to …".
+func (j *Job) ApproveAction(action string) error {
+	_, err := j.approve(Question{Action: action})
+	return err
+}
+
+// Versions returns what can be revised of a recipe, or with no name of the latest script.
+func (j *Job) Versions(name string) ([]blenderlink.Script, error) {
+	return j.turn.runner.Link.Versions(j.Context(), name)
+}
+
 // Record adds something that happened outside Blender to the turn's receipt.
 func (j *Job) Record(effect blenderlink.Effect) { j.turn.outside = append(j.turn.outside, effect) }
 
@@ -103,6 +116,10 @@ func (j *Job) ask(asked blenderlink.Question, paused bool) error {
 
 func (j *Job) approve(question Question) (Choice, error) {
 	question.Call = j.call
+	if j.Source != "" {
+		arguments, _ := json.Marshal(map[string]string{"code": j.turn.runner.WithoutSecrets(j.Source)})
+		question.Call.Arguments = string(arguments)
+	}
 	askedAt := time.Now()
 	defer func() { j.timeAsking += time.Since(askedAt) }()
 	if j.turn.runner.Ask != nil && j.turn.runner.Policy() != AskNothing {

@@ -61,6 +61,8 @@ type Result struct {
 	Receipt   *blenderlink.Receipt   `json:"receipt,omitempty"`
 	// Final is the answer that came with a script, if the script gave no reason to go back to the model.
 	Final string `json:"-"`
+	// Script is the whole source that a recipe or a revision ran.
+	Script *blenderlink.Script `json:"-"`
 	// Cause says why a script failed. Where it is empty, Text begins with the cause.
 	Cause string `json:"-"`
 	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.

@@ -43,6 +43,7 @@ type survey struct {
 	View                             *usersView
 	Rows                             []sceneRow
 	Edits                            []editFacts
+	Recipes                          []recipeFacts
 }
 
 // sceneRow stands for one object, or for Count that are alike.
@@ -218,6 +219,7 @@ func (s survey) overview() string {
 	if s.Cursor != (vector{}) {
 		text.WriteString("\n3D cursor at " + s.Cursor.String())
 	}
+	text.WriteString(describeRecipes(s.Recipes))
 	fmt.Fprintf(
 		&text,
 		"\nActive: %s. Selected: %s\nCollections: %s\nMaterials: %s\n%s",

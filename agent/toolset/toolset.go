@@ -37,6 +37,7 @@ type Setup struct {
 func All(s Setup) tool.Registry {
 	tools := tool.Registry{
 		s.executeCode(),
+		s.revise(),
 		sceneInfo(),
 		objectInfo(),
 		s.rnaInfo(),

@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common import host
 from ...runtime.common.view import view3d
 from ..base.find import nearest
 from ..base.measure import boxes, rounded
@@ -73,6 +74,7 @@ def survey(
         "cursor": rounded(scene.cursor.location[:]),
         "view": _view(),
         "lacks": lacking(),
+        "recipes": host.recipes(),
         "edits": [] if is_plain_list or offset else _edit_facts(chosen),
     }
 

@@ -44,6 +44,9 @@ class Host(Protocol):
 
     def stop_point(self) -> None: ...
 
+    def list_recipes(self) -> list[Message]:
+        """The name and the values of each recipe in the file."""
+
     def state_folder(self) -> Path: ...
 
     def write_private(self, path: Path, content: Message) -> None: ...
@@ -93,3 +96,8 @@ def current() -> Host:
     if _host is None:
         raise RuntimeError("this needs Burin, and cannot run from an exported script")
     return _host
+
+
+def recipes() -> list[Message]:
+    """There are none in an exported script, nor under a runtime that is older than recipes."""
+    return _host.list_recipes() if _host and hasattr(_host, "list_recipes") else []

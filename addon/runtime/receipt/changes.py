@@ -18,6 +18,8 @@ MAX_DETAILS = 12
 _MAX_VALUE = 80
 # The path of a detail that names writes for which no difference was found.
 TOUCHED = "touched"
+# What recipes note for themselves.
+_BOOKKEEPING = ("custom properties.burin_record", "custom properties.burin_part")
 _COLLECTION_SWITCH = re.compile(r'view_layers.*\.children\["(.*?)"\]\.(\w+)')
 _TOPICS = [
     (re.compile(pattern), topic)
@@ -67,7 +69,7 @@ class Receipt:
             if any(path.startswith("parent") for path in details):
                 details.pop("matrix_parent_inverse", None)  # it only keeps the child in place
             for path, (old, new) in list(details.items()):
-                if "layer_collection" in path and None in (old, new):
+                if path in _BOOKKEEPING or ("layer_collection" in path and None in (old, new)):
                     del details[path]
                 else:
                     details[path] = (_named(old, before, records), _named(new, records, before))

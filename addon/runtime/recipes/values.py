@@ -237,3 +237,11 @@ def _replaced(source: str, changes: Mapping[ast.expr, str]) -> str:
         pieces += [data[done : starts[node.lineno - 1] + node.col_offset], changes[node].encode()]
         done = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
     return mark + b"".join([*pieces, data[done:]]).decode()
+
+
+def without_values(source: str) -> str:
+    """The script with each value blanked out, which stays the same however the values are set."""
+    try:
+        return _replaced(source, {node: "..." for _, node in _constants(source)})
+    except SyntaxError:
+        return source

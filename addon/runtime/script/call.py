@@ -2,12 +2,13 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from typing import Any
 
 import bpy
 
+from ..common.datablocks import uid
 from ..common.host import ChangeSummary, Kit
 from ..common.link import Message, Refusal
 from ..effects.recognise import Effect
@@ -48,6 +49,7 @@ class Call:
         self._reviewed: Review | None = None
         # The script that an action is running.
         self._inner_code = ""
+        self._when_done: list[Callable[[Message], None]] = []
         self._editor, self._stopper, self._kit = editor, stopper, kit
         self._view = editor.view
         self._output = execute.Output()
@@ -78,6 +80,8 @@ class Call:
             self._writes.forget()  # frees the copies of pixels that no step needs
             if self._writes.begun or "code" not in self.request:  # scripts that only read share one override
                 self._view.drop()
+        for callback in self._when_done:
+            callback(self._outcome)
         if self.turn and self.turn.by_others:
             self._outcome["by_others"], self.turn.by_others = self.turn.by_others.wire(), Receipt()
         return {**self._outcome, "output": self._output.text(), "seconds": time.perf_counter() - started}
@@ -95,6 +99,34 @@ class Call:
     def force(self) -> bool:
         """Whether the user lets a merge overwrite what conflicts with it."""
         return bool(self.request.get("force"))
+
+    @property
+    def has_written(self) -> bool:
+        return self._writes.begun
+
+    def when_done(self, callback: Callable[[Message], None]) -> None:
+        """The callback gets the outcome, once the call has been kept or rolled back."""
+        self._when_done.append(callback)
+
+    def set_time_limit(self, seconds: float) -> None:
+        """For an action that knows better than its request. Zero means the default."""
+        self._stopper.set_time_limit(seconds or DEFAULT_SECONDS)
+
+    def tidy(self, among: Container[int]) -> Delta:
+        """Let the kit finish what the call has done to these datablocks, and return what that changed."""
+        changes = self._reviewed.receipt.changes if self._reviewed else {}
+        tidied = self._kit.tidy({key: _summarise(change) for key, change in changes.items() if key in among})
+        if not tidied:
+            return Delta()
+        ledger = self._editor.ledger
+        bpy.context.view_layer.update()
+        before = {key: ledger.records.get(key) for key in map(uid, tidied)}
+        ledger.refresh(tidied)  # where new nodes lie is no news, now or at the next call
+        ledger.ignore_reports()
+        delta = Delta({key: [(old, ledger.records[key])] for key, old in before.items() if old})
+        if self._reviewed:
+            self._reviewed.delta.extend(delta)
+        return delta
 
     def run_code(self, code: str) -> None:
         """For an action: run a script, guarded like any other. Let its errors pass, so that the call fails."""
@@ -225,10 +257,7 @@ class Call:
         if outside and not receipt.incomplete:  # an exporter's effect says all that there is to say about it
             receipt.unexplained = []
         changes = {key: _summarise(change) for key, change in receipt.changes.items()}
-        if tidied := self._kit.tidy(changes):
-            bpy.context.view_layer.update()
-            self._editor.ledger.refresh(tidied)  # where new nodes lie is no news, now or at the next call
-            self._editor.ledger.ignore_reports()
+        self.tidy(changes)
         notes = self._kit.annotate(changes) if changes else {}
         self._outcome["receipt"] = receipt.wire(notes)
         if self.turn:

@@ -1,0 +1,88 @@
+"""The action "revise", and keeping track of which script is the latest."""
+
+from ..common.link import Message, Refusal
+from ..script.call import Call
+from . import store, trust
+from .latest import Failure, Run, latest
+from .rebuilding import Rebuild
+from .surroundings import Surroundings
+from .values import with_values, without_values
+
+# Errors that leave it unknown what a script would have done.
+_UNREAD = ("SyntaxError", "IndentationError", "TabError")
+
+
+def revise(call: Call, arguments: Message) -> None:
+    """Build or rebuild the recipe with this name, or with none run a script in place of the latest one."""
+    name, code = store.checked_name(arguments.get("name") or ""), arguments.get("code")
+    if name and code and not arguments.get("of"):
+        replaced = latest.applied(name)
+        version = replaced or Run(name, code)
+    else:
+        version = _version_to_revise(name, arguments.get("of"))
+        replaced = latest.replaced_by(version)
+    if not code and latest.is_unknown(version):
+        raise ValueError(f'The recipe "{version.name}" has code that your Burin has not run: allow it in /tweak first.')
+    source = (
+        with_values(code or version.source, values) if (values := arguments.get("values")) else code or version.source
+    )
+    run = Run(version.name, source.replace("\r\n", "\n"), turn=call.turn)
+
+    recipe = store.find(run.name) if run.name else None
+    old = store.build_of(recipe) if recipe else replaced and replaced.result()
+    run.seconds = call.request.get("seconds") or version.seconds or (old.seconds if old else 0.0)
+    call.set_time_limit(run.seconds)
+    call.when_done(lambda outcome: _note_revision(run, replaced if old else None, outcome))
+    build = Rebuild(call, old, tagged=bool(run.name)).run(run.source)
+    build.seconds = run.seconds
+    if run.name:
+        store.save(run.name, run.source, build)
+        trust.trust(run.source)
+    else:
+        run.build = build
+
+
+def _version_to_revise(name: str, source: str | None) -> Run:
+    try:
+        versions = latest.versions(name)
+    except Refusal as refusal:
+        raise ValueError(refusal.wire["message"]) from None
+    if not source:
+        return latest.applied(name) or versions[0]
+    for version in versions:
+        if version.source == source:
+            return version
+    raise ValueError("The script has changed meanwhile, so nothing ran: send the call again.")
+
+
+def _note_revision(run: Run, replaced: Run | None, outcome: Message) -> None:
+    if outcome["status"] == "ok":
+        outcome["script"] = {"name": run.name, "source": run.source, "seconds": run.seconds}
+        if replaced and not run.name:
+            outcome["script"]["replaced"] = replaced.source
+        if run.name or replaced or (run.build and (run.build.parts or run.build.changes or run.build.linked)):
+            latest.note_edit(run, is_revision=bool(replaced and not run.name))
+        else:
+            latest.note_mended()
+            latest.note_read(run)
+    # After a conflict or a bad value there is nothing to mend, and the same edits may come again.
+    elif "conflicts" not in outcome.get("error", {}) and outcome["status"] != "blocked":
+        if not replaced or without_values(replaced.source) != without_values(run.source):
+            latest.note_failure(Failure(run, was_revision=replaced is not None))
+
+
+def remember(call: Call) -> None:
+    """Call this before a plain script runs, so that it can be revised afterwards."""
+    run = Run("", call.request["code"], call.request.get("seconds") or 0.0, call.turn, surroundings=Surroundings.now())
+
+    def note(outcome: Message) -> None:
+        if outcome["status"] != "ok":
+            could_write = "receipt" in outcome or outcome.get("error", {}).get("type", "").endswith(_UNREAD)
+            latest.note_failure(Failure(run, has_written=call.has_written, is_likely_a_read=not could_write))
+        elif call.delta:
+            run.delta = call.delta
+            latest.note_edit(run, is_revision=False)
+        else:
+            latest.note_read(run)
+
+    call.when_done(note)
