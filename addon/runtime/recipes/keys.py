@@ -40,9 +40,6 @@ class Keys:
     def find(self, key: str) -> Any:
         return self.blocks.get(self.uids.get(key, 0))
 
-    def has_key(self, number: int) -> bool:
-        return number in self._keys
-
     def give(self, number: int, key: str) -> None:
         """A new part shares its key with the old one, which goes on standing for it."""
         self._keys[number] = key
@@ -86,9 +83,9 @@ class Keys:
         wanted = {(key.partition("/")[0], name): key for key, name in names.items() if key not in self.uids}
         labels = {name for _, name in wanted}
         for number, block in self.blocks.items() if wanted else ():
-            if block.name_full in labels and number not in self._keys:
-                if key := wanted.get((kind_of(block), block.name_full)):
-                    self.give(number, key)
+            is_candidate = block.name_full in labels and number not in self._keys
+            if is_candidate and (key := wanted.get((kind_of(block), block.name_full))):
+                self.give(number, key)
 
 
 def tag_for(recipe_id: str, key: str) -> str:

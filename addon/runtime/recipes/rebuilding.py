@@ -128,7 +128,7 @@ class Rebuild:
         return moved
 
     def _settle_homes(self, first_homes: dict[str, set[str]], users_homes: dict[str, set[str]]) -> None:
-        """Put each member where the user did, or else where the script now does. Twins, and what goes, end up nowhere."""
+        """Put each member where the user did, or else where the script now does. What is to go ends up nowhere."""
         keys, homes = self._keys, Homes(self._keys)
         wanted = first_homes | {key: homes.of(number) for key, number in self._made.items()}
         for key in self._new.linked.keys() - self._made.keys():

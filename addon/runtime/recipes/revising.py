@@ -65,10 +65,11 @@ def _note_revision(run: Run, replaced: Run | None, outcome: Message) -> None:
         else:
             latest.note_mended()
             latest.note_read(run)
-    # After a conflict or a bad value there is nothing to mend, and the same edits may come again.
-    elif "conflicts" not in outcome.get("error", {}) and outcome["status"] != "blocked":
-        if not replaced or without_values(replaced.source) != without_values(run.source):
-            latest.note_failure(Failure(run, was_revision=replaced is not None))
+        return
+    # After a conflict, a question or a bad value there is nothing to mend, and the same edits may come again.
+    is_refused = "conflicts" in outcome.get("error", {}) or outcome["status"] == "blocked"
+    if not is_refused and not (replaced and without_values(replaced.source) == without_values(run.source)):
+        latest.note_failure(Failure(run, was_revision=replaced is not None))
 
 
 def remember(call: Call) -> None:
