@@ -12,6 +12,7 @@ import (
 func TestMergesOfEveryKindOfData(t *testing.T) {
 	for _, blender := range Executables(t) {
 		output, err := exec.CommandContext(t.Context(), blender, "-b", "--factory-startup", "--python-exit-code", "1",
+			"--python-expr", "import sys; sys.dont_write_bytecode = True",
 			"--python", "testdata/merges.py", "--", t.TempDir()).CombinedOutput()
 		if err != nil || !strings.Contains(string(output), "CHECKED") {
 			t.Fatalf("%s: %v\n%s", blender, err, output)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import bpy
 
-sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from runtime.common import datablocks
 from runtime.merge.deltas import Delta
@@ -107,6 +106,31 @@ INDEPENDENT = {
     "scene": ("", "S.render.engine = 'CYCLES'; S.cycles.samples = 3; S.timeline_markers.new('A')", "S.frame_end = 9"),
     "text": ("D.texts.new('T').write('one')", "D.texts['T'].write('two')", "D.texts['T'].name = 'U'"),
     "image": ("D.images.new('I', 4, 4).use_fake_user = True", "D.images.remove(D.images['I'])", ""),
+    "reorder": (STACK, "bpy.ops.object.modifier_move_up(modifier='B')", "cube.modifiers.new('C', 'WELD')"),
+    "apply": (STACK, "bpy.ops.object.modifier_apply(modifier='A')", "cube.location.x = 1"),
+    "join": ("new('N', mesh.copy()).select_set(True)", "bpy.ops.object.join()", "lamp.location.x = 1"),
+    "smooth": ("", "bpy.ops.object.shade_smooth()", "M.roughness = 0.1"),
+    "layers": ("", "mesh.uv_layers.remove(mesh.uv_layers[0]); mesh.attributes.new('a', 'FLOAT', 'POINT')", ""),
+    "other data": ("", "cube.data = D.meshes.new('N'); D.meshes.remove(mesh)", "cube.location.x = 1"),
+    "particles": ("", "cube.modifiers.new('P', 'PARTICLE_SYSTEM')", "cube.location.x = 1"),
+    "no particles": ("cube.modifiers.new('P', 'PARTICLE_SYSTEM')", "cube.modifiers.clear()", "lamp.parent = cube"),
+    "cloth": ("cube.modifiers.new('C', 'CLOTH').settings.mass = 2", "cube.modifiers.clear()", ""),
+    "rigid body": ("", "bpy.ops.rigidbody.object_add()", "lamp.location.x = 1"),
+    "strips": (KEYED, "a = cube.animation_data; a.nla_tracks.new().strips.new('S', 1, a.action); a.action = None", ""),
+    "no keys": (KEYED, "cube.animation_data_clear(); D.actions.remove(D.actions[0])", "cube.scale.x = 2"),
+    "keyed colour": ("", SHADER + ".inputs[0].keyframe_insert('default_value')", "M.roughness = 0.1"),
+    "cycle": (KEYED, "datablocks.action_curves(D.actions[0])[0].modifiers.new('CYCLES')", ""),
+    "words": ("new('T', D.curves.new('T', 'FONT'))", "O['T'].data.body = 'Hello, world'", "O['T'].data.size = 2"),
+    "lattice": ("new('L', D.lattices.new('L'))", "O['L'].data.points_u = 4", "O['L'].location.x = 1"),
+    "camera": ("", "O.remove(S.camera); S.camera = new('Eye', D.cameras.new('Eye'))", "S.frame_end = 9"),
+    "socket": (NODES, "g = D.node_groups[0]; getattr(g, 'interface', None) or g.inputs.clear(); g.nodes.clear()", ""),
+    "pose": (RIG + BONE % "A", "O['Rig'].pose.bones['A'].constraints.new('IK').target = lamp", "O['Rig'].scale.x = 2"),
+    "no rig": (
+        RIG + BONE % "A" + "\ncube.parent = O['Rig']",
+        "O.remove(O['Rig']); D.armatures.remove(D.armatures[0])",
+        "",
+    ),
+    "new scene": ("", "D.scenes.new('Other').collection.objects.link(cube)", "cube.location.x = 1"),
     "bones": (RIG + BONE % "A", BONE % "B", "O['Rig'].pose.bones['A'].location.x = 1"),
 }
 DEPENDENT = {
@@ -134,7 +158,7 @@ DEPENDENT = {
 
 
 def run(code):
-    exec(NAMES + code, {})
+    exec(NAMES + code, {"datablocks": datablocks})
     bpy.context.view_layer.update()
 
 

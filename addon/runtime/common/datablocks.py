@@ -92,6 +92,12 @@ def with_uids(kinds: dict[int, str]) -> dict[int, Any]:
     return found
 
 
+def users_of(blocks: list[Any]) -> dict[Any, set[Any]]:
+    """This walks the whole file, so ask for many at once."""
+    data: Any = bpy.data
+    return dict(data.user_map(subset=blocks))
+
+
 def is_interface(block: Any) -> bool:
     """Windows, their editors and brushes, which undo leaves alone."""
     return isinstance(block, (bpy.types.Brush, bpy.types.Screen, bpy.types.WindowManager, bpy.types.WorkSpace))

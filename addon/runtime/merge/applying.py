@@ -33,6 +33,7 @@ class Work:
     state: State = field(default_factory=dict)
     # Whether live is a copy of the source, of which nothing can be taken for granted.
     is_copy: bool = False
+    is_written: bool = False
     # The paths that are not as planned. None until it has been written.
     wrong: list[str] | None = None
     found_source: Any = None
@@ -89,7 +90,7 @@ class Application:
         view_layer = bpy.context.view_layer
         selected = {self.key_of(uid(obj)): obj for obj in view_layer.objects.selected}
         active = view_layer.objects.active
-        active_key = active and self.key_of(uid(active))
+        active_key = self.key_of(uid(active)) if active else None
         homeless = self._members_of_doomed()
         for work in self._in_order():
             if work.live is None and work.part.kind != "Key":
@@ -122,14 +123,17 @@ class Application:
             work.wrong = ["name"]
             return work.wrong
         target, tried = work.plan.target, None
+        # A value that neither side changed may have moved on with the animation.
+        played = set() if work.is_copy else self.played(work.live) - work.plan.ours
+        # The state that the plan was made from saves a reading, if there is anything to write at all.
+        known = work.state if work.plan.ours and not work.is_written else None
+        work.is_written = True
         identities.note_written(uid(work.live))
         for attempt in range(_MAX_PASSES + 1):
             if work.part.kind in ("Light", "Texture"):
                 work.live = work.live.type_recast()
-            state = self.read(work.live)
-            paths = [path for path in differing(state, target) if path != "name"]
-            if not work.is_copy:  # a value that neither side changed may have moved on with the animation
-                paths = [path for path in paths if path in work.plan.ours or path not in self.played(work.live)]
+            state = known if known and attempt == 0 and not work.is_copy else self.read(work.live)
+            paths = [path for path in differing(state, target) if path != "name" and path not in played]
             if not paths or paths == tried or attempt == _MAX_PASSES:
                 break
             Writer(work.live, target, self.find, work.source).write(paths, state)
@@ -180,9 +184,14 @@ class Application:
         if getattr(old, "shape_keys", None) and self.key_of(uid(old.shape_keys)) not in self.doomed:
             self._work_on(old.shape_keys)
         if isinstance(old, (bpy.types.Mesh, bpy.types.Lattice)):
-            for user in bpy.data.user_map(subset=[old], value_types={"OBJECT"})[old]:
-                if user.data == old and not user.library and self.key_of(uid(user)) not in self.doomed:
-                    self._work_on(user).wrong = None
+            for user in datablocks.users_of([old])[old]:
+                if (
+                    getattr(user, "data", None) == old
+                    and not user.library
+                    and self.key_of(uid(user)) not in self.doomed
+                ):
+                    work = self._work_on(user)
+                    work.wrong, work.is_written = None, True
 
     def _work_on(self, block: Any) -> Work:
         """A datablock that was no part of the merge must come out as it is."""

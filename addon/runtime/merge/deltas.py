@@ -36,7 +36,7 @@ class Delta:
     # By uid, oldest first.
     steps: dict[int, list[Step]] = field(default_factory=dict)
     painted: set[int] = field(default_factory=set)
-    # Whether the file was too large to be compared whole, so that changes may be missing.
+    # Whether changes may be missing: the file was too large to compare, or snapshots do not hold what was written.
     incomplete: bool = False
     # What a delta that was read from JSON has in place of steps.
     stored: list[Entry] = field(default_factory=list)

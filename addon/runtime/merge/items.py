@@ -28,7 +28,7 @@ def add(addition: Addition) -> None:
         if name in ("animation_data", "sequence_editor"):
             getattr(owner, name + "_create")()
     elif name == "modifiers" and isinstance(owner, bpy.types.Object):
-        owner.modifiers.new(key, kind)
+        owner.modifiers.new(key, kind)  # type: ignore[arg-type]
     elif name == "modifiers":
         owner.modifiers.new(kind)
     elif name in ("constraints", "nodes"):

@@ -41,8 +41,9 @@ class Library:
     def _link(self, wanted: set[tuple[str, str]]) -> None:
         self._found.update(dict.fromkeys(wanted))
         asked: dict[str, list[str]] = {}
+        libraries: Any = bpy.data.libraries
         try:
-            with bpy.data.libraries.load(self._path, link=True) as (available, chosen):
+            with libraries.load(self._path, link=True) as (available, chosen):
                 for kind in {kind for kind, _ in wanted}:
                     attribute = datablocks.attribute_of(kind)
                     names = {name for of, name in wanted if of == kind}.intersection(getattr(available, attribute, ()))

@@ -96,7 +96,7 @@ def _still_used(application: Application) -> list[Clash]:
     if not application.doomed:
         return []
     clashes, pointed_to = [], {}
-    for block, users in bpy.data.user_map(subset=list(application.doomed.values())).items():
+    for block, users in datablocks.users_of(list(application.doomed.values())).items():
         key = application.key_of(uid(block))
         for user in users:
             user_key = application.key_of(uid(user))

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import bpy
+
 from . import identities
 from .deltas import Delta, Entry
 from .merging import merge
@@ -16,7 +18,7 @@ OldDatablocks = Callable[[str, str], Any]
 def take_back(delta: Delta, old_datablocks: OldDatablocks, force: bool = False, names: Names | None = None) -> None:
     """Raises Conflict or Unavailable. Names is for a delta from before the file was loaded, whose uids are gone."""
     if delta.incomplete:
-        raise Unavailable("the file was too large to record all of that change, so nothing was changed: use undo")
+        raise Unavailable("not all of that change could be recorded, so nothing was changed: use undo")
     names = names or Names(identities.key_of, identities.live_by_key().get)
     parts, painted_since = [], []
     for entry in delta.entries():
@@ -32,10 +34,7 @@ def take_back(delta: Delta, old_datablocks: OldDatablocks, force: bool = False, 
     merge(parts, names, force)
 
 
-def removed_by(delta: Delta) -> list[tuple[str, str]]:
-    """The type and name of each datablock that taking the delta back will ask for. A Library can expect them."""
-    return [(entry.kind, entry.before["name"]) for entry in delta.entries() if entry.before and not entry.after]
-
-
 def _old(entry: Entry, old_datablocks: OldDatablocks) -> Any:
+    if entry.kind == "Collection":  # its state says all, and linking it would link all its members
+        return bpy.data.collections.new(entry.name)
     return old_datablocks(entry.kind, entry.before["name"]) if entry.before else None

@@ -17,6 +17,7 @@ from .writes import Writes
 
 # Blender carries these parts of a scene over each undo.
 _SCENE_PARTS_OUTSIDE_UNDO = ("cursor.", "tool_settings.")
+_UNRECORDED = ("use_seam", "use_edge_sharp", "crease", "bevel_weight", "use_freestyle_mark", "weight")
 
 
 @dataclass
@@ -47,14 +48,25 @@ def review(writes: Writes, ledger: Ledger) -> Review:
     result.delta.steps = {key: [ledger.before_and_after(key)] for key in receipt.changes}
     _add_pixels(writes, ledger, result)
     _add_what_snapshots_miss(writes, ledger, blocks, receipt)
+    # Such as a mesh's seams. Elsewhere, what snapshots leave out is the state of the interface.
+    result.delta.incomplete = any(
+        change.kind == "Mesh" and key not in result.delta.steps and _changes_elements(writes, key, change)
+        for key, change in receipt.changes.items()
+    )
     _carry_values(blocks, result)
     ledger.touched |= writes.journals.keys() | receipt.changes.keys()
     ledger.explain(receipt)
     if writes.unseen and (ledger.skipped_some or not receipt):
         receipt.unexplained = list(writes.unseen)
-        receipt.incomplete = result.delta.incomplete = ledger.skipped_some
+        receipt.incomplete = ledger.skipped_some
+        result.delta.incomplete |= ledger.skipped_some
     result.may_differ = bool(receipt or writes.unseen or writes.removed)
     return result
+
+
+def _changes_elements(writes: Writes, key: int, change: Change) -> bool:
+    names = [*change.details, *writes.journals[key].unchecked] if key in writes.journals else []
+    return any(name.rpartition(".")[2] in _UNRECORDED for name in names)
 
 
 def _add_pixels(writes: Writes, ledger: Ledger, result: Review) -> None:
