@@ -78,6 +78,8 @@ class _Flattener:
                 self._add_part(prefix + name, value)
             elif name == "material_slots":
                 self._add_own_slots(value)
+            elif name == "body_format" and kind is Items:
+                self._add_letter_styles(value)
             elif kind is Items:
                 self._add_items(prefix + name, value)
             elif kind is dict and name in (CUSTOM, ""):
@@ -122,6 +124,12 @@ class _Flattener:
                 for key, child in zip(*value, strict=True):
                     if child:
                         self._add_switches(item_path(path + ".children", key), child)
+
+    def _add_letter_styles(self, letters: Items) -> None:
+        """Plain letters are left out, so that a text's wording is a plain value."""
+        styled = [(index, letter.values) for index, letter in enumerate(letters.values) if any(letter.values)]
+        if styled:
+            self.state["body_format"] = {"hash": str(zlib.crc32(repr(styled).encode()))}
 
     def _add_own_slots(self, slots: Items) -> None:
         """The other slots only mirror the materials of the object's data."""
