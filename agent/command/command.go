@@ -53,7 +53,7 @@ func (c Command) Body() string {
 	return strings.Join(parts, "\n")
 }
 
-var markerLine = regexp.MustCompile(`(?i)^#\s*burin:\s*(\S*)\s*(.*?)\s*$`)
+var markerLine = regexp.MustCompile(`(?i)^#[\s\pZ]*burin:[\s\pZ]*([^\s\pZ]*)[\s\pZ]*(.*?)[\s\pZ]*$`)
 
 // Parse reads a command's file. A plain script, with no markers, is a command too.
 func Parse(text string) (Command, error) {
@@ -100,7 +100,7 @@ func Parse(text string) (Command, error) {
 }
 
 func parseTool(text string) (Step, error) {
-	name, arguments, _ := strings.Cut(text, " ")
+	name, arguments, _ := strings.Cut(strings.ReplaceAll(text, "\u00a0", " "), " ")
 	step := Step{Tool: name, Arguments: map[string]any{}}
 	if name == "" || (arguments != "" && json.Unmarshal([]byte(arguments), &step.Arguments) != nil) {
 		return Step{}, fmt.Errorf(`the marker should read like %stool light_scene {"style": "studio"}`, marker)

@@ -12,6 +12,9 @@ import (
 	"burin/blenderlink"
 )
 
+// A command has worked before, and may now meet a far larger scene, so it gets the longest time that a script can.
+const commandSeconds = 3600
+
 // SavedCommand is a command that the user or the project has saved.
 type SavedCommand struct {
 	command.File
@@ -105,7 +108,8 @@ func (s *Session) RunCommand(ctx context.Context, name string, pairs []string, e
 
 func stepShortcut(step command.Step, purpose string) Shortcut {
 	if step.Tool == "" {
-		return Shortcut{tool: toolset.ExecuteCode, arguments: arguments{"purpose": purpose, "code": step.Code}}
+		given := arguments{"purpose": purpose, "code": step.Code, "timeout": commandSeconds}
+		return Shortcut{tool: toolset.ExecuteCode, arguments: given}
 	}
 	for key, value := range step.Arguments {
 		if value == command.Selection {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"burin/agent"
+	"burin/agent/chat"
 	"burin/agent/history"
 	"burin/agent/session"
 	"burin/agent/tool"
@@ -54,6 +55,30 @@ func TestSavedCommandsAndTheTextEditor(t *testing.T) {
 			runPython(t, s, test[0])
 			Equal(t, strings.Join(save(fmt.Sprint("case", i)).Named, " "), test[1])
 		}
+	})
+
+	do := func(calls ...chat.ToolCall) { Must(t, s.Do(t.Context(), "build", calls, func(agent.Event) {})) }
+	t.Run("a revised script is saved once, as it ended", func(t *testing.T) {
+		for i, name := range []string{"", `"name": "tower", `} {
+			do(
+				chat.ToolCall{
+					ID: "a", Name: toolset.ExecuteCode,
+					Arguments: `{` + name + `"code": "H = 1\nkit.add('cube', 'Tower', size=H)"}`,
+				},
+				chat.ToolCall{ID: "b", Name: toolset.Revise, Arguments: `{` + name + `"values": {"H": 4}}`},
+			)
+			Equal(t, fmt.Sprint(save(fmt.Sprint("tower", i)).Values), "[{H 4}]")
+		}
+		do(chat.ToolCall{ID: "c", Name: toolset.Revise, Arguments: `{"name": "tower", "values": {"H": 5}}`})
+		Equal(t, fmt.Sprint(save("taller").Values), "[{H 5}]")
+	})
+
+	t.Run("a tool's step acts on the selection", func(t *testing.T) {
+		const text = `# burin: tool make_material {"description": "gold", "objects": "$selection"}`
+		Must(t, os.WriteFile(save("gild").Path, []byte(text), 0o600))
+		b.Script(t, "for o in D.objects: o.select_set(o.name == 'Post')")
+		Must(t, s.RunCommand(t.Context(), "gild", nil, func(agent.Event) {}))
+		b.Expect(t, "D.objects['Post'].active_material.name.lower()", "gold")
 	})
 
 	t.Run("a call's code runs in the Text Editor", func(t *testing.T) {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"burin/agent/command"
 	"burin/agent/history"
 	"burin/agent/script"
-	"burin/agent/toolset"
 	"burin/agent/trust"
 	"burin/blenderlink"
 )
@@ -103,18 +101,8 @@ func (s *Session) turnAsCommand(id string) (command.Command, error) {
 	}
 	turn := turns[len(turns)-1]
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(turn.Prompt), "\n")
-	draft := command.Command{Description: fmt.Sprintf("%.100s", firstLine)}
-	for _, call := range turn.Calls {
-		step := command.Step{Tool: call.Name}
-		if err := json.Unmarshal([]byte(call.Arguments), &step.Arguments); err != nil {
-			return command.Command{}, fmt.Errorf("the turn's call of %s cannot be read: %w", call.Name, err)
-		}
-		if code, _ := step.Arguments["code"].(string); call.Name == toolset.ExecuteCode {
-			step = command.Step{Code: strings.ReplaceAll(strings.TrimPrefix(code, "\uFEFF"), "\r\n", "\n")}
-		}
-		draft.Steps = append(draft.Steps, step)
-	}
-	return draft, nil
+	steps, err := command.StepsOf(turn.Calls)
+	return command.Command{Description: fmt.Sprintf("%.100s", firstLine), Steps: steps}, err
 }
 
 // withValues returns the command's text and values. If no number is a constant yet, its plain numbers become so.

@@ -56,8 +56,9 @@ func parse(text, folderName string) (Skill, error) {
 		Name, Description string
 		Hidden            bool `yaml:"disable-model-invocation"`
 	}
-	if err := yaml.Unmarshal([]byte(match[1]), &header); err != nil {
-		if yaml.Unmarshal([]byte(unquotedColon.ReplaceAllString(match[1], "$1: >-\n  $2")), &header) != nil {
+	source := strings.ReplaceAll(match[1], "\u00a0", " ") // as text that is pasted from a web page has them
+	if err := yaml.Unmarshal([]byte(source), &header); err != nil {
+		if yaml.Unmarshal([]byte(unquotedColon.ReplaceAllString(source, "$1: >-\n  $2")), &header) != nil {
 			return Skill{}, fmt.Errorf("its header needs mending: %w", err)
 		}
 	}

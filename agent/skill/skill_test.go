@@ -25,7 +25,7 @@ func TestHeadersAreReadAsOtherAgentsWriteThem(t *testing.T) {
 	for _, text := range []string{
 		"---\nname: props\ndescription: 'Use when: props'\nmetadata:\n  version: 1\n---\nBody",
 		"\uFEFF---\r\ndescription: >\r\n  Use when:\r\n  props\r\n--- \r\n\r\nBody\r\n",
-		"\n---\nname: props\ndescription: Use when: props\nallowed-tools: [Read]\n---\nBody",
+		"\n---\nname:\u00a0props\ndescription:\u00a0Use when: props\nallowed-tools: [Read]\n---\nBody",
 	} {
 		own := t.TempDir()
 		write(t, filepath.Join(own, "props", "skill.md"), text)

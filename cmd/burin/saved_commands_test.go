@@ -25,7 +25,8 @@ func TestATurnIsSavedAndRunsOnTheSelection(t *testing.T) {
 
 	u.model.Add(
 		mock.Reply{Text: "```python\nD.objects['Light'].location.z += 2\n```"},
-		mock.Reply{Text: "Here:\n```python\nHEIGHT = 2.0\nfor o in C.selected_objects: o.location.z += HEIGHT\n```"},
+		mock.Reply{Text: "Here:\n```python\nHEIGHT = 2.0\nfor o in C.selected_objects: o.location.z += HEIGHT\n" +
+			"print('lifted by', HEIGHT)\n```"},
 	)
 	p.send("/save lift --project")
 	p.shows("Run it with /lift HEIGHT=2", "selection instead of Light")
@@ -49,7 +50,7 @@ func TestATurnIsSavedAndRunsOnTheSelection(t *testing.T) {
 	u.says(1, argv("do", "lift", "width=1"), "HEIGHT = 2.0")
 	u.says(2, argv("do", "lift", "5"), "KEY=VALUE")
 	u.says(0, argv("do", "lift", "HEIGHT=3", "--file", u.path("film/shot.blend"), "--save-as", u.path("out.blend")),
-		"Cube", "Saved")
+		"Cube", "lifted by 3.0", "Saved")
 	u.write("film/.burin/commands/lift.py", "D.objects['Cube'].location.z = 9")
 	u.says(1, argv("do", "lift"), "needs your trust")
 	b.Expect(t, "D.objects['Cube'].location.z", "5.0")

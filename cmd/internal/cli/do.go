@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"burin/agent"
 	"burin/agent/command"
 	"burin/agent/session"
+	"burin/agent/tool"
 	"burin/tui/plain"
 )
 
@@ -19,6 +21,7 @@ type doOptions struct {
 
 	name  string
 	pairs []string
+	force bool
 }
 
 func newDoCommand(f *factory) *cobra.Command {
@@ -36,6 +39,7 @@ func newDoCommand(f *factory) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&opts.printer.asJSON, "json", false, "Print one JSON event per line")
+	cmd.Flags().BoolVar(&opts.force, "force", false, "Where the command revises a recipe, overwrite what conflicts")
 	opts.scene = addSceneFlags(cmd, f)
 	return cmd
 }
@@ -48,14 +52,26 @@ func runDo(ctx context.Context, opts *doOptions) error {
 	if err != nil {
 		return err
 	}
-	assistant.Unbound = opts.scene.isBatch()
+	assistant.Unbound, assistant.Runner.Force = opts.scene.isBatch(), opts.force
 	work := session.New(assistant)
 	return opts.scene.use(ctx, assistant.Runner, func() error {
 		if opts.scene.isBatch() {
 			work.StartOver()
 		}
-		return work.RunCommand(ctx, opts.name, opts.pairs, opts.printer.event)
+		return work.RunCommand(ctx, opts.name, opts.pairs, opts.show)
 	})
+}
+
+// show adds what the command printed to its progress, since no model is there to read that.
+func (opts *doOptions) show(event agent.Event) {
+	opts.printer.event(event)
+	update, _ := event.(tool.Update)
+	if opts.printer.asJSON || update.Result == nil || update.Result.Status != tool.OK {
+		return
+	}
+	if output := strings.TrimRight(update.Result.TextWithoutReceipt(), "\n"); output != "" {
+		opts.printer.console.print(output)
+	}
 }
 
 func listSavedCommands(ctx context.Context, opts *doOptions) error {
