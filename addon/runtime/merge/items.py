@@ -27,6 +27,11 @@ def add(addition: Addition) -> None:
     if key is None:
         if name in ("animation_data", "sequence_editor"):
             getattr(owner, name + "_create")()
+        elif name == "rigidbody_world":
+            with bpy.context.temp_override(scene=owner):
+                bpy.ops.rigidbody.world_add()
+    elif kind == "PARTICLE_SYSTEM":  # a new one would bring settings of its own
+        return
     elif name == "modifiers" and isinstance(owner, bpy.types.Object):
         owner.modifiers.new(key, kind)  # type: ignore[arg-type]
     elif name == "modifiers":
@@ -49,6 +54,9 @@ def remove(owner: Any, name: str, key: Any) -> None:
     if key is None:
         if name in ("animation_data", "sequence_editor"):
             getattr(owner, name + "_clear")()
+        elif name == "rigidbody_world":
+            with bpy.context.temp_override(scene=owner):
+                bpy.ops.rigidbody.world_remove()
     elif name == "links":
         owner.links.remove({link_key(link): link for link in owner.links}[key])
     elif name == "keyframes":

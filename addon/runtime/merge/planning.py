@@ -146,7 +146,7 @@ def _settle_order(path: str, base: list[str], wanted: list[str], live: list[str]
     order = list(leading)
     for index, name in enumerate(other):
         if name not in order:
-            order.insert(order.index(other[index - 1]) + 1 if index else 0, name)
+            order.insert(max((order.index(earlier) + 1 for earlier in other[:index]), default=0), name)
     order = [name for name in order if item_path(path.removesuffix(ORDER), name) in result.target]
     if order != live:
         result.take(path, order or None)
