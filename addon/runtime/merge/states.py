@@ -29,6 +29,7 @@ def flatten(record: Record, key_of: KeyOf) -> State:
     flat.state["name"] = record.name
     if record.state:
         flat.add_fields("", record.state)
+    flat.state.pop("material_slot", None)  # particle settings name their material's number after the active object
     flat.add_properties(CUSTOM, record.custom)
     for name, value in (record.mesh or {}).items():
         if name != "selection" and value is not None:
