@@ -73,6 +73,8 @@ func (t *turnLoop) notesOnUndoAndCommands() (notes []string) {
 		switch {
 		case earlier.Status != history.Applied:
 			notes = append(notes, fmt.Sprintf("The turn %.80q was %s by the user.", earlier.Prompt, earlier.Status))
+		case earlier.Choice != "":
+			notes = append(append(notes, earlier.Choice), earlier.Receipt...)
 		case earlier.Model == "":
 			notes = append(append(notes, fmt.Sprintf("The user ran %.200q:", earlier.Prompt)), earlier.Receipt...)
 		default:

@@ -5,6 +5,7 @@ import (
 
 	"burin/agent/chat"
 	"burin/agent/history"
+	"burin/agent/tool"
 	"burin/blenderlink"
 )
 
@@ -51,7 +52,9 @@ type Notice struct{ Text string }
 
 // Ended closes a turn.
 type Ended struct {
-	ID string
+	// Offer is set if the model left the user a choice among variants.
+	Offer *tool.Offer
+	ID    string
 	history.End
 	Status string
 	// Changes is nil for a turn read from history.

@@ -36,3 +36,6 @@ func (l LiveTurn) Record(call chat.ToolCall, result tool.Result) {
 	l.loop.emit(Replied{Message: &request})
 	l.loop.report(tool.Update{Call: call, Result: &result})
 }
+
+// Tell gives the model a sentence about what the user chose, with the next prompt.
+func (l LiveTurn) Tell(choice string) { l.loop.choice = choice }

@@ -38,6 +38,7 @@ func (t *turnLoop) loop() error {
 			entry := &history.Entry{Message: chat.Message{Role: chat.Assistant, Text: t.Runner.WithoutSecrets(answer)}}
 			t.add(entry)
 			t.emit(Replied{Message: &entry.Message, Final: true})
+			t.offer = results[len(results)-1].Offer
 			return nil
 		}
 		if err := cmp.Or(context.Cause(ctx), failures.check(reply.Calls, results), t.overLimit(round)); err != nil {
@@ -55,7 +56,8 @@ func (t *turnLoop) loop() error {
 // model should see first: a fault, or a picture.
 func finalAnswer(results []tool.Result) string {
 	for _, result := range results {
-		if result.Status != tool.OK || len(result.Images) > 0 || tool.DescribeFaults(result.Receipt) != nil {
+		isForModel := len(result.Images) > 0 && result.Offer == nil // an offer's sheet is for the user
+		if result.Status != tool.OK || isForModel || tool.DescribeFaults(result.Receipt) != nil {
 			return ""
 		}
 	}

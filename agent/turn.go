@@ -27,6 +27,9 @@ type turnLoop struct {
 	blender *tool.RunningTurn
 	emit    func(Event)
 	spent   chat.Usage
+	// offer and choice go into Ended.
+	offer  *tool.Offer
+	choice string
 }
 
 // Ask runs a turn with the model. If it fails before Started, nothing was changed or stored.
@@ -102,6 +105,7 @@ func (a *Agent) runTurn(
 	summary, closing := blender.Close()
 	err = cmp.Or(closing, err)
 	ended := Ended{ID: blender.ID, Status: history.Applied, Changes: summary.Receipt, Err: err}
+	ended.Offer, ended.Choice = t.offer, a.Runner.WithoutSecrets(t.choice)
 	if !summary.Receipt.Empty() {
 		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.DescribeUndoCoverage(summary.Receipt)
 		ended.OutsideLines = len(tool.Describe(&blenderlink.Receipt{Outside: summary.Receipt.Outside}))

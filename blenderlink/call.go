@@ -15,6 +15,8 @@ type Call struct {
 	Arguments any
 	// Force lets an action overwrite what conflicts with it. Only the user may decide that.
 	Force bool
+	// Trial has an action taken back once this has looked at its result.
+	Trial *Look
 	// Edits says that the function writes. For a script the add-on decides.
 	Edits bool
 	// Approved lets a script have any effect outside undo.
@@ -117,6 +119,7 @@ func (l *Link) callRequest(call Call) request {
 	l.mu.Unlock()
 	if call.Action != "" {
 		fields["action"], fields["arguments"], fields["force"] = call.Action, call.Arguments, call.Force
+		fields["trial"] = call.Trial
 	} else if call.Function == "" {
 		fields["code"] = call.Code
 	}

@@ -25,6 +25,10 @@ func commandTable() []command {
 		{name: "undo", argument: "[N]", help: "Take back the latest turns", keys: keys("ctrl+z"), run: (*model).undo},
 		{name: "redo", help: "Bring back an undone turn", keys: keys("ctrl+y"), run: (*model).redo},
 		{name: "retry", help: "Undo the last turn and edit its prompt", run: (*model).retry},
+		{
+			name: "compare", help: "Flip the viewport between before and after the row's turn",
+			browseKeys: keys("c"), run: (*model).compare,
+		},
 		{name: "restore", help: "Open a checkpoint", run: (*model).restore},
 		{name: "py", argument: "CODE", help: "Run Python as a turn", run: shortcutCommand(session.Python)},
 		{

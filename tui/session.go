@@ -17,12 +17,14 @@ type Session interface {
 	// Turns.
 	Ask(ctx context.Context, prompt agent.Prompt, emit func(agent.Event)) error
 	RunShortcut(ctx context.Context, shortcut session.Shortcut, emit func(agent.Event)) error
+	PickVariant(ctx context.Context, offer tool.Offer, user session.Flipper, emit func(agent.Event)) error
 	Queue() *agent.Queue
 
 	// Going back.
 	Undo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
 	Redo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
 	Retry(ctx context.Context, ask session.Confirmer) (string, session.UndoResult, error)
+	Compare(ctx context.Context, turn string, open func(laterWork bool) session.Flipper) error
 	LastTurnIsUndoable(ctx context.Context) (bool, error)
 	OfferFiles(ctx context.Context, ask session.Confirmer, undone session.UndoResult) (session.FilesResult, error)
 	OfferToEnableUndo(ctx context.Context, ask session.Confirmer) (bool, error)

@@ -140,7 +140,11 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 		if _, limited := errors.AsType[*agent.LimitError](e.Err); limited && m.composer.Text() == "" {
 			m.composer.Set("continue")
 		}
-		return terminal.Notify("Burin has finished its turn", m.blurred)
+		notify := terminal.Notify("Burin has finished its turn", m.blurred)
+		if e.Offer != nil {
+			return tea.Batch(notify, m.pickVariant(*e.Offer))
+		}
+		return notify
 	}
 	return nil
 }

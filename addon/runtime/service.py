@@ -18,9 +18,11 @@ from .kits import Kits
 from .receipt.changes import Receipt
 from .recipes import revising, store, values
 from .recipes.latest import latest
+from .recipes.trial import Trial
 from .script.call import Call
 from .stop import Stopped, Stopper
 from .undo import commands
+from .undo.comparison import Comparison
 from .undo.editor import Editor
 from .undo.turns import Turn, Turns
 
@@ -31,6 +33,7 @@ LINGER_SECONDS = 0.002
 TICK_SECONDS = 0.3
 _WARM_UP_SECONDS = 0.05
 _KEPT_OUTCOMES = 64
+_WAIT_FOR_THE_USER = ("call", "observe", "undo", "redo", "step", "files", "rewind", "compare")
 
 
 class Service:
@@ -49,6 +52,7 @@ class Service:
         self._chores: list[Callable[[], bool]] = []
         self._kits = Kits(addon.loader, self)
         self.announcer = Announcer(addon, self.turns)
+        self._comparison = Comparison(self.editor, self.add_chore)
         self._call: Call | None = None
         self._caller: Client | None = None
         self._outcomes: dict[str, Message] = {}
@@ -59,6 +63,8 @@ class Service:
             "observe": self._observe,
             "undo": lambda _, request: self.undo(request.get("count") or 1, bool(request.get("force"))),
             "redo": lambda _, request: self._move(lambda: commands.redo(self.editor, bool(request.get("force")))),
+            "rewind": self._rewind,
+            "compare": self._comparison.serve,
             "summary": self._summarise,
             "outcome": self._outcome,
             "answer": self._outcome,  # one that came too late
@@ -157,6 +163,7 @@ class Service:
 
     def lose(self, client: Client) -> None:
         self.turns.release(client)
+        self._comparison.lose(client)
         if client is self._caller:
             self.stopper.request("stopped")
 
@@ -172,7 +179,7 @@ class Service:
 
     def _must_wait(self, client: Client) -> bool:
         request = client.queue[0]
-        if request.get("op") not in ("call", "observe", "undo", "redo", "step", "files") or request.get("at_once"):
+        if request.get("op") not in _WAIT_FOR_THE_USER or request.get("at_once"):
             return False
         reason = "" if self.editor.inside else self.activity.reason_to_wait(self.editor.steps)
         if reason and "turn" in request and not any(turn.id == request["turn"] for turn in self.turns.running()):
@@ -185,6 +192,7 @@ class Service:
     def _serve(self, client: Client, request: Message) -> None:
         operation = str(request.get("op"))
         try:
+            self._comparison.end_before(request)
             if operation == "call":
                 self._run_call(client, request)
             elif operation in self._handlers:
@@ -204,7 +212,8 @@ class Service:
                 client.reply(request, {"status": "skipped"})
                 return
             turn.client, turn.failed_batch = client, request.get("batch")
-        call = Call(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), ACTIONS)
+        kind = Trial if request.get("trial") else Call
+        call = kind(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), ACTIONS)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
         if "code" in request:
@@ -276,6 +285,15 @@ class Service:
             with self.editor.view:
                 self.editor.open()
                 self.editor.commit(turn)
+
+    def _rewind(self, _client: Client, request: Message) -> bool:
+        turn = self.turns.get(request["turn"])
+        with self.editor.view:
+            rewound = commands.rewind(self.editor, turn)
+        if rewound:
+            latest.rewind(turn)
+        redraw()
+        return rewound
 
     def _files(self, _client: Client, request: Message) -> list[Message]:
         turns = self.turns.among(request["turns"])

@@ -79,6 +79,8 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 
 // End closes a turn.
 type End struct {
+	// Choice tells the model what the user picked in a turn without it.
+	Choice   string   `json:"choice,omitempty"`
 	Receipt  []string `json:"receipt,omitempty"`
 	Coverage string   `json:"coverage,omitempty"`
 	Error    string   `json:"error,omitempty"`
@@ -194,7 +196,7 @@ func (c *Conversation) apply(record Record) {
 		}
 	case record.End != nil:
 		turn.End, turn.Ended = *record.End, record.Time
-		if turn.Model == "" && len(turn.Receipt) > 0 {
+		if turn.Model == "" && (len(turn.Receipt) > 0 || turn.Choice != "") {
 			c.ChangedSinceReply = append(c.ChangedSinceReply, turn)
 		}
 	case record.Status != "":

@@ -35,3 +35,19 @@ func Sheet(tiles []Tile, across int) image.Image {
 	}
 	return sheet
 }
+
+// TitledSheet is like Sheet, but each label has a strip of its own above the tile, and is shortened to fit.
+func TitledSheet(tiles []Tile, across int) image.Image {
+	titled := make([]Tile, len(tiles))
+	for i, tile := range tiles {
+		size := tile.Bounds().Size()
+		canvas := image.NewRGBA(image.Rect(0, 0, size.X, size.Y+labelHeight))
+		draw.Draw(canvas, canvas.Bounds().Add(image.Pt(0, labelHeight)), tile, tile.Bounds().Min, draw.Src)
+		label, labels := []rune(tile.Label), newWriter(canvas)
+		for len(label) > 0 && !labels.write(image.Point{}, string(label), white) {
+			label = label[:len(label)-1]
+		}
+		titled[i].Image = canvas
+	}
+	return Sheet(titled, across)
+}

@@ -63,6 +63,8 @@ type Result struct {
 	Final string `json:"-"`
 	// Script is the whole source that a recipe or a revision ran.
 	Script *blenderlink.Script `json:"-"`
+	// Offer comes with Final if the user is to choose among variants.
+	Offer *Offer `json:"-"`
 	// Cause says why a script failed. Where it is empty, Text begins with the cause.
 	Cause string `json:"-"`
 	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.

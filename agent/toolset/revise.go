@@ -23,11 +23,15 @@ func (s Setup) revise() tool.Tool {
 		Name string
 		change
 		ending
+		Variants []variant
 	}
 	return tool.Tool{
 		ToolSpec: spec(Revise),
 		Access:   tool.Edits,
 		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
+			if len(a.Variants) > 0 {
+				return s.planVariants(a.Name, a.change, a.Variants, a.ending)
+			}
 			return s.planScript(a.ending, func(job *tool.Job) (blenderlink.Outcome, error) {
 				revision, err := prepareRevision(job, a.Name, a.change)
 				if err != nil {

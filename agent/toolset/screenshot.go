@@ -41,6 +41,8 @@ type pictureRequest struct {
 	Frames    []int     `json:"frames,omitempty"`
 	MaxSize   int       `json:"max_size,omitempty"`
 	Outline   bool      `json:"outline,omitempty"`
+	// Box holds points to frame in place of the subjects, so that several pictures share one scale.
+	Box []picture.Vector `json:"box,omitempty"`
 }
 
 func (s Setup) screenshot() tool.Tool {

@@ -21,11 +21,21 @@ func (s Setup) presentShots(
 	if err := outcome.Decode(&shots); err != nil {
 		return tool.Result{}, err
 	}
-	first := &shots[0]
-	notes := legend(first)
-	if len(shots) == 1 && first.IsFinished() && reference == nil {
-		return s.storePNG(first.PNG, notes)
+	if len(shots) == 1 && shots[0].IsFinished() && reference == nil {
+		return s.storePNG(shots[0].PNG, legend(&shots[0]))
 	}
+	whole, notes, err := composeShots(shots, request, reference)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.storePicture(whole, append(legend(&shots[0]), notes...))
+}
+
+// composeShots draws the shots as one picture, and words what was measured on the way.
+func composeShots(
+	shots []picture.Shot, request pictureRequest, reference image.Image,
+) (whole image.Image, notes []string, err error) {
+	first := &shots[0]
 	tiles, unnamed := make([]picture.Tile, len(shots)), 0
 	for i, shot := range shots {
 		if shot.Geometry == nil {
@@ -33,7 +43,7 @@ func (s Setup) presentShots(
 		}
 		drawing, err := shot.Draw()
 		if err != nil {
-			return tool.Result{}, err
+			return nil, nil, err
 		}
 		tiles[i], unnamed = picture.Tile{Label: shot.Label, Image: drawing.Image}, max(unnamed, drawing.Unnamed)
 		if shot.Shading == "uv" {
@@ -45,10 +55,10 @@ func (s Setup) presentShots(
 		notes = append(notes, words.Count(unnamed, "name")+" found no room.")
 	}
 	if reference == nil {
-		return s.storePicture(picture.Fit(picture.Sheet(tiles, max(1, first.Across)), request.MaxSize), notes)
+		return picture.Fit(picture.Sheet(tiles, max(1, first.Across)), request.MaxSize), notes, nil
 	}
 	compared, agreement, err := picture.Compare(tiles[0].Image, first, reference, request.Compare == "over")
-	return s.storePicture(picture.Fit(compared, request.MaxSize), append(notes, describeAgreement(agreement, err)))
+	return picture.Fit(compared, request.MaxSize), append(notes, describeAgreement(agreement, err)), nil
 }
 
 // legend says what the colours mean.

@@ -36,8 +36,12 @@ class Aim(NamedTuple):
     rigs: list[Any]
     direction: list[float] | None
     distance: float
+    # Points to frame in place of the subjects.
+    fixed: list[list[float]] | None = None
 
     def box(self) -> Box:
+        if self.fixed:
+            return enclose(self.fixed)
         found = subjects(self.chosen) + [rig for rig in self.rigs if not self.chosen or rig in self.chosen]
         return bounds(*found) if found else enclose([(-1, -1, -1), (1, 1, 1)])
 
@@ -71,16 +75,24 @@ def plan(borrowed: Borrowed, view: str, aim: Aim, frames: list[int] | None) -> t
     return [Shot(None)], frame_aspect()
 
 
-def _strip(borrowed: Borrowed, aim: Aim, frames: list[int] | None) -> tuple[list[Shot], float]:
+def strip_frames(frames: list[int] | None) -> list[int]:
     scene = bpy.context.scene
     span = scene.frame_end - scene.frame_start
-    frames = frames or sorted({scene.frame_start + span * i // (_STRIP_FRAMES - 1) for i in range(_STRIP_FRAMES)})
-    if scene.camera and not (aim.chosen or aim.direction or aim.distance):
-        return [Shot(None, f"frame {frame}", frame) for frame in frames], frame_aspect()
+    return frames or sorted({scene.frame_start + span * i // (_STRIP_FRAMES - 1) for i in range(_STRIP_FRAMES)})
+
+
+def box_over_time(borrowed: Borrowed, aim: Aim, frames: list[int]) -> Box:
     reached: list[Any] = []
     for frame in frames:
         borrowed.stop_point()
-        scene.frame_set(frame)
+        bpy.context.scene.frame_set(frame)
         reached += aim.box()
-    eye = aim.free_eye(enclose(reached), _WIDE)
+    return enclose(reached)
+
+
+def _strip(borrowed: Borrowed, aim: Aim, frames: list[int] | None) -> tuple[list[Shot], float]:
+    frames = strip_frames(frames)
+    if bpy.context.scene.camera and not (aim.chosen or aim.direction or aim.distance):
+        return [Shot(None, f"frame {frame}", frame) for frame in frames], frame_aspect()
+    eye = aim.free_eye(box_over_time(borrowed, aim, frames), _WIDE)
     return [Shot(eye, f"frame {frame}", frame) for frame in frames], _WIDE

@@ -37,8 +37,9 @@ def capture(
     image: str = "",
     outline: bool = False,
     transparent: bool = False,
+    box: list[list[float]] | None = None,
 ) -> list[Tile]:
-    """With outline, the subjects' geometry comes too, for a comparison."""
+    """With outline, the subjects' geometry comes too, for a comparison. Box holds points to frame instead of them."""
     if view == "window":
         return [{"png": _text(viewport.whole_window())}]
     scene, chosen = bpy.context.scene, some_objects(objects)
@@ -59,7 +60,7 @@ def capture(
         if view == "frames":
             borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         rigs = _rigs(chosen) if bones else []
-        planned, aspect = shots.plan(borrowed, view, shots.Aim(chosen, rigs, direction, distance), frames)
+        planned, aspect = shots.plan(borrowed, view, shots.Aim(chosen, rigs, direction, distance, box), frames)
         across = 1 if len(planned) == 1 else 2 if len(planned) <= 4 else 3
         size = _tile_size(max(16, max_size // across), aspect)
         tiles: list[Tile] = []
@@ -85,6 +86,18 @@ def capture(
                 tile["bare"] = _is_offscreen(shading)  # Blender's own files name the user's, and are written anew
             tiles.append(tile)
         return tiles
+
+
+def reach(view: str, objects: list[str] | None, frames: list[int] | None) -> list[list[float]]:
+    """Two corners of all that capture would frame."""
+    scene, chosen = bpy.context.scene, some_objects(objects)
+    aim = shots.Aim(chosen, _rigs(chosen), None, 0.0)
+    if view != "frames":
+        return [list(corner) for corner in aim.box()]
+    with Borrowed() as borrowed:
+        borrowed.enter_context(unkeyed.kept())
+        borrowed.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        return [list(corner) for corner in shots.box_over_time(borrowed, aim, shots.strip_frames(frames))]
 
 
 def _default_shading(view: str) -> str:

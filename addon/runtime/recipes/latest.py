@@ -55,6 +55,13 @@ class Latest:
         self._edits: list[Run] = []
         self._read: Run | None = None
         self._failed: Failure | None = None
+        # The last turn that edited, and how things stood before it.
+        self._before_turn: tuple[Turn | None, list[Run], Failure | None] = (None, [], None)
+
+    def rewind(self, turn: Turn) -> None:
+        """Forget the scripts of a turn that has been taken back without a trace."""
+        if self._before_turn[0] is turn:
+            _, self._edits, self._failed = self._before_turn
 
     def note_read(self, run: Run) -> None:
         self._read = run
@@ -62,6 +69,8 @@ class Latest:
             self._failed.is_likely_a_read = True
 
     def note_edit(self, run: Run, is_revision: bool) -> None:
+        if self._before_turn[0] is not run.turn:
+            self._before_turn = (run.turn, self._edits, self._failed)
         self._edits = [*self._edits[-_KEPT_REVISIONS:], run] if is_revision else [run]
         self._failed = None
 

@@ -273,11 +273,14 @@ class Call:
         self.must_commit = result.may_differ or self._editor.stack_has_moved()
         if self.must_commit and self._outcome["status"] != "ok":
             assigned = assigned_values(self._writes)
-            if self._editor.roll_back():
+            if self._roll_back():
                 self.must_commit = False
                 return after_rollback(result, self._editor.ledger, assigned & assigned_values(self._writes))
         self.delta = result.delta
         return result.receipt
+
+    def _roll_back(self) -> bool:
+        return self._editor.roll_back()
 
     def require_step(self) -> None:
         """A step pushed now would share its arrays with elements that the script holds, so the script starts again."""

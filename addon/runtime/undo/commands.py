@@ -53,6 +53,23 @@ def redo(editor: Editor, force: bool) -> Message:
     return _move(editor, last, [turn], _others(editor, stack, range(stack.active + 1, last + 1), [turn]))
 
 
+def rewind(editor: Editor, turn: Turn) -> bool:
+    """Take a turn back as if it had done nothing yet. False, with nothing done, if other work would go too."""
+    if not turn.status:
+        return True
+    require_undo()
+    editor.observe()
+    stack = editor.steps.read()
+    first = min(_applied(turn, stack), default=0)
+    if not first or _others(editor, stack, range(first, len(stack.steps)), [turn]) or _unpushed(editor):
+        return False
+    editor.steps.move_to(first - 1)
+    editor.adopt_active_step()
+    editor.drop_redo()
+    editor.turns.start_over(turn)
+    return True
+
+
 def _applied(turn: Turn, stack: Stack) -> list[int]:
     return [position for position in turn.positions(stack) if position <= stack.active]
 

@@ -169,7 +169,7 @@ class Editor:
         """Return to the step under the call. False if Blender's undo memory limit has dropped it."""
         under_call = self._whole_at.steps[: self._whole_at.active + 1]
         anchor = next((s for s in reversed(under_call) if s.whole_file or s not in self.mode_steps), None)
-        stack = self.steps.push(_SCRATCH, self._take_memo(None))
+        stack = self.steps.push(_SCRATCH, self.take_memo(None))
         if anchor is None or anchor not in stack.steps:
             return False
         self.steps.move_to(stack.steps.index(anchor))
@@ -178,6 +178,11 @@ class Editor:
         # Amending drops the scratch step, so that nothing half-made can be redone.
         self._push(anchor.name, anchor in self.steps.memos)
         return True
+
+    def drop_redo(self) -> None:
+        """Amending the active step drops those after it."""
+        if top := self.steps.read().top:
+            self._push(top.name, top in self.steps.memos)
 
     def release(self) -> None:
         self.view.drop()
@@ -254,10 +259,10 @@ class Editor:
             self.note_whole(stack)
 
     def _push(self, label: str, touched_is_known: bool = True) -> None:
-        memo = self._take_memo(self._mode)
+        memo = self.take_memo(self._mode)
         self.note_whole(self.steps.push(label, memo if touched_is_known else memo._replace(touched=None)))
 
-    def _take_memo(self, mode: Mode | None) -> Memo:
+    def take_memo(self, mode: Mode | None) -> Memo:
         carried, self._carried = self._carried, {}
         return Memo(self.ledger.take_touched(), mode, carried)
 

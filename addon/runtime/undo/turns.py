@@ -83,6 +83,12 @@ class Turns:
             turn.label = fit_label(f"Burin {self.numbered}: {turn.prompt[:200]}")
         return turn.label
 
+    def start_over(self, turn: Turn) -> None:
+        """For a turn whose steps are gone, with all that they did."""
+        turn.status, turn.receipt, turn.delta, turn.notes, turn.strays = "", Receipt(), Delta(), {}, set()
+        if self.latest is turn:
+            self.latest = next((other for other in reversed(self.stepped()) if other.status != "undone"), None)
+
     def running(self) -> list[Turn]:
         return [turn for turn in self._turns.values() if turn.client and not turn.ended]
 

@@ -1,0 +1,74 @@
+package tui
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent"
+	"burin/agent/session"
+	"burin/agent/tool"
+	"burin/tui/dialog"
+	"burin/tui/transcript"
+)
+
+// flipper is an open dialog.Flip. It implements session.Flipper.
+type flipper struct {
+	live *liveDialog
+	flip *dialog.Flip
+}
+
+func (t *task) openFlip(title, hint string, choices []dialog.FlipChoice) flipper {
+	flip := dialog.NewFlip(title, hint, choices)
+	return flipper{t.openLive(flip), flip}
+}
+
+func (f flipper) Next(ctx context.Context) (number int, flipped bool, err error) {
+	result, err := f.live.next(ctx)
+	switch result := result.(type) {
+	case dialog.Changed:
+		number, flipped = result.State.(int)
+	case dialog.Cancelled:
+		err = session.ErrDeclined
+	}
+	return number, flipped, err
+}
+
+func (f flipper) Shown(problem string) { f.live.update(func() { f.flip.Problem = problem }) }
+
+// pickVariant opens the picker for what the model has offered.
+func (m *model) pickVariant(offer tool.Offer) tea.Cmd {
+	choices := []dialog.FlipChoice{{Number: session.Original, Label: "the original"}}
+	for _, variant := range offer.Variants {
+		choices = append(choices, dialog.FlipChoice{Number: variant.Number, Label: variant.Label})
+	}
+	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
+		user := t.openFlip("Which variant?", "Enter keeps it · Esc keeps the original", choices)
+		return t.session.PickVariant(t.ctx, offer, user, emit)
+	})
+}
+
+// compare flips between before and after the selected turn, or else the latest that changed the scene.
+func (m *model) compare(string) tea.Cmd {
+	row := m.transcript.Selected()
+	if row == nil || row.Turn == nil {
+		row = m.transcript.Last(func(row *transcript.Row) bool { return row.Kind == transcript.Receipt })
+	}
+	if row == nil || row.Turn == nil {
+		m.flash = "No turn has changed the scene yet"
+		return nil
+	}
+	turn := row.Turn.ID
+	return m.start("Comparing", func(t *task) error {
+		return t.session.Compare(t.ctx, turn, func(laterWork bool) session.Flipper {
+			choices := []dialog.FlipChoice{
+				{Number: session.SideBefore, Label: "before the turn"},
+				{Number: session.SideAfter, Label: "after the turn"},
+			}
+			if laterWork {
+				choices = append(choices, dialog.FlipChoice{Number: session.SideNow, Label: "now"})
+			}
+			return t.openFlip("Before and after", "Enter or Esc returns to now", choices)
+		})
+	})
+}
