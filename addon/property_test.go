@@ -160,12 +160,17 @@ func oracleDiff(t *rapid.T, before, after string) string {
 	return strings.Join(slices.Sorted(slices.Values(names)), "; ")
 }
 
-func TestRandomTurnsAgainstAnOracle(t *testing.T) {
+// seedRandomTests makes a run repeatable and short, unless the command line gives a seed.
+func seedRandomTests(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		Must(t, flag.Set("rapid.seed", "7"))
 		Must(t, flag.Set("rapid.checks", "12"))
 	}
 	Must(t, flag.Set("rapid.nofailfile", "true"))
+}
+
+func TestRandomTurnsAgainstAnOracle(t *testing.T) {
+	seedRandomTests(t)
 	Each(t, func(t *testing.T, b *Blender) {
 		rapid.Check(t, func(t *rapid.T) {
 			b.Reset(t)

@@ -79,12 +79,26 @@ func (a *Agent) Follow(state blenderlink.State) (switched bool, err error) {
 		a.use(next)
 	}
 	for _, turn := range next.Turns {
-		status := cmp.Or(state.Undone[turn.ID], history.Applied)
-		if turn.Document == place.Document && status != turn.Status {
+		if status := statusIn(state, turn); status != turn.Status {
 			err = cmp.Or(err, next.Append(history.Record{Turn: turn.ID, Status: status}))
 		}
 	}
 	return switched, err
+}
+
+// statusIn says whether a turn's changes are in the scene. Blender knows of undos only since the file was opened, and
+// of reverts for as long as it keeps the turn in its journal.
+func statusIn(state blenderlink.State, turn *history.StoredTurn) string {
+	reverted, known := state.Reverted[turn.ID]
+	switch {
+	case state.Undone[turn.ID] != "":
+		return state.Undone[turn.ID]
+	case reverted:
+		return history.Reverted
+	case known || (turn.Document == state.Document && turn.Status != history.Reverted):
+		return history.Applied
+	}
+	return turn.Status
 }
 
 // StartOver begins a new conversation for the open file.

@@ -91,7 +91,7 @@ func (t *turnLoop) staleFileNote() []string {
 		if earlier.Document == t.place.Document && earlier.Model != "" && earlier.Answered() {
 			return nil // the model has already worked on the file as it is open now
 		}
-		if earlier.Document != t.place.Document && len(earlier.Receipt) > 0 && earlier.Status != history.Undone {
+		if earlier.Document != t.place.Document && len(earlier.Receipt) > 0 && !earlier.TakenBack() {
 			edits = append(edits, earlier)
 		}
 	}

@@ -55,8 +55,16 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 }
 
 // Do runs calls as a turn without the model, which is told about it with the next prompt.
-func (a *Agent) Do(ctx context.Context, title string, calls []chat.ToolCall, emit func(Event)) error {
+// The calls may also name the extra tools, which no model is offered.
+func (a *Agent) Do(
+	ctx context.Context,
+	title string,
+	calls []chat.ToolCall,
+	emit func(Event),
+	extra ...tool.Tool,
+) error {
 	return a.runTurn(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turnLoop) error {
+		t.blender.ExtraTools = extra
 		request := chat.Message{Role: chat.Assistant, Calls: calls}
 		t.add(&history.Entry{Message: t.withoutSecrets(request)})
 		emit(Replied{Message: &request})

@@ -16,6 +16,8 @@ type State struct {
 	Latest string `json:"latest"`
 	// Undone holds "undone" or "partly undone", by turn id.
 	Undone map[string]string `json:"undone"`
+	// Reverted says by turn id whether a revert has taken the turn back. A turn that is missing here stays as it was.
+	Reverted map[string]bool `json:"reverted"`
 }
 
 // Status is the link's view of Blender. State is the last one known, also while disconnected.

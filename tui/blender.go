@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"burin/agent/history"
 	"burin/tui/inspector"
 )
 
@@ -31,6 +32,13 @@ func (m *model) followBlender() tea.Cmd {
 	}
 	if before.Document == now.Document {
 		for id := range before.Undone {
+			m.transcript.SetUndone(id, "")
+		}
+	}
+	for id, reverted := range now.Reverted {
+		if reverted {
+			m.transcript.SetUndone(id, history.Reverted)
+		} else {
 			m.transcript.SetUndone(id, "")
 		}
 	}

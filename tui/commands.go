@@ -24,6 +24,10 @@ func commandTable() []command {
 		{name: "stop", help: "Stop the turn", keys: keys("esc ctrl+c"), run: simpleCommand((*model).stop)},
 		{name: "undo", argument: "[N]", help: "Take back the latest turns", keys: keys("ctrl+z"), run: (*model).undo},
 		{name: "redo", help: "Bring back an undone turn", keys: keys("ctrl+y"), run: (*model).redo},
+		{
+			name: "revert", argument: "[N]", help: "Take back one turn alone: the selected row's, or the Nth latest",
+			browseKeys: keys("r"), run: (*model).revert,
+		},
 		{name: "retry", help: "Undo the last turn and edit its prompt", run: (*model).retry},
 		{
 			name: "compare", help: "Flip the viewport between before and after the row's turn",

@@ -23,6 +23,7 @@ type Session interface {
 	// Going back.
 	Undo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
 	Redo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)
+	Revert(ctx context.Context, which session.WhichTurn, emit func(agent.Event)) error
 	Retry(ctx context.Context, ask session.Confirmer) (string, session.UndoResult, error)
 	Compare(ctx context.Context, turn string, open func(laterWork bool) session.Flipper) error
 	LastTurnIsUndoable(ctx context.Context) (bool, error)

@@ -12,7 +12,7 @@ from types import ModuleType
 
 import bpy
 
-from ..runtime.common import undo_settings
+from ..runtime.common import host, undo_settings
 from .base.borrow import Borrowed
 from .commands import lifting, reading, text_editor
 from .copies import whole_scene
@@ -56,6 +56,8 @@ def save_copy(path: str, final: str = "") -> None:
         manifest = _for_target(whole_scene.capture(Path(path), store, remap_paths=True), target)
         if lost := whole_scene.complete(Path(path), manifest, store, target):
             raise RuntimeError(f"the cache in {lost[0]} changed meanwhile: let its bake finish, and try again")
+    if host.keeps_journal():
+        host.current().note_copy(target)
 
 
 def _for_target(manifest: whole_scene.Manifest, target: Path) -> whole_scene.Manifest:

@@ -7,15 +7,16 @@ import time
 import bpy
 
 from .common.link import Addon, Message
+from .revert.journal import Journal
 from .undo.turns import Turns
 
 _INTERVAL_SECONDS = 0.1
 
 
 class Announcer:
-    def __init__(self, addon: Addon, turns: Turns) -> None:
+    def __init__(self, addon: Addon, turns: Turns, journal: Journal) -> None:
         self.state: Message = {}
-        self._addon, self._turns = addon, turns
+        self._addon, self._turns, self._journal = addon, turns, journal
         self._announced_at = 0.0
         self.edited_on: object = None
 
@@ -24,7 +25,7 @@ class Announcer:
 
     def mark_unsaved(self, unsaved: bool = True) -> None:
         """Under -b Blender's own dirty flag is never cleared, so edits are held against the file's time."""
-        self.edited_on = _saved_file() if unsaved else None
+        self.edited_on = saved_file() if unsaved else None
 
     def announce(self, document: str, revision: int) -> Message:
         self._announced_at, latest = time.monotonic(), self._turns.latest
@@ -35,10 +36,11 @@ class Announcer:
             "file": bpy.data.filepath,
             "document": document,
             "mode": bpy.context.mode,
-            "unsaved": self.edited_on == _saved_file() if bpy.app.background else bpy.data.is_dirty,
+            "unsaved": self.edited_on == saved_file() if bpy.app.background else bpy.data.is_dirty,
             "revision": revision,
             "latest": latest and latest.id,
             "undone": {turn.id: turn.status for turn in self._turns.stepped() if turn.status != "applied"},
+            "reverted": self._journal.reverted(),
         }
         if state != self.state:
             before, self.state = self.state, state
@@ -53,6 +55,6 @@ class Announcer:
         self._addon.write_private(self._addon.state_folder() / "saves" / f"{name}.json", {"document": document})
 
 
-def _saved_file() -> tuple[str, int]:
+def saved_file() -> tuple[str, int]:
     path = bpy.data.filepath
     return path, os.stat(path).st_mtime_ns if os.path.exists(path) else 0

@@ -24,6 +24,7 @@ class Runtime:
         host.connect(self.service)
         if not self._records:
             self.service.editor.steps.ensure_stack()
+            self.service.journal.file_opened()
         self._records = None
         self._events.listen()
         sidebar.register(self.service)

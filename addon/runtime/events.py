@@ -1,17 +1,20 @@
 """Passing Blender's events on to the service."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 
+from .announcer import saved_file
 from .service import Service
 
 
 class BlenderEvents:
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._on_disk = ("", 0)
         self._handlers = [
             ("depsgraph_update_post", _as_handler(self._on_update)),
             ("frame_change_post", _as_handler(self._on_frame)),
@@ -19,10 +22,12 @@ class BlenderEvents:
             ("redo_pre", _as_handler(self._before_move)),
             ("undo_post", _as_handler(self._after_move)),
             ("redo_post", _as_handler(self._after_move)),
+            ("save_post", _as_handler(self._after_save)),
             ("load_post", _as_handler(self._after_load)),
         ]
 
     def listen(self) -> None:
+        self._on_disk = saved_file()
         for event, handler in self._handlers:
             getattr(bpy.app.handlers, event).append(handler)
 
@@ -57,7 +62,14 @@ class BlenderEvents:
         self._service.editor.after_move()
         self._service.revision += 1
 
+    def _after_save(self, *_: Any) -> None:
+        """Blender also calls this for a copy, which leaves the open file as it was."""
+        before, self._on_disk = self._on_disk, saved_file()
+        if self._on_disk != before:
+            self._service.note_copy(Path(bpy.data.filepath))
+
     def _after_load(self, *_: Any) -> None:
+        self._on_disk = saved_file()
         self._service.file_loaded()
 
 

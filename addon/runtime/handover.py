@@ -31,6 +31,7 @@ def hand_over(service: Service) -> Message:
         "mode_steps": list(map(tuple, editor.mode_steps)),
         "undone_from": editor.undone_from and tuple(editor.undone_from),
         "whole_stack": whole and (list(map(tuple, whole.steps)), whole.active),
+        "journal": service.journal.hand_over(),
         "pixel_files": editor.pixel_store.files,
     }
 
@@ -44,6 +45,8 @@ def take_over(service: Service, records: Message) -> None:
     editor.mode_steps = {Step(*step) for step in records["mode_steps"]}
     editor.undone_from = records["undone_from"] and Step(*records["undone_from"])
     editor.pixel_store.files = records["pixel_files"]
+    if "journal" in records:
+        service.journal.take_over(records["journal"])
     if records["whole_stack"]:
         steps, active = records["whole_stack"]
         editor.note_whole(Stack(tuple(Step(*step) for step in steps), active))

@@ -1,6 +1,7 @@
 """Serving requests. docs/protocol.md describes each."""
 
 import contextlib
+import functools
 import secrets
 import time
 import traceback
@@ -19,6 +20,8 @@ from .receipt.changes import Receipt
 from .recipes import revising, store, values
 from .recipes.latest import latest
 from .recipes.trial import Trial
+from .revert.journal import Journal
+from .revert.reverting import revert
 from .script.call import Call
 from .stop import Stopped, Stopper
 from .undo import commands
@@ -41,7 +44,13 @@ class Service:
         self.endpoint = addon.endpoint
         self._addon = addon
         self.turns = Turns()
-        self.editor = Editor(self.turns)
+        self.journal = Journal(addon, self.turns)
+        self.editor = Editor(
+            self.turns,
+            on_change=lambda receipt: self.journal.copies.note_changes(receipt),
+            before_edit=lambda: self.journal.before_edit(self.calling_turn),
+        )
+        self._actions = {**ACTIONS, "revert": functools.partial(revert, self.journal)}
         self.activity = Activity()
         self.stopper = Stopper(self.endpoint)
         # Names the open document, which a path cannot: it may have none, or get another.
@@ -51,8 +60,8 @@ class Service:
         # Run at each tick until they return False.
         self._chores: list[Callable[[], bool]] = []
         self._kits = Kits(addon.loader, self)
-        self.announcer = Announcer(addon, self.turns)
         self._comparison = Comparison(self.editor, self.add_chore)
+        self.announcer = Announcer(addon, self.turns, self.journal)
         self._call: Call | None = None
         self._caller: Client | None = None
         self._outcomes: dict[str, Message] = {}
@@ -65,6 +74,7 @@ class Service:
             "redo": lambda _, request: self._move(lambda: commands.redo(self.editor, bool(request.get("force")))),
             "rewind": self._rewind,
             "compare": self._comparison.serve,
+            "editing_turns": lambda *_: self.journal.editing_turns(),
             "summary": self._summarise,
             "outcome": self._outcome,
             "answer": self._outcome,  # one that came too late
@@ -93,6 +103,8 @@ class Service:
                     polled = time.monotonic()
         finally:
             self.editor.release()
+        if not served and self.journal.has_idle_work and not self.activity.reason_to_wait(self.editor.steps):
+            self.journal.do_idle_work()
         if self.warming and not served:
             self.warming = not (self.editor.ledger.warm or self.editor.ledger.warm_up(_WARM_UP_SECONDS))
         if served or self.announcer.due():
@@ -132,11 +144,20 @@ class Service:
     def write_private(self, path: Path, content: Message) -> None:
         self._addon.write_private(path, content)
 
+    def note_checkpoint(self, path: Path) -> None:
+        self.journal.checkpoint_taken(path)
+
+    def note_copy(self, path: Path, of: Path | None = None) -> None:
+        # A script may have saved, and the journal's files are no effect of that script.
+        with self._call.own_work() if self._call else contextlib.nullcontext():
+            self.journal.file_saved(path, of)
+
     def file_loaded(self) -> None:
         self.turns.end_all("file")
         self.turns.forget_steps()
         self.editor.reset()
         latest.forget()
+        self.journal.file_opened()
         self.editor.steps.ensure_stack()
         self.document = secrets.token_hex(8)
         self.announcer.mark_unsaved(False)
@@ -213,11 +234,13 @@ class Service:
                 return
             turn.client, turn.failed_batch = client, request.get("batch")
         kind = Trial if request.get("trial") else Call
-        call = kind(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), ACTIONS)
+        call = kind(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), self._actions)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
         if "code" in request:
             revising.remember(call)
+        if self.editor.protected and (call.edits or "code" in request):  # still open from the call before
+            self.journal.before_edit(turn)
         self._call, self._caller = call, client
         changed_files = len(turn.changed_files) if turn else 0
         try:
@@ -242,7 +265,8 @@ class Service:
             client.reply(request, outcome, may_wait=bool(client.queue) and not call.edits)
         finally:
             call.commit()
-        if call.must_commit:
+        if call.must_commit and turn:
+            self.journal.note_edit(turn)
             self.announcer.mark_unsaved()
             self.revision += 1
 
@@ -270,6 +294,7 @@ class Service:
     def _end(self, _client: Client, request: Message) -> Message:
         turn = self.turns.get(request["turn"])
         receipt = {**turn.receipt.wire(turn.notes), "steps": self.editor.step_count(turn), "label": turn.label}
+        self.journal.note_end(turn)
         turn.client, turn.ended = None, turn.ended or "done"
         turn.receipt, turn.notes, self.turns.meanwhile = Receipt(), {}, turn.by_others
         return receipt

@@ -105,8 +105,9 @@ type Mark struct {
 
 // Whether a turn's changes are in the scene.
 const (
-	Applied = "applied"
-	Undone  = "undone"
+	Applied  = "applied"
+	Undone   = "undone"
+	Reverted = "reverted"
 )
 
 // StoredTurn is a prompt and all that came of it.
@@ -120,6 +121,9 @@ type StoredTurn struct {
 	Entries []*Entry
 	Status  string
 }
+
+// TakenBack reports whether none of the turn's changes are in the scene any more.
+func (t *StoredTurn) TakenBack() bool { return t.Status == Undone || t.Status == Reverted }
 
 // Answered reports whether the model replied at all.
 func (t *StoredTurn) Answered() bool {
@@ -151,7 +155,7 @@ type Conversation struct {
 	File       string
 	Turns      []*StoredTurn
 	Compaction Compaction
-	// ChangedSinceReply lists the turns that were undone, redone or run by hand since the model last replied.
+	// ChangedSinceReply lists the turns that were undone, reverted, redone or run by hand since the model last replied.
 	ChangedSinceReply []*StoredTurn
 	// Damaged counts the lines that could not be read.
 	Damaged int

@@ -50,8 +50,8 @@ func Choose(c *history.Conversation, choice string) (*history.Conversation, erro
 		if first < 1 || first > last || last > count {
 			return nil, fmt.Errorf("there is no turn %s: they go from 1 to %d", part, count)
 		}
-		if first == last && c.Turns[first-1].Status == history.Undone {
-			return nil, fmt.Errorf("turn %d is undone: redo it, or leave it out", first)
+		if first == last && c.Turns[first-1].TakenBack() {
+			return nil, fmt.Errorf("turn %d is %s: bring it back, or leave it out", first, c.Turns[first-1].Status)
 		}
 		for number := first; number <= last; number++ {
 			chosen[number] = true

@@ -58,14 +58,14 @@ var (
 	usesKit      = regexp.MustCompile(`\bkit\b`)
 )
 
-// FromConversation returns the calls that changed something, of the turns that were not undone.
+// FromConversation returns the calls that changed something, of the turns that were not undone or reverted.
 func FromConversation(c *history.Conversation, tools tool.Registry) (turns []ExportedTurn) {
 	var scripts wholeScripts
 	for _, stored := range c.Turns {
 		turn := ExportedTurn{Prompt: stored.Prompt}
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
-				if stored.Status != history.Undone && changedScene(call, tools) {
+				if !stored.TakenBack() && changedScene(call, tools) {
 					turn.Calls = append(turn.Calls, scripts.rewrite(call))
 				}
 			}

@@ -53,7 +53,7 @@ func (s *Session) Prompts() []string {
 	turns := s.agent.Conversation().Turns
 	prompts := make([]string, len(turns))
 	for i, turn := range turns {
-		if turn.Status != history.Undone {
+		if !turn.TakenBack() {
 			prompts[i] = turn.Prompt
 		}
 	}

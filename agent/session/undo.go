@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"burin/agent/history"
 	"burin/agent/tool"
 	"burin/blenderlink"
 )
@@ -92,7 +91,7 @@ func (s *Session) Retry(ctx context.Context, ask Confirmer) (prompt string, undo
 		return "", undone, errors.New("there is no turn to retry")
 	}
 	last := turns[len(turns)-1]
-	if len(last.Receipt) == 0 || last.Status == history.Undone {
+	if len(last.Receipt) == 0 || last.TakenBack() {
 		return last.Prompt, undone, nil
 	}
 	if s.link.Status().Latest != last.ID {

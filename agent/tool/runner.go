@@ -56,11 +56,12 @@ func (r *Runner) WithoutSecrets(text string) string {
 }
 
 // Once runs one call as a turn of its own. The result carries the turn's receipt.
-func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Update)) Result {
+func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Update), extra ...Tool) Result {
 	turn, err := r.Begin(ctx, Purpose(call))
 	if err != nil {
 		return r.failure(err)
 	}
+	turn.ExtraTools = extra
 	result := turn.Run([]chat.ToolCall{call}, report)[0]
 	summary, err := turn.Close()
 	if err == nil {

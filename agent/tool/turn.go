@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"burin/agent/chat"
@@ -15,6 +16,8 @@ const sharedCheckpointInterval = 5 * time.Minute
 type RunningTurn struct {
 	// Attached holds the pictures that the user attached last.
 	Attached []chat.Image
+	// ExtraTools can be called in this turn besides the runner's.
+	ExtraTools Registry
 	*blenderlink.Turn
 	runner     *Runner
 	prompt     string
@@ -79,7 +82,7 @@ func (t *RunningTurn) Run(calls []chat.ToolCall, report func(Update)) []Result {
 	batch := batch{turn: t, report: report}
 	for _, call := range calls {
 		job := &Job{turn: t, call: call, report: report}
-		job.tool, job.plan, job.invalid = t.runner.Tools.plan(call)
+		job.tool, job.plan, job.invalid = slices.Concat(t.runner.Tools, t.ExtraTools).plan(call)
 		batch.jobs = append(batch.jobs, job)
 	}
 	return batch.run()

@@ -30,6 +30,11 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 	return lines
 }
 
+// DescribeRevert words a revert that succeeded. Its receipt tells the rest.
+func DescribeRevert(turn blenderlink.EditingTurn) []string {
+	return append([]string{fmt.Sprintf("Reverted %.80q", turn.Prompt)}, describeLasting(turn.Outside, nil)...)
+}
+
 func describeLasting(effects []blenderlink.Effect, files []blenderlink.ChangedFile) (lines []string) {
 	lasting := slices.DeleteFunc(slices.Clone(effects), func(effect blenderlink.Effect) bool {
 		// A detail starts with the path, and may go on with "and 3 more" or with the target of a move.

@@ -49,6 +49,10 @@ async def tools_and_undo(client):
     await python(client, "kit.add('cube', 'C')")
     assert "two more" in (await client.call_tool("undo", {})).content[0].text
     assert await names(client) == "A Camera Cube Light"
+    await python(client, "D.objects.remove(D.objects['A'])")
+    await python(client, "D.objects['Cube'].location.x = 2")
+    reverted = await client.call_tool("undo", {"revert": 2})
+    assert reverted.structured_content["receipt"]["added"][0]["name"] == "A", reverted
     picture = (await client.call_tool("get_viewport_screenshot", {"max_size": 64})).content[1]
     assert base64.b64decode(picture.data).startswith(b"\x89PNG")
     refused = await python(client, WRITE)

@@ -10,6 +10,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"burin/agent/history"
 	"burin/agent/tool"
 	"burin/agent/words"
 	"burin/tui/markdown"
@@ -172,6 +173,9 @@ func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 	title, note := style.Bold.Render("Receipt"), row.Note
 	if undone != "" {
 		title, note = theme.Warn.Render("Receipt: "+undone), "/redo brings it back"
+	}
+	if undone == history.Reverted {
+		note = "Undo or revert the revert to bring it back"
 	}
 	var body, warnings []string
 	lines := strings.Split(row.Text, "\n")

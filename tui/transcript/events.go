@@ -173,7 +173,7 @@ func (t *Transcript) drop(rows []*Row) {
 	}
 }
 
-// SetUndone marks a turn as "undone" or "partly undone", or with "" as in force.
+// SetUndone marks a turn as "undone", "partly undone" or "reverted", or with "" as in force.
 func (t *Transcript) SetUndone(id, status string) {
 	if turn := t.turns[id]; turn != nil {
 		turn.Undone = status

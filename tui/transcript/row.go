@@ -27,7 +27,7 @@ const (
 // RowGroup is what the rows of one turn share.
 type RowGroup struct {
 	ID string
-	// Undone is "undone", "partly undone" or empty.
+	// Undone is "undone", "partly undone", "reverted" or empty.
 	Undone string
 	// withoutModel is set for a turn that a command ran, such as /py.
 	withoutModel bool

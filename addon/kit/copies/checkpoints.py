@@ -65,6 +65,8 @@ def _write(prompt: str) -> None:
         for piece in store.written:
             store.remove(piece)
         raise
+    if host.keeps_journal():
+        runtime.note_checkpoint(path)
     # New pieces are written once, so their time says nothing about the next checkpoint's.
     _latest.update(entry, seconds=time.time() - started - store.writing_seconds, mark=runtime.change_mark())
 
@@ -95,6 +97,8 @@ def restore(checkpoint: str) -> dict[str, Any]:
             copy.unlink(missing_ok=True)
             shutil.rmtree(disk_caches.home(copy), ignore_errors=True)
             raise
+    if host.keeps_journal():
+        host.current().note_copy(copy, of=_path(checkpoint))
     # A window keeps its layout. Under -b there is none, and keeping it would keep the old undo steps too.
     bpy.ops.wm.open_mainfile(filepath=str(copy), load_ui=bpy.app.background, use_scripts=_scripts_allowed(entry))
     # A copy without a window layout does not say which scene was showing.

@@ -51,6 +51,12 @@ class Host(Protocol):
 
     def write_private(self, path: Path, content: Message) -> None: ...
 
+    def note_checkpoint(self, path: Path) -> None:
+        """A revert may take old datablocks from this copy of the present scene."""
+
+    def note_copy(self, path: Path, of: Path | None = None) -> None:
+        """This file is to hold the present scene, or what the checkpoint `of` holds, so its turns can be reverted."""
+
 
 class ChangeSummary(NamedTuple):
     kind: str
@@ -90,6 +96,11 @@ def connect(host: Host) -> None:
 def is_connected() -> bool:
     """False in an exported script, which runs the kit without Burin."""
     return _host is not None
+
+
+def keeps_journal() -> bool:
+    """False under a runtime from before note_checkpoint and note_copy."""
+    return hasattr(_host, "note_copy")
 
 
 def current() -> Host:

@@ -252,6 +252,7 @@ class Application:
         """An object that changes collections, or is replaced, drops out of the selection."""
         if not any(work.part.kind in ("Collection", "Scene") or work.is_copy for work in self.works.values()):
             return
+        bpy.context.view_layer.update()  # until then a removed object is listed as None
         objects = bpy.context.view_layer.objects
         still = set(map(uid, objects.selected))
         for key, old in selected.items():

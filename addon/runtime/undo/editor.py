@@ -7,7 +7,7 @@ release             give the user their mode back, once no further call is waiti
 """
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import bpy
@@ -27,8 +27,10 @@ _NO_STACK = Stack((), -1)
 
 
 class Editor:
-    def __init__(self, turns: Turns) -> None:
+    def __init__(self, turns: Turns, on_change: Callable[[Receipt], None], before_edit: Callable[[], None]) -> None:
+        """on_change is told what changed outside any call. before_edit runs just before a call may write."""
         self.turns = turns
+        self._on_change, self._before_edit = on_change, before_edit
         self.view = View()
         self.pixel_store = PixelStore()
         self.reset()
@@ -91,6 +93,7 @@ class Editor:
                 del theirs.changes[key]
         theirs.selection, theirs.outside = False, []
         self.unpushed.extend(theirs)
+        self._on_change(theirs)
         for receipt in [turn.by_others for turn in self.turns.running()] + [self.turns.meanwhile]:
             receipt.extend(theirs)
 
@@ -142,6 +145,7 @@ class Editor:
             # Sculpt and paint steps are deltas, which cannot take a turn back.
             self._push(BASELINE)
         self.protected = True
+        self._before_edit()
 
     def _owner(self, step: Step | None) -> Turn | None:
         return next((turn for turn in self.turns.stepped() if step and turn.owns(step)), None)
@@ -255,7 +259,7 @@ class Editor:
         self._mode = memo.mode if memo else None
         self._inside, self._observed, self.protected = True, True, False
         if self.ledger.warm and stack.top and stack.top.whole_file:
-            self.ledger.sync()
+            self._on_change(self.ledger.sync())
             self.note_whole(stack)
 
     def _push(self, label: str, touched_is_known: bool = True) -> None:

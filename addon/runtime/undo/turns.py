@@ -26,6 +26,7 @@ class Turn:
     strays: set[Step] = field(default_factory=set)
     status: str = ""  # "applied", "partly undone" or "undone", once it has a step
     ended: str = ""  # why it takes no more calls
+    reverts: str = ""  # the id of the turn that it takes back
     failed_batch: object = None
     summary: list[str] = field(default_factory=list)
     outside: list[Message] = field(default_factory=list)  # its effects that undo cannot take back

@@ -90,6 +90,7 @@ func newRootCommand(f *factory) *cobra.Command {
 		newDoCommand(f),
 		newUndoCommand(f),
 		newRedoCommand(f),
+		newRevertCommand(f),
 		newStopCommand(f),
 		newLaunchCommand(f),
 		newLoginCommand(f),

@@ -18,7 +18,8 @@ type groupArguments struct {
 }
 
 type undoArguments struct {
-	Redo bool `json:"redo,omitempty" jsonschema:"Bring back what was undone instead"`
+	Redo   bool `json:"redo,omitempty"   jsonschema:"Bring back what was undone instead"`
+	Revert int  `json:"revert,omitempty" jsonschema:"Take back only the Nth latest edit (1 is the latest); later work stays"`
 }
 
 func (s *server) addUndoTools(protocol *mcp.Server) {
@@ -54,6 +55,9 @@ func (s *server) handleUndo(
 ) (*mcp.CallToolResult, any, error) {
 	undo := func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
 		s.setGroup("")
+		if arguments.Revert != 0 {
+			return toMCP(s.revert(ctx, arguments, ask))
+		}
 		lines, err := s.undoOrRedo(ctx, arguments.Redo, ask)
 		status := tool.OK
 		if err != nil {
@@ -63,6 +67,18 @@ func (s *server) handleUndo(
 		return toMCP(tool.Result{Status: status, Text: strings.Join(lines, "\n")})
 	}
 	return s.runWithQuestions(ctx, request, undo), nil, nil
+}
+
+func (s *server) revert(ctx context.Context, arguments undoArguments, ask tool.Approver) tool.Result {
+	if arguments.Redo || arguments.Revert < 1 {
+		const usage = "revert is the number of an edit, where 1 is the latest, and does not go with redo"
+		return tool.Result{Status: tool.Failed, Text: usage}
+	}
+	result, err := session.RevertOnce(ctx, s.runner.WithApprover(ask), session.WhichTurn{Number: arguments.Revert})
+	if err != nil {
+		return tool.Result{Status: tool.Failed, Text: err.Error()}
+	}
+	return result
 }
 
 // undoOrRedo returns the lines that tell what happened, also with an error.
