@@ -6,7 +6,7 @@ import itertools
 import operator
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -90,6 +90,13 @@ def with_uids(kinds: dict[int, str]) -> dict[int, Any]:
             blocks = collection.values() if len(rows) > _MAX_LOOKED_UP else collection
             found.update({key: blocks[row] for key, row in rows.items()})
     return found
+
+
+def remove(blocks: Iterable[Any]) -> None:
+    """Shape keys go with their owner and only so. Blender 3.4 would leave them behind."""
+    owners = [block for block in blocks if not isinstance(block, bpy.types.Key)]
+    if owners:
+        bpy.data.batch_remove(owners + [owner.shape_keys for owner in owners if getattr(owner, "shape_keys", None)])
 
 
 def users_of(blocks: list[Any]) -> dict[Any, set[Any]]:

@@ -162,13 +162,18 @@ class Application:
         for key in references(work.plan.target.get("shape_keys")):
             if keys and key in self.works:
                 self._adopt(self.works[key], keys)
+            elif keys:
+                self._bind(key, keys)
         if work.part.kind == "Armature":
             bpy.context.view_layer.update()  # gives its objects their pose bones
 
     def _adopt(self, work: Work, block: Any) -> None:
         work.live, work.is_copy, work.wrong = block, True, None
-        self._blocks[work.part.key], self._keys[uid(block)] = block, work.part.key
-        identities.note_stand_in(block, work.part.key)
+        self._bind(work.part.key, block)
+
+    def _bind(self, key: str, block: Any) -> None:
+        self._blocks[key], self._keys[uid(block)] = block, key
+        identities.note_stand_in(block, key)
 
     def _replace_owner(self, work: Work) -> None:
         """Shape keys come only with their mesh, curve or lattice."""
@@ -209,13 +214,11 @@ class Application:
     def _remove(self) -> None:
         blocks = [*self.doomed.values(), *self._replaced]
         owned = [block.shape_keys for block in blocks if getattr(block, "shape_keys", None)]
-        blocks = [block for block in blocks if not isinstance(block, bpy.types.Key)] + owned
         self._blocks.update(dict.fromkeys(self.doomed))
         for work in self.works.values():
             if work.part.kind == "Key" and work.live in owned:
                 work.live = work.wrong = self._blocks[work.part.key] = None
-        if blocks:
-            bpy.data.batch_remove(blocks)
+        datablocks.remove(blocks)
 
     def _rename(self) -> None:
         works = [work for work in self.works.values() if work.live and work.live.name != work.plan.target["name"]]

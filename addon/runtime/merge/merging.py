@@ -84,7 +84,7 @@ def _dangling(application: Application) -> list[Clash]:
     """Pointers to what has been deleted since. With force they stay empty."""
     clashes = []
     for work in application.works.values():
-        for path in sorted(work.plan.ours):
+        for path in sorted(work.plan.ours - {"shape_keys"}):  # those come with their owner
             keys = references(work.plan.target.get(path))
             if any(key not in application.works and application.find(key) is None for key in keys):
                 clashes.append(Clash(work.part.kind, work.name, path, "needs something that was deleted since"))

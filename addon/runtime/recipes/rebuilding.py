@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import bpy
 
+from ..common import datablocks
 from ..common.datablocks import uid
 from ..merge import paths
 from ..merge.deltas import Delta
@@ -194,7 +195,7 @@ class Rebuild:
         for block in going:
             if outsiders := users[block] - going:
                 _replace(block, spare.get(block), outsiders)
-        bpy.data.batch_remove([block for block in going if not isinstance(block, bpy.types.Key)])
+        datablocks.remove(going)
         keys.refresh()
         self._drop_empty_collections(deleted | (self._kept.keys() - self._new.parts.keys()))
 
