@@ -24,6 +24,9 @@ func (l LiveTurn) ID() string { return l.loop.blender.ID }
 // Context ends when the turn is stopped, from here or from Blender.
 func (l LiveTurn) Context() context.Context { return l.loop.blender.Context() }
 
+// MarkDirect says that each call from now on is a key press of the user's. See tool.RunningTurn.
+func (l LiveTurn) MarkDirect() { l.loop.blender.Direct = true }
+
 // Try runs a call, which is neither stored nor shown.
 func (l LiveTurn) Try(call chat.ToolCall) tool.Result {
 	return l.loop.blender.Run([]chat.ToolCall{call}, func(tool.Update) {})[0]

@@ -34,6 +34,7 @@ func commandTable() []command {
 			browseKeys: keys("c"), run: (*model).compare,
 		},
 		{name: "restore", help: "Open a checkpoint", run: (*model).restore},
+		{name: "tweak", argument: "[RECIPE]", help: "Change a recipe's values, with no model", run: (*model).tweak},
 		{name: "py", argument: "CODE", help: "Run Python as a turn", run: shortcutCommand(session.Python)},
 		{
 			name: "look", argument: "[VIEW]", help: "Take a picture: viewport, camera, sheet, front, top, uv…",
@@ -129,6 +130,13 @@ func commandTable() []command {
 		{
 			name: "text", help: "Open the row's code in Blender's Text Editor",
 			browseKeys: keys("t"), run: (*model).openInBlender,
+		},
+		{
+			name:       "edit",
+			argument:   "[RECIPE]",
+			help:       "Change the row's code in $EDITOR, and run it in place of the old",
+			browseKeys: keys("e"),
+			run:        (*model).editCode,
 		},
 		{
 			name: "open", help: "Open the picture's file",

@@ -4,6 +4,7 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/session"
+	"burin/blenderlink"
 	"burin/tui/dialog"
 )
 
@@ -24,6 +25,10 @@ type (
 	liveOpened struct{ live *liveDialog }
 	// liveUpdated shows in that dialog what became of a change.
 	liveUpdated func()
+	// codeFetched is a script to open in the user's editor.
+	codeFetched blenderlink.Script
+	// codeApplied says that the edited script has run.
+	codeApplied struct{}
 	// promptEnded follows a turn with the model. Answered says that the model replied at least once.
 	promptEnded struct {
 		prompt   agent.Prompt
@@ -53,6 +58,11 @@ type (
 		err     error
 	}
 	outlinePauseEnded struct{}
+	// codeEdited comes back from the user's editor.
+	codeEdited struct {
+		codeEdit
+		err error
+	}
 	// namesFound completes word, which starts with @.
 	namesFound struct {
 		word  string

@@ -6,6 +6,7 @@ import (
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/history"
+	"burin/agent/recipe"
 	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/agent/trust"
@@ -19,6 +20,12 @@ type Session interface {
 	RunShortcut(ctx context.Context, shortcut session.Shortcut, emit func(agent.Event)) error
 	PickVariant(ctx context.Context, offer tool.Offer, user session.Flipper, emit func(agent.Event)) error
 	Queue() *agent.Queue
+
+	// Recipes.
+	Recipes(ctx context.Context) ([]recipe.Recipe, error)
+	Recipe(ctx context.Context, name string) (recipe.Recipe, error)
+	Tweak(ctx context.Context, original recipe.Recipe, user session.Tweaker, emit func(agent.Event)) error
+	Revisable(ctx context.Context, ran blenderlink.Script) (blenderlink.Script, error)
 
 	// Going back.
 	Undo(ctx context.Context, options session.UndoOptions) (session.UndoResult, error)

@@ -140,7 +140,7 @@ func (m *model) hints() string {
 	names := []string{"undo", "redo", "browse", "newline", "help"}
 	switch {
 	case m.browsing:
-		names = []string{"previous", "next", "expand", "copy", "text", "open", "search", "zoom", "browse"}
+		names = []string{"previous", "next", "expand", "copy", "text", "edit", "open", "search", "zoom", "browse"}
 	case m.task != nil:
 		names = []string{"stop", "undo", "browse", "help"}
 	}

@@ -74,6 +74,8 @@ type model struct {
 	attached  []chat.Image
 	// attaching counts the pictures that are still being read.
 	attaching int
+	// unapplied is what the user wrote in their editor, for as long as it has not run.
+	unapplied codeEdit
 
 	browsing, blurred, ticking bool
 	// flash replaces the key hints until the next key.

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
+	"burin/blenderlink"
 	"burin/tui/pictures"
 	"burin/tui/terminal"
 )
@@ -59,6 +60,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		} else {
 			m.composer.Set(msg.Text)
 		}
+	case codeEdited:
+		return m.applyCode(msg)
 
 	// From the running task.
 	case agentEvent:
@@ -77,6 +80,10 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.closeDialog()
 	case liveUpdated:
 		msg()
+	case codeFetched:
+		return m.openCode(blenderlink.Script(msg))
+	case codeApplied:
+		m.unapplied = codeEdit{}
 	case promptEnded:
 		m.finishPrompt(msg)
 	case promptReturned:

@@ -4,7 +4,7 @@ from . import handover
 from .common import host
 from .common.link import Addon, Client, Message
 from .events import BlenderEvents
-from .panel import sidebar
+from .panel import recipe_panel, sidebar
 from .service import Service
 
 
@@ -28,9 +28,11 @@ class Runtime:
         self._records = None
         self._events.listen()
         sidebar.register(self.service)
+        recipe_panel.register(self.service)
         self.service.announce()
 
     def close(self) -> None:
+        recipe_panel.unregister()
         sidebar.unregister()
         self._events.stop_listening()
 
@@ -46,6 +48,7 @@ class Runtime:
 
     def tick(self, wait: float) -> None:
         self.service.tick(0.0 if self.service.warming else wait)
+        recipe_panel.tick()
 
     def receive(self, client: Client, request: Message) -> None:
         self.service.receive(client, request)

@@ -9,7 +9,9 @@ class Kits:
         self._loader, self._host = loader, host
         self._kits: dict[str, Kit] = {}
 
-    def of(self, build: str) -> Kit:
+    def of(self, build: str | None) -> Kit:
+        """The sidebar names no build, and gets the one that was sent last."""
+        build = build or self._loader.builds[-1]
         if build not in self._kits:
             if build not in self._loader.builds:
                 raise Refusal("no_kit", "the kit has not been sent")

@@ -17,7 +17,7 @@ from .common.view import redraw
 from .files import putback
 from .kits import Kits
 from .receipt.changes import Receipt
-from .recipes import revising, store, values
+from .recipes import listing, revising, store, values
 from .recipes.latest import latest
 from .recipes.trial import Trial
 from .revert.journal import Journal
@@ -82,6 +82,7 @@ class Service:
             "step": self._step,
             "values": _set_values,
             "versions": lambda _, request: latest.describe_versions(request.get("name") or ""),
+            "recipes": lambda _, request: listing.listed(request.get("name") or ""),
             "state": lambda *_: self.announce(),
         }
 
@@ -173,6 +174,15 @@ class Service:
     def undo(self, count: int, force: bool) -> Message:
         return self._move(lambda: commands.undo(self.editor, count, force))
 
+    def serve_alone(self, client: Client, request: Message) -> None:
+        """Serve a request that came from inside Blender, between two ticks."""
+        try:
+            self.editor.settle()
+            self._serve(client, request)
+        finally:
+            self.editor.release()
+        self.announce()
+
     def receive(self, client: Client, request: Message) -> None:
         """May run in the middle of a script, so it must not touch bpy."""
         if request.get("op") == "stop":
@@ -234,7 +244,7 @@ class Service:
                 return
             turn.client, turn.failed_batch = client, request.get("batch")
         kind = Trial if request.get("trial") else Call
-        call = kind(request, turn, self.editor, self.stopper, self._kits.of(str(request.get("kit"))), self._actions)
+        call = kind(request, turn, self.editor, self.stopper, self._kits.of(request.get("kit")), self._actions)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
         if "code" in request:

@@ -76,7 +76,11 @@ func (j *Job) ApproveAction(action string) error {
 
 // Versions returns what can be revised of a recipe, or with no name of the latest script.
 func (j *Job) Versions(name string) ([]blenderlink.Script, error) {
-	return j.turn.runner.Link.Versions(j.Context(), name)
+	versions, err := j.turn.runner.Link.Versions(j.Context(), name)
+	if j.turn.Direct && len(versions) > 1 {
+		return versions[len(versions)-1:], err
+	}
+	return versions, err
 }
 
 // Record adds something that happened outside Blender to the turn's receipt.
@@ -143,7 +147,8 @@ func (j *Job) elapsed() time.Duration {
 
 func (j *Job) mustAskFirst() bool {
 	policy := j.turn.runner.Policy()
-	return (j.tool.Access == Edits && policy == AskEveryEdit) || (j.tool.Access != Reads && policy == ReadOnly)
+	asksAboutEdits := policy == AskEveryEdit && !j.turn.Direct
+	return (j.tool.Access == Edits && asksAboutEdits) || (j.tool.Access != Reads && policy == ReadOnly)
 }
 
 // mustRunAlone reports whether the job cannot be sent to Blender together with its neighbours.

@@ -18,6 +18,9 @@ type RunningTurn struct {
 	Attached []chat.Image
 	// ExtraTools can be called in this turn besides the runner's.
 	ExtraTools Registry
+	// Direct says that each call is a key press of the user's, about the scene that they see. It needs no
+	// approval for being an edit, and never revises a version that failed.
+	Direct bool
 	*blenderlink.Turn
 	runner     *Runner
 	prompt     string

@@ -83,13 +83,18 @@ type Edited struct {
 
 // Edit hands the terminal to the user's editor, and reads back at most maxBytes.
 func Edit(draft string, maxBytes int) tea.Cmd {
-	file, err := os.CreateTemp("", "burin-*.md")
+	return EditFile("burin-*.md", draft, maxBytes, func(edited Edited) tea.Msg { return edited })
+}
+
+// EditFile is Edit in a temporary file whose name follows pattern. Its message is the one that done returns.
+func EditFile(pattern, draft string, maxBytes int, done func(Edited) tea.Msg) tea.Cmd {
+	file, err := os.CreateTemp("", pattern)
 	if err == nil {
 		_, err = file.WriteString(draft)
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return func() tea.Msg { return Edited{Err: err} }
+		return func() tea.Msg { return done(Edited{Err: err}) }
 	}
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	// The variable may hold options, as in "code --wait".
@@ -100,6 +105,6 @@ func Edit(draft string, maxBytes int) tea.Cmd {
 	return tea.ExecProcess(cmd, func(err error) tea.Msg {
 		defer os.Remove(file.Name())
 		text, unreadable := textfile.Read(file.Name(), maxBytes)
-		return Edited{strings.TrimRight(text, "\n"), cmp.Or(err, unreadable)}
+		return done(Edited{strings.TrimRight(text, "\n"), cmp.Or(err, unreadable)})
 	})
 }

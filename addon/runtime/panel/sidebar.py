@@ -52,6 +52,7 @@ class BURIN_PT_status(bpy.types.Panel):
     bl_category = "Burin"
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
+    bl_order = 1  # below the recipes, whose fields would otherwise move whenever the receipt grows
 
     def draw(self, _context: Any) -> None:
         layout = self.layout
