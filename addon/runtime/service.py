@@ -1,7 +1,6 @@
 """Serving requests. docs/protocol.md describes each."""
 
 import contextlib
-import functools
 import secrets
 import time
 import traceback
@@ -9,7 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from .actions import ACTIONS
+from .actions import actions
 from .activity import Activity
 from .announcer import Announcer
 from .common.link import Addon, Client, Message, Refusal
@@ -21,7 +20,6 @@ from .recipes import listing, revising, store, values
 from .recipes.latest import latest
 from .recipes.trial import Trial
 from .revert.journal import Journal
-from .revert.reverting import revert
 from .script.call import Call
 from .stop import Stopped, Stopper
 from .undo import commands
@@ -50,7 +48,7 @@ class Service:
             on_change=lambda receipt: self.journal.copies.note_changes(receipt),
             before_edit=lambda: self.journal.before_edit(self.calling_turn),
         )
-        self._actions = {**ACTIONS, "revert": functools.partial(revert, self.journal)}
+        self._actions = actions(self.journal)
         self.activity = Activity()
         self.stopper = Stopper(self.endpoint)
         # Names the open document, which a path cannot: it may have none, or get another.

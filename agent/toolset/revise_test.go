@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"burin/agent/tool"
 	"burin/agent/toolset"
@@ -157,6 +158,40 @@ C.scene.frame_set(10)`)
 	})
 }
 
+func TestARebuildOfAScriptThatRemovesOrReshapesWhatWasThere(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.call(toolset.ExecuteCode, args{"name": "hole", "code": `R = 0.5
+D.objects.remove(D.objects["Light"])
+kit.cut("Cube", kit.add("cube", "Cutter", (0, 0, 0), (R, R, 3)))`})
+		b.set("hole", args{"R": 0.2})
+		b.set("hole", args{"R": 0.4})
+		b.Expect(
+			t,
+			`(sorted({round(abs(v.co.x), 2) for v in D.objects["Cube"].data.vertices}), D.objects.keys(), len(D.meshes))`,
+			`([0.2, 1.0], ['Camera', 'Cube'], 1)`,
+		)
+		b.call(toolset.Revise, args{"edits": edits(`D.objects.remove(D.objects["Light"])`, "")})
+		b.Expect(t, `(sorted(C.scene.objects.keys()), len(D.libraries))`, `(['Camera', 'Cube', 'Light'], 0)`)
+	})
+}
+
+func TestGrainThatTheKitAddsIsNoHandEdit(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.call(
+			toolset.ExecuteCode,
+			args{"name": "plank", "code": "L = 2\nkit.sweep('Plank', [(0, 0, 0), (1, 1, 0), (L, 0, 0)], .1)"},
+		)
+		b.python(`kit.material("oak", "Plank")`)
+		b.set("plank", args{"L": 3})
+		b.set("plank", args{"L": 4})
+		b.Expect(
+			t,
+			`(round((o := D.objects["Plank"]).dimensions.x), o.data.materials.keys(), "grain" in o.data.attributes)`,
+			"(4, ['Oak'], True)",
+		)
+	})
+}
+
 func TestAStrangersRecipeIsShownBeforeItRuns(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.call(toolset.ExecuteCode, args{"name": "ball", "code": "R = 1\nkit.add('sphere', 'Ball', (5, 0, 0), R)\n"})
@@ -184,7 +219,7 @@ func TestAStrangersRecipeIsShownBeforeItRuns(t *testing.T) {
 	})
 }
 
-// BenchmarkRebuild reports how much longer a rebuild of 50 parts takes than the same script on its own.
+// BenchmarkRebuild reports how much longer a rebuild of 50 parts takes than their script, at the best of each.
 func BenchmarkRebuild(b *testing.B) {
 	const parts = `SIZE = 0.1
 LIFT = 0.0
@@ -194,10 +229,17 @@ for i in range(50):
 	for _, value := range []string{"SIZE", "LIFT"} {
 		b.Run(value, func(b *testing.B) {
 			tools := newBench(b, Headless(b))
+			script, rebuild := time.Hour, time.Hour
+			for range 5 {
+				script = min(script, tools.python(parts).Duration)
+				tools.Reset(b)
+			}
 			tools.call(toolset.ExecuteCode, args{"code": parts, "name": "parts"})
 			for step := 1.0; b.Loop(); step++ {
-				tools.set("parts", args{value: 0.1 + step/100})
+				rebuild = min(rebuild, tools.set("parts", args{value: 0.1 + step/100}).Duration)
 			}
+			b.ReportMetric(script.Seconds()*1000, "script-ms")
+			b.ReportMetric((rebuild-script).Seconds()*1000, "extra-ms")
 		})
 	}
 }

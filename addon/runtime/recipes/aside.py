@@ -44,10 +44,12 @@ class Aside:
                 block.name = name
                 for mark, value in self._marks[number].items():
                     block[mark] = value
-        bpy.context.view_layer.update()
-        for scene_uid, layer_name, number, selected, hidden in self._in_layers:
+        marked = [row for row in self._in_layers if any(row[-2:])]
+        if marked:
+            bpy.context.view_layer.update()
+        for scene_uid, layer_name, number, selected, hidden in marked:
             scene, obj = keys.blocks.get(scene_uid), keys.blocks.get(number)
-            if (selected or hidden) and scene and obj and (layer := scene.view_layers.get(layer_name)):
+            if scene and obj and (layer := scene.view_layers.get(layer_name)):
                 with contextlib.suppress(RuntimeError):  # the script has moved it out of this layer
                     obj.select_set(selected, view_layer=layer)
                     obj.hide_set(hidden, view_layer=layer)

@@ -1,6 +1,7 @@
 """What one run of a script made and changed."""
 
 import secrets
+import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,13 +9,15 @@ from ..common import host
 from ..common.datablocks import kind_of
 from ..merge import identities, states
 from ..merge.deltas import Delta
-from ..merge.paths import State
+from ..merge.paths import State, references
 from .homes import members, without_members
 from .keys import Keys, part_keys
 from .surroundings import Surroundings
 
 FORMAT = 1
 _EXPORTED_RUN = secrets.token_hex(8)
+# Where this machine's checkpoints may hold a datablock: under which identity, and until what time.
+Origin = tuple[str, float]
 
 
 class Made(NamedTuple):
@@ -37,6 +40,7 @@ class Build:
     surroundings: Surroundings
     parts: dict[str, Made] = field(default_factory=dict)
     changes: dict[str, Changed] = field(default_factory=dict)
+    origins: dict[str, list[Origin]] = field(default_factory=dict)
     # The collections that the script put each member into, and took it out of.
     linked: dict[str, list[str]] = field(default_factory=dict)
     unlinked: dict[str, list[str]] = field(default_factory=dict)
@@ -47,7 +51,7 @@ class Build:
     identities: dict[str, str] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
 
-    def note(self, delta: Delta, keys: Keys, ignored: set[int]) -> dict[str, int]:
+    def note(self, delta: Delta, keys: Keys, ignored: set[int], ran_at: float = 0.0) -> dict[str, int]:
         """Take in what the script did. Return the uid of each part that it made."""
         ends = {n: (steps[0][0], steps[-1][1]) for n, steps in delta.steps.items() if n not in ignored}
         added = part_keys({number: new for number, (old, new) in ends.items() if new and not old})
@@ -69,7 +73,13 @@ class Build:
                 self.parts[key] = Made(new.kind, after)
             elif old and before and before != after:
                 self.changes[key] = Changed(old.kind, before, after)
+                self.origins[key] = [(identities.key_of(number), ran_at or time.time())]
         return {key: number for number, key in added.items()}
+
+    def inherit_origins(self, earlier: "Build") -> None:
+        """No checkpoint sees the moment in a rebuild when a change is taken back, so the first run's must do."""
+        for key in self.origins.keys() & earlier.origins.keys():
+            self.origins[key] = [earlier.origins[key][0], *self.origins[key]]
 
     def note_identities(self, keys: Keys) -> None:
         self.document = _document()
@@ -106,6 +116,10 @@ class Build:
 
 def own_state(block: Any, keys: Keys) -> State:
     return _own(kind_of(block), states.state_of(block, keys.of))
+
+
+def used_by(state: State) -> set[str]:
+    return {key for value in state.values() for key in references(value)}
 
 
 def _own(kind: str, state: State) -> State:

@@ -1,5 +1,6 @@
 """Recipes and revisions in an exported script, which runs in a Blender without Burin."""
 
+import contextlib
 from collections.abc import Container
 from typing import Any
 
@@ -17,7 +18,7 @@ _latest: list[Build] = []
 def run(code: str, variables: dict[str, Any], name: str = "", replaces_latest: bool = False) -> None:
     recipe = store.find(name) if name else None
     old = store.build_of(recipe) if recipe else _latest[0] if replaces_latest and _latest else None
-    build = Rebuild(_PlainCall(variables), old, tagged=bool(name)).run(code)
+    build = Rebuild(_PlainCall(variables), old, tagged=bool(name)).run(code, lambda *_: contextlib.nullcontext())
     if name:
         store.save(recipe.name if recipe else name, code, build)
     else:

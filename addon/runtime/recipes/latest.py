@@ -1,6 +1,7 @@
 """The latest script, which `revise` changes when it is given no name."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 from ..common.link import Message, Refusal
 from ..merge.deltas import Delta
@@ -25,12 +26,13 @@ class Run:
     # Few scripts are ever revised, so a plain one's build is made from these when it is needed.
     delta: Delta | None = None
     surroundings: Surroundings | None = None
+    started: float = field(default_factory=time.time)
 
     def result(self) -> Build | None:
         if self.build is None and self.delta and self.surroundings:
             keys = Keys()
             self.build = Build(self.surroundings, seconds=self.seconds)
-            self.build.note(self.delta, keys, ignored=set())
+            self.build.note(self.delta, keys, ignored=set(), ran_at=self.started)
             self.build.surroundings = self.surroundings.by_key(keys.of)
             self.build.note_identities(keys)
         return self.build

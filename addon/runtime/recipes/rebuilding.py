@@ -16,13 +16,16 @@ from ..merge.deltas import Delta
 from ..merge.merging import merge
 from ..merge.parts import Names, Part
 from .aside import Aside, free_name
-from .builds import Build
+from .builds import Build, own_state, used_by
 from .homes import Homes
 from .keys import TAG, Keys, tag_for
-from .others import Others
+from .others import OldDatablocks, Others
 from .surroundings import Surroundings
 
 _TAG_PATH = paths.item_path(paths.CUSTOM, TAG)
+# The kit works this attribute out for any wooden mesh, so it is nobody's hand edit.
+_GRAIN = "grain"
+_GRAIN_PATH = paths.item_path("attributes", _GRAIN)
 # Parts that are found through what uses them, where a collection is found through what it holds.
 _MEMBERS = ("Object", "Collection")
 
@@ -57,24 +60,25 @@ class Rebuild:
         self._kept = {key: keys.uids[key] for key in old.parts if keys.find(key)}
         self._made: dict[str, int] = {}
 
-    def run(self, code: str) -> Build:
+    def run(self, code: str, old_datablocks: OldDatablocks) -> Build:
         call, keys = self._call, self._keys
         if self._is_first:
             call.run_code(code)
             self._take_stock()
         else:
-            self._run_again(code)
+            self._run_again(code, old_datablocks)
+            self._new.inherit_origins(self._old)
         for key in self._new.parts if self._tagged else ():
             if (block := keys.find(key)) and not block.library and block.get(TAG) != self._tag(key):
                 block[TAG] = self._tag(key)
         self._new.note_identities(keys)
         return self._new
 
-    def _run_again(self, code: str) -> None:
+    def _run_again(self, code: str, old_datablocks: OldDatablocks) -> None:
         call, keys, old = self._call, self._keys, self._old
-        others = Others(old.changes, keys, call.force)
+        others = Others(old, keys, call.force)
         users_homes = self._homes_by_user()
-        others.take_back()
+        others.take_back(old_datablocks)
         homes = Homes(keys)
         for key in (old.linked.keys() | old.unlinked.keys()) - old.parts.keys():
             if block := keys.find(key):
@@ -156,6 +160,8 @@ class Rebuild:
         for key, number in twins.items():
             kind, base = self._old.parts[key]
             wanted = self._new.parts[key].state | {"name": base["name"]}
+            if base.get("geometry") != wanted.get("geometry") and _GRAIN in keys.find(key).attributes:
+                base = base | {_GRAIN_PATH: own_state(keys.find(key), keys).get(_GRAIN_PATH)}
             parts.append(Part(key, kind, base, wanted, keys.find(key), _giver(keys.blocks[number])))
         for key in self._no_longer_made():
             (kind, base), live = self._old.parts[key], keys.find(key)
@@ -173,7 +179,7 @@ class Rebuild:
         def lets_go(user: str, key: str) -> bool:
             if user in going or user == key:
                 return True
-            return user in old and user in new and key in _used(old[user].state) - _used(new[user].state)
+            return user in old and user in new and key in used_by(old[user].state) - used_by(new[user].state)
 
         while freed := {
             key for key in left - going if all(lets_go(keys.of(uid(user)), key) for user in users[keys.find(key)])
@@ -214,10 +220,6 @@ def _out_of_sight(state: paths.State) -> paths.State:
 
 def _giver(block: Any) -> Any:
     return lambda: block
-
-
-def _used(state: paths.State) -> set[str]:
-    return {key for value in state.values() for key in paths.references(value)}
 
 
 def _replace(block: Any, lasting: Any, users: set[Any]) -> None:

@@ -1,8 +1,17 @@
 """The action "revise", and keeping track of which script is the latest."""
 
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import Any
+
 from ..common.link import Message, Refusal
+from ..merge.deltas import Entry
+from ..revert.journal import Journal, Page
+from ..revert.sources import Sources
 from ..script.call import Call
 from . import store, trust
+from .builds import Changed, Origin
 from .latest import Failure, Run, latest
 from .rebuilding import Rebuild
 from .surroundings import Surroundings
@@ -12,7 +21,7 @@ from .values import with_values, without_values
 _UNREAD = ("SyntaxError", "IndentationError", "TabError")
 
 
-def revise(call: Call, arguments: Message) -> None:
+def revise(journal: Journal, call: Call, arguments: Message) -> None:
     """Build or rebuild the recipe with this name, or with none run a script in place of the latest one."""
     name, code = store.checked_name(arguments.get("name") or ""), arguments.get("code")
     if name and code and not arguments.get("of"):
@@ -33,13 +42,22 @@ def revise(call: Call, arguments: Message) -> None:
     run.seconds = call.request.get("seconds") or version.seconds or (old.seconds if old else 0.0)
     call.set_time_limit(run.seconds)
     call.when_done(lambda outcome: _note_revision(run, replaced if old else None, outcome))
-    build = Rebuild(call, old, tagged=bool(run.name)).run(run.source)
+    build = Rebuild(call, old, tagged=bool(run.name)).run(run.source, functools.partial(_lend, journal))
     build.seconds = run.seconds
     if run.name:
         store.save(run.name, run.source, build)
         trust.trust(run.source)
     else:
         run.build = build
+
+
+@contextlib.contextmanager
+def _lend(journal: Journal, change: Changed, origin: Origin) -> Iterator[Any]:
+    """The datablock as it was before the change, from the copies that are kept for reverts."""
+    (identity, time), name = origin, change.before["name"]
+    entry = Entry(change.kind, 0, name, identity, change.before, change.after)
+    with Sources(journal, Page("", "", "", time), [entry]) as sources:
+        yield sources.find(change.kind, name)
 
 
 def _version_to_revise(name: str, source: str | None) -> Run:

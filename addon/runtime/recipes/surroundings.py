@@ -24,7 +24,7 @@ class Surroundings(NamedTuple):
             list(map(uid, layer.objects.selected)),
             active and uid(active),
             None if collection.is_embedded_data else uid(collection),
-            list(bpy.context.scene.cursor.location),
+            list(bpy.context.scene.cursor.location[:]),
         )
 
     def by_key(self, key_of: Callable[[int], str]) -> "Surroundings":
@@ -44,7 +44,7 @@ class Surroundings(NamedTuple):
         collection = _layer_of(find(self.collection), layer.layer_collection) or layer.layer_collection
         if collection != layer.active_layer_collection:
             layer.active_layer_collection = collection
-        if list(bpy.context.scene.cursor.location) != self.cursor:
+        if list(bpy.context.scene.cursor.location[:]) != self.cursor:
             bpy.context.scene.cursor.location = self.cursor
 
 
