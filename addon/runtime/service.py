@@ -326,6 +326,7 @@ class Service:
         if rewound:
             latest.rewind(turn)
         redraw()
+        self.announce()
         return rewound
 
     def _files(self, _client: Client, request: Message) -> list[Message]:

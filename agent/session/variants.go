@@ -90,7 +90,7 @@ func (p *picking) show(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
-	if rewound {
+	if rewound || p.link.Status().Undone[p.turn.ID()] != "" { // Ctrl+Z in Blender also brings the original back
 		p.shown = tool.Variant{}
 	}
 	if number == p.shown.Number {
