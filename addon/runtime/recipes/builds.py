@@ -68,7 +68,7 @@ class Build:
                 self.linked.setdefault(keys.of(member), []).append(key)
             for member in members(old) - members(new) - ignored:
                 self.unlinked.setdefault(keys.of(member), []).append(key)
-            before, after = (record and _own(record.kind, states.flatten(record, keys.of)) for record in (old, new))
+            before, after = (_own(end.kind, states.flatten(end, keys.of)) if end else None for end in (old, new))
             if new and after and not old:
                 self.parts[key] = Made(new.kind, after)
             elif old and before and before != after:

@@ -105,7 +105,7 @@ class Latest:
                 return run
             name = run.name
         recipe = store.find(name)
-        return recipe and Run(recipe.name, recipe.source)
+        return Run(recipe.name, recipe.source) if recipe else None
 
     def replaced_by(self, version: Run) -> Run | None:
         """Whose result a revision of this version takes the place of."""

@@ -174,7 +174,7 @@ class Rebuild:
         keys, old, new = self._keys, self._old.parts, self._new.parts
         left = {key for key in self._kept if key not in new and old[key].kind != "Collection"}
         going = {key for key in left if old[key].kind == "Object"}
-        users = bpy.data.user_map(subset=[keys.find(key) for key in left - going]) if left - going else {}
+        users = _users_of([keys.find(key) for key in left - going])
 
         def lets_go(user: str, key: str) -> bool:
             if user in going or user == key:
@@ -195,7 +195,7 @@ class Rebuild:
         going = set(spare) | {keys.find(key) for key in deleted if self._new.parts[key].kind == "Object"}
         # A new part may need data or a collection that the user had deleted.
         unless_used = {keys.find(key) for key in deleted if self._new.parts[key].kind not in _MEMBERS}
-        users = bpy.data.user_map(subset=[*going, *unless_used]) if going or unless_used else {}
+        users = _users_of([*going, *unless_used])
         while unused := {block for block in unless_used - going if users[block] <= going | {block}}:
             going |= unused
         for block in going:
@@ -216,6 +216,11 @@ class Rebuild:
 def _out_of_sight(state: paths.State) -> paths.State:
     """An object that is in no collection has no eye to close."""
     return {"hidden": False} if "hidden" in state else {}
+
+
+def _users_of(blocks: list[Any]) -> Any:
+    data: Any = bpy.data
+    return data.user_map(subset=blocks) if blocks else {}
 
 
 def _giver(block: Any) -> Any:

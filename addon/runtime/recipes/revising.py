@@ -38,7 +38,7 @@ def revise(journal: Journal, call: Call, arguments: Message) -> None:
     run = Run(version.name, source.replace("\r\n", "\n"), turn=call.turn)
 
     recipe = store.find(run.name) if run.name else None
-    old = store.build_of(recipe) if recipe else replaced and replaced.result()
+    old = store.build_of(recipe) if recipe else replaced.result() if replaced else None
     run.seconds = call.request.get("seconds") or version.seconds or (old.seconds if old else 0.0)
     call.set_time_limit(run.seconds)
     call.when_done(lambda outcome: _note_revision(run, replaced if old else None, outcome))

@@ -75,7 +75,8 @@ def folded(name: str) -> str:
 def _texts() -> dict[str, Any]:
     """A copy of a Text has the same properties, and sorts after it. Linked recipes are another file's."""
     found: dict[str, Any] = {}
-    for text in bpy.data.texts:
+    texts: Any = bpy.data.texts
+    for text in texts:
         name = text.get(_NAME)
         if isinstance(name, str) and name.strip() and not text.library:
             found.setdefault(folded(name), text)
