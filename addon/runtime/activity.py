@@ -48,7 +48,8 @@ class Activity:
             return "rendering"
         for window in bpy.context.window_manager.windows:
             for operator in getattr(window, "modal_operators", ()):
-                if {"BLOCKING", "MACRO"} & set(operator.bl_options):
+                # None stands for one whose class was unregistered while it ran.
+                if operator and {"BLOCKING", "MACRO"} & set(operator.bl_options):
                     return str(operator.name)
         # Sliders are no operators, and before 4.2 operators are not listed: a run of updates
         # that no undo step has closed yet is taken for a drag.

@@ -159,6 +159,7 @@ func TestAComparisonInAWindowLetsTheViewMoveAndNothingElse(t *testing.T) {
 		Must(t, err)
 		other.Close()
 		Eventually(t, "the present after the client has gone", isBack)
+		b.call(toolset.SceneInfo, args{}) // before any input, which is what ends the lock's operator
 		b.Expect(t, "steps()", steps)
 		b.Press(t, "Tab")
 		Eventually(t, "both cubes", func() bool { return b.Eval(t, "len(D.meshes['Cube'].vertices)") == "16" })

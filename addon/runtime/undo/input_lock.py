@@ -11,28 +11,30 @@ _NO_INPUT = ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE", "TIMER", "WINDOW_DEACTIVATE", "
 
 
 class InputLock:
+    held: "InputLock | None" = None
+
     def __init__(self) -> None:
         self.user_wants_out = False
-        self._operator: Any = None
         if bpy.app.background:
             return
-        self._operator = _operator_for(self)
-        bpy.utils.register_class(self._operator)
+        InputLock.held = self
+        operator: Any = BURIN_OT_lock_input
+        if not operator.is_registered:
+            bpy.utils.register_class(operator)
         for window in bpy.context.window_manager.windows:
             with bpy.context.temp_override(window=window):
                 bpy.ops.burin.lock_input("INVOKE_DEFAULT")  # type: ignore[attr-defined]
 
     def say(self, text: str | None) -> None:
         """Put text in the place of each 3D view's header."""
-        for window in bpy.context.window_manager.windows if self._operator else ():
+        for window in bpy.context.window_manager.windows if InputLock.held is self else ():
             for area in window.screen.areas:
                 if area.type == "VIEW_3D":
                     area.header_text_set(text)
 
     def release(self) -> None:
-        if self._operator:
-            self.say(None)
-            bpy.utils.unregister_class(self._operator)  # this also ends it in every window
+        self.say(None)
+        InputLock.held = None
 
     def lets_through(self, window: Any, event: Any) -> bool:
         if event.type.startswith(_NO_INPUT) or event.type.endswith(_HELD_KEYS):
@@ -58,17 +60,18 @@ def _is_over_view(window: Any, event: Any) -> bool:
     )
 
 
-def _operator_for(lock: InputLock) -> Any:
-    class BURIN_OT_lock_input(bpy.types.Operator):
-        bl_idname = "burin.lock_input"
-        bl_label = "Compare"
-        bl_options = {"INTERNAL"}  # noqa: RUF012
+class BURIN_OT_lock_input(bpy.types.Operator):
+    """It stays registered: unregistering a running operator leaves a hole in the window's list of them."""
 
-        def invoke(self, context: Any, _event: Any) -> Any:
-            context.window_manager.modal_handler_add(self)
-            return {"RUNNING_MODAL"}
+    bl_idname = "burin.lock_input"
+    bl_label = "Compare"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
 
-        def modal(self, context: Any, event: Any) -> Any:
-            return {"PASS_THROUGH"} if lock.lets_through(context.window, event) else {"RUNNING_MODAL"}
+    def invoke(self, context: Any, _event: Any) -> Any:
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
 
-    return BURIN_OT_lock_input
+    def modal(self, context: Any, event: Any) -> Any:
+        if InputLock.held is None:
+            return {"CANCELLED", "PASS_THROUGH"}
+        return {"PASS_THROUGH"} if InputLock.held.lets_through(context.window, event) else {"RUNNING_MODAL"}
