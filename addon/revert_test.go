@@ -197,3 +197,18 @@ hull.shape_key_add(name='Basis'); hull.shape_key_add(name='Dent').data[0].co.z =
 		b.Expect(t, "D.meshes['Hull'].shape_keys.key_blocks['Dent'].data[0].co.z, len(D.libraries)", "(4.0, 0)")
 	})
 }
+
+// Saving single datablocks saves all that they point to, which must leave the scene as it is.
+func TestRevertBringsBackAnObjectThatPointsToTheScene(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		play(t, b, addHull+`
+target = hull.driver_add('location', 2).driver.variables.new().targets[0]
+target.id_type = 'SCENE'; target.id = C.scene; target.data_path = 'frame_start'
+hull.parent = D.objects['Camera']; hull.modifiers.new('Cut', 'BOOLEAN').collection = D.collections[0]`)
+		before := b.Scene(t)
+		play(t, b, deleteHull)
+		revert(t, b, 1)
+		b.Expect(t, "oracle()", before)
+		b.Expect(t, "len(D.scenes), len(D.libraries)", "(1, 0)")
+	})
+}
