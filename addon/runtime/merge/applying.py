@@ -255,9 +255,8 @@ class Application:
         """An object that changes collections, or is replaced, drops out of the selection."""
         if not any(work.part.kind in ("Collection", "Scene") or work.is_copy for work in self.works.values()):
             return
-        bpy.context.view_layer.update()  # until then a removed object is listed as None
         objects = bpy.context.view_layer.objects
-        still = set(map(uid, objects.selected))
+        still = set(map(uid, filter(None, objects.selected)))  # a removed object is still listed, as None
         for key, old in selected.items():
             obj = self._blocks.get(key, old)
             if obj and uid(obj) not in still and obj.visible_get():

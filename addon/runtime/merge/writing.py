@@ -147,7 +147,9 @@ def _is_private(key: Any) -> bool:
 
 
 def _item(collection: Any, key: str) -> Any:
-    found = collection.get(key) if hasattr(collection, "get") else None
+    found = None
+    with contextlib.suppress(AttributeError, TypeError):  # drivers, among others, cannot be looked up by name
+        found = collection.get(key)
     if found is not None and item_key(found) == key:
         return found
     return next((element for element in collection if item_key(element) == key), None)
