@@ -18,6 +18,7 @@ run: build
 # One package at a time: most start Blenders of their own.
 test:
 	@.ci/need blender Xvfb xdotool tmux pgrep sshd python3-venv pytest
+	@.ci/judges
 	pytest -q -p no:cacheprovider
 	go test -p 1 -timeout 15m $(TEST_FLAGS) ./...
 

@@ -43,6 +43,10 @@ func each(t *testing.T, test func(*testing.T, *bench)) {
 	Each(t, func(t *testing.T, b *Blender) { test(t, newBench(t, b)) })
 }
 
+func eachAndOfficial(t *testing.T, test func(*testing.T, *bench)) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) { test(t, newBench(t, b)) })
+}
+
 func (b *bench) try(name string, arguments args) tool.Result {
 	encoded, _ := json.Marshal(arguments)
 	return b.runner.Once(b.t.Context(), chat.ToolCall{Name: name, Arguments: string(encoded)}, b.watch)

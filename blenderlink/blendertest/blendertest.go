@@ -2,6 +2,7 @@
 //
 // BURIN_TEST_BLENDERS lists the executables to test, separated as in PATH, newest last.
 // Without it the one that Burin finds is used. A missing Blender fails the test.
+// BURIN_TEST_OFFICIAL_BLENDER names one more, which only the tests that call EachAndOfficial use.
 package blendertest
 
 import (
@@ -59,7 +60,21 @@ func Newest(t testing.TB) string {
 
 // Each runs the test against a headless Blender of each version, on the factory scene.
 func Each(t *testing.T, test func(t *testing.T, b *Blender)) {
-	for _, executable := range Executables(t) {
+	eachOf(t, Executables(t), test)
+}
+
+// EachAndOfficial is Each, and also runs the test against the Blender Foundation's own build if one is named.
+// Unlike Debian's, that has USD, Alembic, Draco and the denoiser, so tests of files and pictures use it.
+func EachAndOfficial(t *testing.T, test func(t *testing.T, b *Blender)) {
+	executables := Executables(t)
+	if official := os.Getenv("BURIN_TEST_OFFICIAL_BLENDER"); official != "" && !slices.Contains(executables, official) {
+		executables = append(executables, official)
+	}
+	eachOf(t, executables, test)
+}
+
+func eachOf(t *testing.T, executables []string, test func(t *testing.T, b *Blender)) {
+	for _, executable := range executables {
 		t.Run(filepath.Base(filepath.Dir(executable)), func(t *testing.T) { test(t, reuse(t, executable, false)) })
 	}
 }
