@@ -26,6 +26,7 @@ type Query struct {
 type polyHavenAsset struct {
 	Name             string
 	Type             int
+	Category         string
 	Tags, Categories []string
 	Authors          map[string]string
 	Downloads        int       `json:"download_count"`
@@ -71,6 +72,12 @@ func (c *Client) Search(ctx context.Context, query Query) ([]Asset, error) {
 	if err != nil {
 		return nil, err
 	}
+	if members := inCategory(catalogue, query.Category); len(members) > 0 {
+		catalogue = members
+	} else {
+		// Words that name no category still say what is wanted.
+		query.Query = strings.TrimSpace(query.Query + " " + query.Category)
+	}
 	var found []Asset
 	for _, id := range c.rank(ctx, query, catalogue) {
 		if entry, listed := catalogue[id]; listed && len(found) < query.Limit {
@@ -78,6 +85,29 @@ func (c *Client) Search(ctx context.Context, query Query) ([]Asset, error) {
 		}
 	}
 	return found, nil
+}
+
+// inCategory keeps the assets whose categories hold every word of the text. The service's own filter refuses all
+// but the exact paths of its taxonomy.
+func inCategory(catalogue map[string]polyHavenAsset, text string) map[string]polyHavenAsset {
+	wanted := singularWords(text)
+	members := maps.Clone(catalogue)
+	maps.DeleteFunc(members, func(_ string, entry polyHavenAsset) bool {
+		own := singularWords(entry.Category + " " + strings.Join(entry.Categories, " "))
+		return slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(own, word) })
+	})
+	return members
+}
+
+var categoryWord = regexp.MustCompile(`[\pL\pN]+`)
+
+func singularWords(text string) (found []string) {
+	for _, word := range categoryWord.FindAllString(strings.ToLower(text), -1) {
+		if word != "and" { // a name has "&" where its slug has nothing
+			found = append(found, strings.TrimSuffix(word, "s"))
+		}
+	}
+	return found
 }
 
 func typeFilter(query Query) url.Values {
@@ -89,11 +119,7 @@ func typeFilter(query Query) url.Values {
 
 // catalogue is a few megabytes and has no paging, so it is cached.
 func (c *Client) catalogue(ctx context.Context, query Query) (catalogue map[string]polyHavenAsset, err error) {
-	filter := typeFilter(query)
-	if query.Category != "" {
-		filter.Set("category", query.Category)
-	}
-	request := "/assets?" + filter.Encode()
+	request := "/assets?" + typeFilter(query).Encode()
 	// The key changes with the time, which makes an old catalogue expire.
 	key := fmt.Sprint(c.polyHaven().base, request, time.Now().Truncate(catalogueLife).Unix())
 	dir, err := c.cached(key, func(root *os.Root) error {
@@ -122,9 +148,9 @@ func (c *Client) rank(ctx context.Context, query Query, catalogue map[string]pol
 		return ids
 	}
 	scores := map[string]int{}
-	words := strings.Fields(strings.ToLower(query.Query))
+	words := singularWords(query.Query)
 	for id, entry := range catalogue {
-		text := strings.ToLower(fmt.Sprint(entry.Name, entry.Tags, entry.Categories))
+		text := strings.ToLower(fmt.Sprint(entry.Name, entry.Tags, entry.Category, entry.Categories))
 		for _, word := range words {
 			if strings.Contains(text, word) {
 				scores[id]++
@@ -173,57 +199,3 @@ func (c *Client) Fetch(ctx context.Context, id, resolution string, progress Prog
 }
 
 var plainID = regexp.MustCompile(`^[\w-]{1,64}$`)
-
-type packagedFile struct {
-	remoteFile
-	Include map[string]remoteFile
-}
-
-// wantedFiles lists what to download for each kind of asset, by Poly Haven's names. A texture needs all of its maps,
-// and the kit knows each map's role by that name. The other kinds need only the first file that is on offer.
-var wantedFiles = map[string][]string{
-	"hdri":    {"hdri"},
-	"model":   {"gltf", "blend"},
-	"texture": {"diffuse", "nor_gl", "arm", "rough", "metal", "ao", "displacement", "alpha"},
-}
-
-// packedInARM lists the maps that the "arm" map holds in its three channels.
-var packedInARM = []string{"ao", "rough", "metal"}
-
-// fileTree is Poly Haven's list of an asset's files. Most entries hold files by resolution and then by format.
-type fileTree = map[string]json.RawMessage
-
-// chooseFiles returns the files to download by their local names, and the file or folder to import.
-func chooseFiles(tree fileTree, kind, resolution string) (files map[string]remoteFile, main string, err error) {
-	files = map[string]remoteFile{}
-	_, hasARM := tree["arm"]
-	var offered []string
-	for _, want := range wantedFiles[kind] {
-		if hasARM && slices.Contains(packedInARM, want) {
-			continue
-		}
-		for key, raw := range tree {
-			var sizes map[string]map[string]packagedFile
-			if !strings.EqualFold(key, want) || json.Unmarshal(raw, &sizes) != nil {
-				continue
-			}
-			offered = slices.Sorted(maps.Keys(sizes))
-			for _, format := range []string{"hdr", "gltf", "blend", "jpg", "png", "exr"} {
-				if file, ok := sizes[resolution][format]; ok {
-					maps.Copy(files, file.Include)
-					name := want + "." + format
-					files[name] = file.remoteFile
-					if kind != "texture" {
-						return files, name, nil
-					}
-					break
-				}
-			}
-		}
-	}
-	if len(files) == 0 {
-		return nil, "", fmt.Errorf("Poly Haven has no %s files for it: "+
-			"choose a resolution from %v", resolution, offered)
-	}
-	return files, ".", nil
-}

@@ -94,7 +94,7 @@ func TestServiceFailuresAreNamedAndLeaveNothing(t *testing.T) {
 	s := withServices(t, newBench(t, Headless(t)), false)
 	s.cause("no search")
 	Contains(t, s.call("search_assets", args{"query": "crate"}).Text, "1. polyhaven:Crate_01")
-	Contains(t, s.try("search_assets", args{"category": "nonsense"}).Text, "400", "check the arguments")
+	Contains(t, s.call("search_assets", args{"category": "nonsense"}).Text, "Nothing was found")
 	for _, c := range [][3]string{
 		{"", "polyhaven:missing", "404"}, {"", "polyhaven:../x", "no asset id"}, {"corrupt", "polyhaven:wall", "checksum"}, {"huge", "polyhaven:wall", "over the limit"},
 		{"escape", "polyhaven:Crate_01", "outside its own folder"}, {"escape", "sketchfab:abc", "outside its own folder"},

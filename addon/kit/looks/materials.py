@@ -169,7 +169,8 @@ def _from_image(name: str, image: str, wearers: list[Any], scale: float, values:
     shader, rest = principled(made), dict(values)
     path, has_uv = Path(bpy.path.abspath(image)), all(getattr(obj.data, "uv_layers", True) for obj in wearers)
     if path.is_dir():
-        patterns = textures.from_maps(made, textures.find_maps(path), scale, has_uv)
+        found = textures.find_maps(path, hints=[name, *(obj.name for obj in wearers)])
+        patterns = textures.from_maps(made, found, scale, has_uv)
     else:
         patterns = textures.from_picture(made, path, scale, has_uv)
     if color := rest.pop("color", None):
