@@ -23,7 +23,8 @@ def kit_module(name):
 def reset():
     bpy.context.preferences.edit.use_global_undo = True
     bpy.context.preferences.edit.undo_steps = 32
-    bpy.context.preferences.view.language = "en_US"
+    if bpy.context.preferences.view.language != "DEFAULT":  # the bpy wheel has no other
+        bpy.context.preferences.view.language = "en_US"
     bpy.ops.wm.read_homefile(use_factory_startup=True)
 
 
