@@ -4,6 +4,7 @@ from .analysis.cleaning import clean
 from .animation.keys import fcurves, keys
 from .animation.paths import follow, turntable
 from .animation.shooting import camera
+from .delivery.solids import solid
 from .files.importing import bring
 from .looks.lighting import light
 from .looks.materials import material

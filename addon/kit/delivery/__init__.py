@@ -1,0 +1,1 @@
+"""Getting objects ready for a game engine or a printer."""
