@@ -46,7 +46,18 @@ NAMINGS = {
     "map first": ("{map}-{set}.png", "albedo=colour normal=normal roughness=roughness ao=occlusion"),
     "a folder for each set": ("{set}/maps/{map}.png", "color=colour normal=normal gloss=-roughness"),
 }
-NAMES = ["Oak", "Metal_Plate", "Rough_Wood", "Metal049A", "Rusty_Metal", "Cube", "ColorTiles", "Arm Chair", "Béton"]
+NAMES = [
+    "Oak",
+    "Metal_Plate",
+    "Rough_Wood",
+    "Metal049A",
+    "Rusty_Metal",
+    "Cube",
+    "ColorTiles",
+    "Arm Chair",
+    "Béton",
+    "gunmetal",
+]
 
 
 def files_of(naming, name):
@@ -99,6 +110,9 @@ def test_every_image_is_either_used_or_named(seed):
         ("Metal032.png Metal032_2K_Normal.png Metal032_PREVIEW.png", {"normal": "Metal032_2K_Normal.png"}),
         ("Rough_Wood_Color.png Rough_Wood.png Rough_Wood_Sphere.png", {"colour": "Rough_Wood_Color.png"}),
         ("Metal_Plate_Color.png Metal_Plate_notes.png ._Metal_Plate_ao.png", {"colour": "Metal_Plate_Color.png"}),
+        ("oakdiffuse.png oaknormal.png", {"colour": "oakdiffuse.png", "normal": "oaknormal.png"}),
+        ("oak_color.png normal.png", {"colour": "oak_color.png", "normal": "normal.png"}),
+        ("Ivy_COL_2K.png Ivy_MASK_2K.png", {"colour": "Ivy_COL_2K.png", "alpha": "Ivy_MASK_2K.png"}),
         ("brick.jpg brick_n.jpg", {"colour": "brick.jpg", "normal": "brick_n.jpg"}),
         ("1K/a_col_1k.png 4K/a_col_4k.png 8K/a_col_8k.png Previews/a_ao.png", {"colour": "4K/a_col_4k.png"}),
         ("a_col_1024.png a_col_2048.png", {"colour": "a_col_2048.png"}),
@@ -132,3 +146,8 @@ def test_tiles_make_one_map(pattern):
 def test_a_name_chooses_only_the_set_that_it_singles_out(name, chosen):
     sets, _ = texture_sets.sort_into_sets(["Crate_Lid_col.png", "Crate_Body_col.png", "Oak_col.png"])
     assert getattr(texture_sets.best_match(sets, name), "name", None) == chosen
+
+
+def test_the_first_tile_alone_is_a_plain_image():
+    (found,), _ = texture_sets.sort_into_sets(["Body_BaseColor.1001.png", "Body_Normal.1001.png"])
+    assert {role: source.tiles for role, source in found.maps.items()} == {"colour": (), "normal": ()}

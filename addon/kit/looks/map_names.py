@@ -44,6 +44,7 @@ _LETTERS = {
     **dict.fromkeys(("bc", "d", "b", "c"), "colour"),
     **{"n": "normal", "r": "roughness", "m": "metal", "h": "height", "e": "emission", "mr": "glTF"},
 }
+_SHORTEST_GLUED = 5  # in letters
 _LONGEST_NAME = 4  # in words
 # After a map's name these tell versions of it apart, as numbers do: COL_VAR2, NRM16, Normal_LOD0.
 _VERSION_WORDS = {
@@ -67,6 +68,7 @@ _RESOLUTION = re.compile(_ALONE.format(r"(\d\d?)k|(256|512|1024|2048|4096|8192)(
 _FORMAT = re.compile(_ALONE.format("jpe?g|png|exr|tiff?"), re.IGNORECASE)
 # A map in capitals, the resolution, and a workflow that only looks like a map.
 POLIIGON_ENDING = re.compile(r"_[A-Z]{2,}\d*_\d+K_(METALNESS|SPECULAR)$")
+_POLIIGON_MASK = re.compile(r"_MASK(?=_\d+K)")  # Elsewhere a mask can be for anything.
 TILE = re.compile(_ALONE.format(r"1(?!000)[01]\d\d"))
 
 
@@ -92,9 +94,18 @@ def resolution(text: str) -> int:
 
 def words(text: str) -> tuple[str, ...]:
     """A name's words and numbers in lower case, without its resolution and format."""
+    text = _POLIIGON_MASK.sub("_opacity", text)
     text = _FORMAT.sub(" ", _RESOLUTION.sub(" ", text)).replace("sRGB", "srgb")
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
-    return tuple(re.findall(r"\d+|[^\W\d_]+", parted.lower()))
+    return tuple(part for word in re.findall(r"\d+|[^\W\d_]+", parted.lower()) for part in _unglued(word))
+
+
+def _unglued(word: str) -> tuple[str, ...]:
+    """Part "oakdiffuse". Short names are left alone, or "farm" would be a packed map."""
+    for start in range(len(word) - _SHORTEST_GLUED + 1):
+        if word[start:] in _KIND_OF:
+            return (word[:start], word[start:]) if start else (word,)
+    return (word,)
 
 
 def kind_of(parts: tuple[str, ...]) -> str:

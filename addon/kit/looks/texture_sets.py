@@ -63,6 +63,7 @@ def sort_into_sets(files: Iterable[Path | str]) -> tuple[list[TextureSet], dict[
     groups: dict[tuple[str, ...], _Members] = defaultdict(list)
     for picture, reading in _read_together(pictures):
         groups[_set_name(picture, reading)].append((picture, reading))
+    _join_loosely_named(groups)
     sets = []
     for name, members in groups.items():
         made = _choose_maps(" ".join(name), members)
@@ -172,6 +173,19 @@ def _set_name(picture: _Picture, reading: Reading) -> tuple[str, ...]:
     return reading.name or next((name for name in folders if name not in _PLAIN_FOLDERS), ())
 
 
+def _join_loosely_named(groups: dict[tuple[str, ...], _Members]) -> None:
+    """Where only one set has a colour, normal.png and oak_floor_ao.png fill the gaps of oak_color.png."""
+    roles = {name: _choose_maps("", members).maps.keys() for name, members in groups.items()}
+    coloured = [name for name in groups if "colour" in roles[name]]
+    if len(coloured) != 1:
+        return
+    main = coloured[0]
+    for name, own in roles.items():
+        is_related = set(name) <= set(main) or set(main) <= set(name)
+        if own and is_related and own.isdisjoint(roles[main]):
+            groups[main] += groups.pop(name)
+
+
 def _choose_maps(name: str, members: _Members) -> TextureSet:
     made = TextureSet(name)
     known = [(picture, reading) for picture, reading in members if reading.kind in CHANNELS]
@@ -184,6 +198,9 @@ def _choose_maps(name: str, members: _Members) -> TextureSet:
     for picture, reading in members:
         if reading.kind == "bare" and made.maps and picture.resolution in sizes:
             made.maps.setdefault("colour", Map(picture.path, tiles=picture.tiles))
+    # A set with only the first tile needs no UDIMs, which glTF does not have.
+    if all(number == 1001 for source in made.maps.values() for number, _ in source.tiles):
+        made.maps = {role: source._replace(tiles=()) for role, source in made.maps.items()}
     used = {source.path for source in made.maps.values()}
     for picture, reading in members:
         if picture.path not in used:
