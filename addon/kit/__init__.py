@@ -4,7 +4,11 @@ from .analysis.cleaning import clean
 from .animation.keys import fcurves, keys
 from .animation.paths import follow, turntable
 from .animation.shooting import camera
+from .delivery.baking import bake
+from .delivery.portability import loses_look
+from .delivery.reducing import reduce
 from .delivery.solids import solid
+from .delivery.unwrapping import unwrap
 from .files.importing import bring
 from .looks.lighting import light
 from .looks.materials import material
@@ -40,6 +44,7 @@ ONLY_READING = (
     circle,
     fcurves,
     gap,
+    loses_look,
     rect,
     socket,
     spline,
