@@ -33,7 +33,8 @@ def main(options: list[str]) -> None:
     if "--factory-startup" not in options and Path(bpy.utils.user_resource("CONFIG"), "userpref.blend").exists():
         bpy.ops.wm.read_userpref()  # the module always starts with the factory's
     # The permission holds wherever it stands. All other options take effect in their order.
-    permission = {"use_scripts": AUTOEXEC[option] for option in options if option in AUTOEXEC}
+    choices = [AUTOEXEC[option] for option in options if option in AUTOEXEC]
+    permission = {"use_scripts": choices[-1]} if choices else {}
     exit_code = 0
     remaining = iter(option for option in options if option not in AUTOEXEC)
     for option in remaining:

@@ -14,6 +14,8 @@ MAX_EXACT_TRIANGLES = 300_000
 _VOXEL = 1 / 256
 # Parts that meet only in an edge, a point or a rounding error overlap once each has grown by this much.
 _GROWTH = 10 * TOLERANCE
+# A direction that runs along no usual face or edge.
+_ASKEW = (0.36, 0.48, 0.8)
 _MENDING_ROUNDS = 8
 _MOST_MENDED_VOLUME = 0.005
 
@@ -31,10 +33,10 @@ def fuse(draft: Any, thinnest: float) -> Fused:
         return Fused(draft.copy())
     if len(draft.faces) <= MAX_EXACT_TRIANGLES:
         result = _union(draft)
-        if _is_sound(result) and not _has_hairline_gaps(result):
+        if _is_sound(result) and _holds_all(result, draft) and not _has_hairline_gaps(result):
             return Fused(result)
         result = _union(_grown(draft, _GROWTH))
-        if _mend(result):
+        if _holds_all(result, draft) and _mend(result):
             return Fused(result)
     voxel = min(_VOXEL, max(thinnest / 2, _VOXEL / 2))
     result = _modified(draft, "REMESH", mode="VOXEL", voxel_size=voxel)
@@ -93,6 +95,24 @@ def _flaws(draft: Any) -> list[Any]:
 
 def _is_sound(draft: Any) -> bool:
     return bool(draft.faces) and not _flaws(draft)
+
+
+def _holds_all(result: Any, draft: Any) -> bool:
+    """Whether every shell lies in the result. The solver may drop one that touches another in a single point."""
+    tree: Any = BVHTree.FromBMesh(result)
+
+    def is_held(point: Any) -> bool:
+        if tree.find_nearest(point, 3 * _GROWTH)[0] is not None:
+            return True
+        normal = tree.ray_cast(point, _ASKEW)[1]
+        return normal is not None and bool(normal.dot(_ASKEW) > 0)
+
+    for shell in shells_of(draft):
+        samples = shell[:: 1 + len(shell) // 64]
+        # A few may lie where the shell folds through itself, and rightly be gone.
+        if sum(is_held(face.calc_center_median()) for face in samples) < 0.9 * len(samples):
+            return False
+    return True
 
 
 def _has_hairline_gaps(draft: Any) -> bool:
