@@ -1,6 +1,8 @@
 """Blender's command line for the bpy wheel, which is a Python module and has none. It never opens a window."""
 
+import atexit
 import os
+import shutil
 import sys
 import traceback
 from pathlib import Path
@@ -30,6 +32,8 @@ def open_file(path: str, permission: dict[str, bool]) -> None:
 
 
 def main(options: list[str]) -> None:
+    if {"-b", "--background", "-v", "--version"}.isdisjoint(options):
+        sys.exit("the bpy wheel has no window: give --background, or use another Blender")
     if "--factory-startup" not in options and Path(bpy.utils.user_resource("CONFIG"), "userpref.blend").exists():
         bpy.ops.wm.read_userpref()  # the module always starts with the factory's
     # The permission holds wherever it stands. All other options take effect in their order.
@@ -57,5 +61,21 @@ def main(options: list[str]) -> None:
             open_file(option, permission)
 
 
+def leave(status: int | str | None) -> None:
+    """After a render the module can hang while Python unloads it, so the process ends before that."""
+    if isinstance(status, str):
+        print(status, file=sys.stderr)
+        status = 1
+    scratch = Path(bpy.app.tempdir)
+    atexit._run_exitfuncs()
+    if scratch.name.startswith("blender_"):  # if Blender could not make a folder of its own, it uses the system's
+        shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(status or 0)
+
+
 sys.argv[0] = bpy.app.binary_path = str(Path(__file__).with_name("blender"))
-main(sys.argv[1 : sys.argv.index("--") if "--" in sys.argv else None])
+try:
+    main(sys.argv[1 : sys.argv.index("--") if "--" in sys.argv else None])
+except SystemExit as request:
+    leave(request.code)
+leave(0)

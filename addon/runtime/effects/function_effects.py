@@ -60,6 +60,7 @@ WRITERS: dict[str, Rule] = {
     "BlendDataLibraries.write": _write_blender_path,
     "imbuf.write": _write_buffer,
     "VolumeGrids.save": _write_given_file,
+    "Scene.alembic_export": _write_given_file,
     "Depsgraph.debug_relations_graphviz": _write_graph,
     "Depsgraph.debug_stats_gnuplot": _write_given_file,
 }
