@@ -119,12 +119,12 @@ func copiesAreWhole(t *testing.T, b *Blender) {
 	Equal(t, string(after), string(texture))
 }
 
-func TestCopiesAreWhole(t *testing.T) { Each(t, copiesAreWhole) }
+func TestCopiesAreWhole(t *testing.T) { EachAndOfficial(t, copiesAreWhole) }
 
 func TestCopiesFromAWindowAreWhole(t *testing.T) { OldestAndNewestWindow(t, copiesAreWhole) }
 
 func TestARestoreKeepsThePermissionForScripts(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		b.Script(t, "text = D.texts.new('mark.py'); text.use_module = True\n"+
 			"text.write('import bpy; bpy.app.driver_namespace[\"ran\"] = True')")
 		file := filepath.Join(saveIn(t, b), "my wörk.blend")

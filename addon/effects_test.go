@@ -20,11 +20,11 @@ func check(t *testing.T, b *Blender, name string) {
 }
 
 func TestEveryOperatorAndFunctionThatMayTouchFilesIsClassified(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) { check(t, b, "unclassified.py") })
+	EachAndOfficial(t, func(t *testing.T, b *Blender) { check(t, b, "unclassified.py") })
 }
 
 func TestForetoldFilesAreTheOnesThatBlenderTouches(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) { check(t, b, "foretold_files.py") })
+	EachAndOfficial(t, func(t *testing.T, b *Blender) { check(t, b, "foretold_files.py") })
 }
 
 const registerTool = `

@@ -25,7 +25,7 @@ const unkeyedLight = "l = D.objects['Light']; l.keyframe_insert('scale'); C.view
 func TestOneUndoFromEveryMode(t *testing.T) {
 	for _, mode := range modes {
 		t.Run(mode.name, func(t *testing.T) {
-			Each(t, func(t *testing.T, b *Blender) {
+			EachAndOfficial(t, func(t *testing.T, b *Blender) {
 				b.User(t, "Add", unkeyedLight+mode.prepare)
 				b.User(t, "Mode", "bpy.ops.object.mode_set(mode='"+mode.enter+"')")
 				if mode.work != "" {

@@ -34,7 +34,7 @@ func TestUnsavedPixelsSurviveRollbackUndoAndRedo(t *testing.T) {
 		"with C.temp_override(edit_image=im): bpy.ops.image.invert(invert_r=True)":               "pixels",
 		"new = D.images.new('New', 2, 2); new.pixels = [0.4] * 16":                               "+Image New",
 	}
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		for _, isFloat := range []string{"False", "True"} {
 			b.Reset(t)
 			paintUnsaved(t, b, isFloat)

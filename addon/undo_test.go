@@ -20,7 +20,7 @@ func steps(t Failer, b *Blender) string {
 }
 
 func TestATurnIsOneStep(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		before := b.Scene(t)
 		u := begin(t, b.Link, "build a\n"+strings.Repeat("椅", 40))
 		u.run(moveCube)
@@ -41,7 +41,7 @@ func TestATurnIsOneStep(t *testing.T) {
 }
 
 func TestTurnMoveTurnAreThreeSteps(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		scenes := []string{b.Scene(t)}
 		play(t, b, moveCube)
 		scenes = append(scenes, b.Scene(t))
@@ -57,7 +57,7 @@ func TestTurnMoveTurnAreThreeSteps(t *testing.T) {
 }
 
 func TestAFailedCallLeavesNothingToRedo(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		u := begin(t, b.Link, "test")
 		before := b.Scene(t)
 		u.expect(addCube+"\n1/0", blenderlink.Failed)
@@ -78,7 +78,7 @@ func TestUnpushedWorkOfOtherScriptsSurvives(t *testing.T) {
 		"a move": "D.objects['Light'].location.z = 7", "a custom property": "D.objects['Cube']['x_note'] = 5",
 	} {
 		t.Run(name, func(t *testing.T) {
-			Each(t, func(t *testing.T, b *Blender) {
+			EachAndOfficial(t, func(t *testing.T, b *Blender) {
 				for _, earlier := range []func(){func() {}, func() { play(t, b, moveCube) }, func() { b.User(t, "Move", moveCube) }} {
 					earlier()
 					b.Script(t, work+" + D.objects['Cube'].location.x")
@@ -131,7 +131,7 @@ func TestCodeThatChangesNothingKeepsTheRedoHistory(t *testing.T) {
 const unkeyedPose = animated + "\nC.view_layer.update(); cube.location.x = 3"
 
 func TestAPoseWithoutAKeySurvivesRollbackAndUndo(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		b.User(t, "Pose", unkeyedPose)
 		posed := b.Scene(t)
 		u := begin(t, b.Link, "test")
@@ -240,7 +240,7 @@ func TestTwoClientsNeverShareAStep(t *testing.T) {
 }
 
 func TestLoadingAFileEndsTheTurnButNotTheLink(t *testing.T) {
-	Each(t, func(t *testing.T, b *Blender) {
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
 		for _, load := range []string{"read_homefile(use_factory_startup=True)", "read_factory_settings()"} {
 			u := begin(t, b.Link, "test")
 			u.run(addCube)

@@ -17,7 +17,7 @@ import (
 
 // Files cross as bytes here, as they do to a Blender with another disk.
 func TestAssetsArriveWholeWithTheirCredit(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		s := withServices(t, b, true)
 		found := b.call("search_assets", args{"query": "brick & mortar"})
 		Contains(t, found.Text, "From Poly Haven:\n1. polyhaven:wall \"Brick Wall\", texture, 2x2 m, CC0")
@@ -63,7 +63,7 @@ func TestAssetsArriveWholeWithTheirCredit(t *testing.T) {
 }
 
 func TestLocalFilesImportAndTheirScriptsNeverRun(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		s := withServices(t, b, b.AtLeast("4"))
 		b.Script(t, "C.preferences.filepaths.use_scripts_auto_execute = True")
 		defer b.Script(t, "C.preferences.filepaths.use_scripts_auto_execute = False")

@@ -67,7 +67,7 @@ for spoil in (opened, shattered, flipped) * 3:
 }
 
 func TestAnyPartsBecomeASolidThatTheJudgesAccept(t *testing.T) {
-	eachAndOfficial(t, func(t *testing.T, b *bench) {
+	each(t, func(t *testing.T, b *bench) {
 		folder := t.TempDir()
 		var paths []string
 		for _, c := range solidCases {

@@ -40,14 +40,14 @@ var wholePicture, middle = image.Rect(0, 0, 100, 100), image.Rect(30, 30, 70, 70
 
 // inEveryBlender runs a test without a window on each version, and in a window on the oldest and the newest.
 func inEveryBlender(t *testing.T, test func(*testing.T, *bench)) {
-	each(t, test)
+	eachAndOfficial(t, test)
 	OldestAndNewestWindow(t, func(t *testing.T, b *Blender) { test(t, newBench(t, b)) })
 }
 
 const paintRed = "kit.connect(kit.principled(D.materials['Material']), {'Base Color': (1, 0, 0)})\n"
 
 func TestSideViewsLieAsBlendersOwn(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		b.User(t, "Prepare", paintRed+"D.objects['Cube'].location = (5, 5, 5); bpy.ops.mesh.primitive_cube_add()")
 		upperLeft, upperRight := image.Rect(10, 10, 25, 25), image.Rect(75, 10, 90, 25)
 		for view, corner := range map[string]image.Rectangle{

@@ -33,7 +33,7 @@ func checkViews(t *testing.T, b *bench) {
 	})
 }
 
-func TestPicturesWithoutAWindow(t *testing.T) { each(t, checkViews) }
+func TestPicturesWithoutAWindow(t *testing.T) { eachAndOfficial(t, checkViews) }
 
 func TestAPictureOfThousandsOfMeshesShowsTheirColours(t *testing.T) {
 	b := newBench(t, Headless(t))

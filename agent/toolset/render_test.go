@@ -37,7 +37,7 @@ C.scene.frame_set(12)
 `
 
 func TestARenderIsThePictureThatBlenderItselfGives(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		folder := t.TempDir()
 		file := filepath.Join(folder, "a.blend")
 		own := filepath.Join(folder, "own.png")

@@ -21,7 +21,7 @@ cube.keyframe_insert('location', frame=1); cube.location.x = 40; cube.keyframe_i
 const quickCycles = "C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 2; C.scene.render.resolution_percentage = 5\n"
 
 func TestRendersAskOnlyBeforeReplacing(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		b.User(t, "Prepare", quickCycles+redCube)
 		dir := t.TempDir()
 		b.leavesNoTrace(func() {
