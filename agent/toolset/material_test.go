@@ -90,6 +90,7 @@ func TestTextureSets(t *testing.T) {
 		Contains(t, makeFrom(tiled, "Body"), "UDIM tiles 1001, 1002")
 		b.Expect(t, "[([t.number for t in i.tiles], len(i.packed_files)) for i in D.images if i.source == 'TILED']",
 			"[([1001, 1002], 2), ([1002], 1)]")
+		b.Expect(t, "kit.delivery.portability.loses_look('Body')", "['color', 'normal']")
 
 		photos := writeMaps(t, mapColours{"holiday.png": opaque(1, 2, 3)})
 		Contains(t, b.try("make_material", args{"image": photos}).Text, "no maps (holiday.png)")

@@ -84,7 +84,8 @@ def _is_plain(target: Any, may_cut: bool = False) -> bool:
     if node.mute:
         return False
     if node.type == "TEX_IMAGE":
-        return node.projection == "FLAT" and _is_uv(node.inputs[0])
+        is_tiled = node.image and node.image.source == "TILED"  # glTF's exporter fails on packed UDIM tiles
+        return not is_tiled and node.projection == "FLAT" and _is_uv(node.inputs[0])
     inputs = [one for one in node.inputs if one.enabled]
     if node.type in ("MIX", "MIX_RGB"):
         is_known = node.blend_type == "MULTIPLY" and shaders.constant(inputs[0]) == 1
