@@ -79,11 +79,7 @@ func (s Setup) importAsset() tool.Tool {
 			}
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
 				if a.Path != "" {
-					files, err := localFiles(localPath(a.Path, job.Status().File))
-					if err != nil {
-						return tool.Result{}, err
-					}
-					return s.importFiles(job, files, a.placement, object{})
+					return s.importPath(job, localPath(a.Path, job.Status().File), a.placement)
 				}
 				resolution := strings.ToLower(cmp.Or(a.Resolution, "1k"))
 				download, err := s.Assets.Fetch(job.Context(), a.ID, resolution, job.Progress)
@@ -98,12 +94,14 @@ func (s Setup) importAsset() tool.Tool {
 
 func (s Setup) importDownload(job *tool.Job, d assets.Download, where placement) (tool.Result, error) {
 	credit := object{"title": d.Title, "source": d.Source, "author": d.Author, "licence": d.Licence, "url": d.URL}
-	return s.importFiles(job, downloadedFiles(d), where, object{"name": d.Title, "credit": credit})
+	files := fileSet{d.Dir, d.Main, assets.FilesUnder(d.Dir)}
+	return s.importFiles(job, files, where, object{"name": d.Title, "credit": credit})
 }
 
 func (s Setup) importFiles(job *tool.Job, files fileSet, where placement, arguments object) (tool.Result, error) {
 	arguments["objects"] = where.Objects
 	arguments["size"] = where.Size
 	arguments["location"] = where.Location
+	arguments["pictures"] = files.pictures()
 	return s.editWith(job, files, "files.importing.bring", "path", arguments)
 }

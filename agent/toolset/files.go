@@ -1,11 +1,8 @@
 package toolset
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,78 +19,80 @@ type fileSet struct {
 	names     []string
 }
 
-var (
-	imageFile    = regexp.MustCompile(`(?i)\.(png|jpe?g|tiff?|exr|hdr|webp|tga|bmp)$`)
-	objReference = regexp.MustCompile(
-		`(?m)^\s*(?:mtllib|map_\w+|bump|norm|disp)\s+(?:-\w+(?:\s+[\d.-]+)+\s+)*(.+?)\s*$`,
-	)
-)
+var imageFile = regexp.MustCompile(`(?i)\.(png|jpe?g|tiff?|exr|hdr|webp|tga|bmp|dds)$`)
 
-func downloadedFiles(download assets.Download) fileSet {
-	return fileSet{download.Dir, download.Main, filesUnder(download.Dir, ".")}
-}
-
-func filesUnder(dir, folder string) (names []string) {
-	_ = fs.WalkDir(os.DirFS(dir), folder, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			names = append(names, name)
+// newFileSet takes absolute paths, and keeps them as they lie to one another.
+func newFileSet(main string, files []string) fileSet {
+	set := fileSet{dir: filepath.Dir(main)}
+	for _, file := range files {
+		for filepath.VolumeName(file) == filepath.VolumeName(main) && !filepath.IsLocal(relative(set.dir, file)) &&
+			set.dir != filepath.Dir(set.dir) {
+			set.dir = filepath.Dir(set.dir)
 		}
-		return nil //nolint:nilerr // what cannot be read is left out
-	})
-	return names
+	}
+	set.main = relative(set.dir, main)
+	seen := map[string]bool{"": true}
+	for _, file := range files {
+		if name := relative(set.dir, file); !seen[name] {
+			seen[name] = true
+			set.names = append(set.names, name)
+		}
+	}
+	return set
 }
 
-func localFiles(path string) (fileSet, error) {
+// relative returns "" for a file on another drive.
+func relative(dir, file string) string {
+	name, _ := filepath.Rel(dir, file)
+	return filepath.ToSlash(name)
+}
+
+// pictures returns the set's images, as seen from the main file's folder.
+func (f fileSet) pictures() []string {
+	pictures := []string{}
+	for _, name := range imagesAmong(f.names) {
+		pictures = append(pictures, relative(filepath.Dir(f.main), name))
+	}
+	return pictures
+}
+
+func imagesAmong(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !imageFile.MatchString(name) })
+}
+
+func inFolder(dir string, names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
+
+func statInput(path string) (os.FileInfo, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return fileSet{}, fmt.Errorf("cannot read %s (%w): check the path", path, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot read %s (%w): check the path", path, errors.Unwrap(err))
 	}
-	set := fileSet{dir: filepath.Dir(path), main: filepath.Base(path)}
-	if !info.IsDir() {
-		set.names = append([]string{set.main}, companions(set.dir, set.main)...)
-		return set, nil
+	if !info.IsDir() && (!info.Mode().IsRegular() || info.Size() == 0) {
+		return nil, fmt.Errorf("%s is empty: check that it was copied whole", path)
 	}
-	entries, err := os.ReadDir(path)
-	for _, entry := range entries {
-		if imageFile.MatchString(entry.Name()) {
-			set.names = append(set.names, set.main+"/"+entry.Name())
-		}
-	}
-	if err == nil && set.names == nil {
-		err = fmt.Errorf("the folder %s holds no images: check the path", path)
-	}
-	return set, err
+	return info, nil
 }
 
-// companions returns the files beside a model that it refers to.
-func companions(dir, name string) (names []string) {
-	extension := strings.ToLower(filepath.Ext(name))
-	if extension == ".fbx" || extension == ".blend" {
-		return filesUnder(dir, "textures")
+// localFiles returns a file, or the images in a folder.
+func localFiles(path string) (fileSet, error) {
+	info, err := statInput(path)
+	if err != nil {
+		return fileSet{}, err
 	}
-	if !slices.Contains([]string{".gltf", ".obj", ".mtl"}, extension) {
-		return nil
+	if !info.IsDir() {
+		return newFileSet(path, []string{path}), nil
 	}
-	data, _ := os.ReadFile(filepath.Join(dir, name))
-	var gltf struct{ Buffers, Images []struct{ URI string } }
-	if json.Unmarshal(data, &gltf) == nil {
-		for _, part := range append(gltf.Buffers, gltf.Images...) {
-			reference, _ := url.PathUnescape(part.URI)
-			names = append(names, reference)
-		}
+	images := imagesAmong(assets.FilesUnder(path))
+	if len(images) == 0 {
+		return fileSet{}, fmt.Errorf("the folder %s holds no images: check the path", path)
 	}
-	for _, match := range objReference.FindAllSubmatch(data[:min(len(data), 1<<20)], -1) {
-		reference := string(match[1])
-		names = append(names, reference)
-		if extension == ".obj" && strings.EqualFold(filepath.Ext(reference), ".mtl") {
-			names = append(names, companions(dir, reference)...)
-		}
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		info, err := os.Stat(filepath.Join(dir, name))
-		return err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(name)
-	})
+	return newFileSet(path, inFolder(path, images)), nil
 }
 
 // localPath makes a path from a tool's arguments absolute. As in Blender, // stands for the open file's folder.

@@ -3,26 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-import addon_utils
 import bpy
-from mathutils import Matrix, Vector
 
+from ...runtime.common import unkeyed
 from ...runtime.common.datablocks import by_uid
-from ..base.measure import bounds, subjects
 from ..looks import textures
 from ..looks.lighting import new_world
 from ..looks.materials import material
 from ..trees.nodes import connect, node
+from . import collada, dressing, formats, linked_files, placing, settings, speed, wavefront
+from .appending import added_since, append
 
 CREDIT_KEYS = ("source", "author", "licence", "url")
-# The operators that read each format, newest first, and the add-on that may hold them.
-_IMPORTERS = {
-    ".glb": ("import_scene.gltf", "io_scene_gltf2"),
-    ".gltf": ("import_scene.gltf", "io_scene_gltf2"),
-    ".obj": ("wm.obj_import", ""),
-    ".stl": ("wm.stl_import", ""),
-    ".fbx": ("wm.fbx_import import_scene.fbx", "io_scene_fbx"),
-}
 
 
 def bring(
@@ -32,10 +24,19 @@ def bring(
     size: float | None = None,
     location: Any = None,
     credit: dict[str, str] | None = None,
+    pictures: list[str] | None = None,
+    came_in: str = "",
 ) -> str:
-    """Import a model, put an HDRI in the world, or put a folder of maps or an image on objects."""
-    file = Path(bpy.path.abspath(path))
+    """Import a model, put an HDRI in the world, or put a folder of maps or an image on objects.
+
+    Lost textures are looked for among the pictures, given from the model's folder, or else in all of that folder.
+    If the model came in a "folder" or an "archive" and has no textures, the pictures are its texture set.
+    """
+    file = Path(bpy.path.abspath(path)).expanduser().absolute()
+    if not file.exists():
+        raise ValueError(f"there is no file {file}: check the path")
     suffix, name = file.suffix.lower(), name or file.stem
+    notes: list[str] = []
     if suffix in (".hdr", ".exr"):
         world, background = new_world(name)
         connect(background, {0: node(world, "ShaderNodeTexEnvironment", image=textures.load(file))})
@@ -43,11 +44,20 @@ def bring(
     elif file.is_dir() or suffix in textures.IMAGE_SUFFIXES:
         made = [material(image=str(file), objects=objects, name=name)]
     else:
-        made = _model(file, name, size, location, foreign=bool(credit))
+        nearby = None if pictures is None else [file.parent / picture for picture in pictures]
+        with unkeyed.kept():
+            new, notes = _read_model(file)
+        parts, images = _of_type(new, bpy.types.Object), _of_type(new, bpy.types.Image)
+        notes += linked_files.keep_caches(_of_type(new, bpy.types.CacheFile))
+        notes += linked_files.pack_images(images, file, nearby, foreign=bool(credit) or came_in == "archive")
+        if came_in and nearby and not any(image.packed_file for image in images):
+            notes += dressing.dress(parts, nearby, name)
+        root = placing.arrange(parts, name, size, location)
+        made = [root, *(obj for obj in parts if obj != root)]
     for block in made:
         for key, value in (credit or {}).items():
             block[f"asset_{key}"] = value
-    return f"Imported as {made[0].name}."
+    return " ".join([f"Imported as {made[0].name}.", *notes])
 
 
 def credit_of(block: Any) -> str:
@@ -63,86 +73,39 @@ def credits() -> str:
     return "\n".join(f"{name}: {credit}" for credit, name in users.items()) or "This file has no imported assets."
 
 
-def _model(file: Path, name: str, size: float | None, location: Any, foreign: bool) -> list[Any]:
-    known = by_uid().keys()
-    if file.suffix.lower() == ".blend":
-        if Path(bpy.data.filepath).is_file() and file.samefile(bpy.data.filepath):  # Blender would crash
-            raise ValueError(f"{file.name} is the open file: copy its objects in a script, or import another file")
-        libraries: Any = bpy.data.libraries
-        with libraries.load(str(file)) as (source, target):
-            target.objects = source.objects
-    else:
-        _run_importer(file)
-    new = [block for key, block in by_uid().items() if key not in known]
-    objects = [block for block in new if isinstance(block, bpy.types.Object)]
-    if not objects:
-        raise ValueError(f"{file.name} holds no objects: check the file")
-    # Nothing has been evaluated yet: appended objects join the scene only after this.
-    for block in new:
-        _disarm(block)
-        if isinstance(block, bpy.types.Image):
-            _pack(block, file.parent if foreign else None)
-    for obj in objects:
-        if not obj.users_collection:
-            bpy.context.collection.objects.link(obj)
-    bpy.context.view_layer.update()
-    root = _single_root([obj for obj in objects if not obj.parent and obj.name in bpy.context.view_layer.objects], name)
-    _place(root, size, location)
-    return [root, *(obj for obj in objects if obj != root)]
+def _read_model(file: Path) -> tuple[list[Any], list[str]]:
+    """Return the new datablocks, and notes for the user."""
+    known, suffix, scene = set(by_uid()), file.suffix.lower(), bpy.context.scene
+    own_rate = settings.frame_rate(scene)
+    notes: list[str] = []
+    file_rate = None
+    with settings.kept():
+        if suffix == ".blend":
+            file_rate = append(file)
+        elif suffix == ".obj":
+            with wavefront.cleaned(file, notes) as clean:
+                formats.run_importer(clean)
+        elif suffix == ".dae" and suffix in formats.readable():
+            collada.import_apart(file)
+        else:
+            formats.run_importer(file)
+            # An importer either converts to the scene's rate, or gives the scene the rate of its file.
+            file_rate = speed.usd_rate(file) if suffix.startswith(".usd") else settings.frame_rate(scene)
+    new = added_since(known)
+    if all(map(_is_blank, _of_type(new, bpy.types.Object))):
+        raise ValueError(f"Blender found no objects in {file.name}: check that it is a whole {suffix} model")
+    if file_rate and speed.retime(new, own_rate / file_rate, start=0 if suffix.startswith(".usd") else 1):
+        notes.append(f"Its animation was made at {file_rate:.5g} fps, and keeps its speed at {own_rate:.5g} fps.")
+    if _of_type(new, bpy.types.Action):
+        # The model is measured in the pose that it has at this frame.
+        scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    return new, notes
 
 
-def _run_importer(file: Path) -> None:
-    if file.suffix.lower() not in _IMPORTERS:
-        raise ValueError(f"cannot import {file.suffix} files: use {', '.join(_IMPORTERS)} or .blend")
-    names, add_on = _IMPORTERS[file.suffix.lower()]
-    if add_on and not addon_utils.check(add_on)[1]:
-        addon_utils.enable(add_on, default_set=False)
-    if add_on and bpy.app.version < (3, 5):
-        import numpy  # type: ignore[import-not-found,unused-ignore]
-
-        vars(numpy).setdefault("bool", bool)  # this glTF importer predates the NumPy that distributions give it
-    for module, _, function in (name.partition(".") for name in names.split()):
-        if function in dir(getattr(bpy.ops, module)):
-            getattr(getattr(bpy.ops, module), function)(filepath=str(file))
-            return
+def _is_blank(obj: Any) -> bool:
+    """Some importers answer a file that they cannot read with an empty mesh."""
+    return bool(obj.type == "MESH" and not obj.data.vertices and not obj.modifiers)
 
 
-def _disarm(block: Any) -> None:
-    """With Auto Run on, a file's Python drivers would run now, and its registered texts at the next load."""
-    if isinstance(block, bpy.types.Text):
-        block.use_module = False
-    for owner in (block, getattr(block, "node_tree", None)):
-        if animation := getattr(owner, "animation_data", None):
-            for curve in list(animation.drivers):
-                if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
-                    animation.drivers.remove(curve)
-
-
-def _pack(image: Any, only_from: Path | None) -> None:
-    """A stranger's file must not pull the user's own pictures into the scene."""
-    path = Path(bpy.path.abspath(image.filepath)).resolve()
-    if image.packed_file or (path.is_file() and (only_from is None or path.is_relative_to(only_from.resolve()))):
-        textures.pack(image)
-
-
-def _single_root(roots: list[Any], name: str) -> Any:
-    if len(roots) == 1:
-        roots[0].name = name
-        return roots[0]
-    root = bpy.data.objects.new(name, None)
-    bpy.context.collection.objects.link(root)
-    for obj in roots:
-        obj.parent = root
-    return root
-
-
-def _place(root: Any, size: float | None, location: Any) -> None:
-    """Size is the longest side; location is where the middle of its underside goes."""
-    if size is None and location is None:
-        return
-    low, high = bounds(*subjects([root]))
-    foot = Vector(((low.x + high.x) / 2, (low.y + high.y) / 2, low.z))
-    scale = Matrix.Scale(size / max(high - low) if size and max(high - low) else 1, 4)
-    root.matrix_world = (
-        Matrix.Translation(location or (0, 0, 0)) @ scale @ Matrix.Translation(-foot) @ root.matrix_world
-    )
+def _of_type(blocks: list[Any], kind: type) -> list[Any]:
+    return [block for block in blocks if isinstance(block, kind)]
