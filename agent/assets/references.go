@@ -50,7 +50,7 @@ func ReferencesOf(model string, among []string) []string {
 }
 
 type referenceSearch struct {
-	files []string
+	files  []string
 	byStem map[string][]string
 	seen   map[string]bool
 }

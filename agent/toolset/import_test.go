@@ -124,7 +124,7 @@ func (b importBench) findsTextures() {
 func (b importBench) opensDeliveries() {
 	b.write("shop/crate.obj", triangleOBJ)
 	Contains(b.t, b.bring("shop"), "Base Color: Crate_BaseColor.png",
-"Chose crate.fbx.", "crate.obj, crate_LOD1.fbx", "It had no textures")
+		"Chose crate.fbx.", "crate.obj, crate_LOD1.fbx", "It had no textures")
 	b.expectPacked("Crate_BaseColor.png Crate_Roughness.png")
 
 	// The model also names a picture of the user's own, which an archive must not get.
@@ -132,7 +132,11 @@ func (b importBench) opensDeliveries() {
 		`Wall\wall.obj`: "mtllib wall.mtl\n" + triangleOBJ,
 		`Wall\wall.mtl`: "newmtl Tile\nmap_Kd red.png\nmap_Ks " + filepath.Join(b.dir, "tile.png"),
 	})
-	download := map[string]string{"source/w.zip": source, "textures/red.png": b.read("tile.png"), "__MACOSX/._a.glb": "x"}
+	download := map[string]string{
+		"source/w.zip":     source,
+		"textures/red.png": b.read("tile.png"),
+		"__MACOSX/._a.glb": "x",
+	}
 	b.write("wall.ZIP", zipped(download))
 	for name, content := range download {
 		b.write("unpacked/"+name, content)
@@ -141,7 +145,10 @@ func (b importBench) opensDeliveries() {
 		Contains(b.t, b.bring(name), "Wall/wall.obj.", "Lost textures: tile.png")
 		b.expectPacked("red.png")
 	}
-	b.write("maps.zip", zipped(map[string]string{"Oak_Color.png": b.read("tile.png"), "Oak.mtlx": "x", "Oak.usdc": "x"}))
+	b.write(
+		"maps.zip",
+		zipped(map[string]string{"Oak_Color.png": b.read("tile.png"), "Oak.mtlx": "x", "Oak.usdc": "x"}),
+	)
 	b.bring("maps.zip")
 	b.expectPacked("Oak_Color.png")
 }
@@ -160,8 +167,11 @@ func (b importBench) readsOtherFormats() {
 	b.bring("walk.bvh")
 	b.Expect(b.t, "D.objects['walk armature'].animation_data.action.frame_range[:]", "(1.0, 31.0)")
 	if b.Eval(b.t, "'collada_import' in dir(bpy.ops.wm)") == "True" {
-		b.Script(b.t, fmt.Sprintf("bpy.ops.mesh.primitive_cube_add()\nbpy.ops.wm.collada_export(filepath=%q, selected=True)",
-			filepath.Join(b.dir, "cube.dae")))
+		b.Script(
+			b.t,
+			fmt.Sprintf("bpy.ops.mesh.primitive_cube_add()\nbpy.ops.wm.collada_export(filepath=%q, selected=True)",
+				filepath.Join(b.dir, "cube.dae")),
+		)
 		Contains(b.t, b.bring("cube.dae"), "z 0..2")
 	}
 }

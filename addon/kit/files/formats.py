@@ -87,7 +87,12 @@ def run_importer(file: Path) -> None:
 def unreadable(file: Path, error: Exception) -> ValueError:
     """An operator's error may hold a whole traceback, in which the last line that is not indented is the cause."""
     lines = [line for line in str(error).splitlines() if line.strip() and not re.match(r"\s|Location:", line)]
-    cause = (lines or ["no reason given"])[-1].removeprefix("Error: ").removeprefix("Warning: ").replace(str(file), file.name)
+    cause = (
+        (lines or ["no reason given"])[-1]
+        .removeprefix("Error: ")
+        .removeprefix("Warning: ")
+        .replace(str(file), file.name)
+    )
     return ValueError(
         f"Blender {bpy.app.version_string} could not import {file.name}: {cause[:_MAX_CAUSE].rstrip('. ')}. "
         "Check that the file is whole, or get it in another format"
@@ -112,5 +117,6 @@ def _operator(importer: _Importer) -> Any:
 def _is_present(importer: _Importer) -> bool:
     if _operator(importer):
         return True
-    folders = addon_utils.paths() if importer.add_on else ()
+    add_ons: Any = addon_utils
+    folders = add_ons.paths() if importer.add_on else ()
     return any(Path(folder, importer.add_on + ending).exists() for folder in folders for ending in ("", ".py"))

@@ -1,5 +1,7 @@
 """Bringing files into the scene: models, texture sets and HDRIs, each with its credit."""
 
+import contextlib
+import io
 from pathlib import Path
 from typing import Any
 
@@ -37,27 +39,28 @@ def bring(
         raise ValueError(f"there is no file {file}: check the path")
     suffix, name = file.suffix.lower(), name or file.stem
     notes: list[str] = []
-    if suffix in (".hdr", ".exr"):
-        world, background = new_world(name)
-        connect(background, {0: node(world, "ShaderNodeTexEnvironment", image=textures.load(file))})
-        made = [world]
-    elif file.is_dir() or suffix in textures.IMAGE_SUFFIXES:
-        made = [material(image=str(file), objects=objects, name=name)]
-    else:
-        nearby = None if pictures is None else [file.parent / picture for picture in pictures]
-        with unkeyed.kept():
-            new, notes = _read_model(file)
-        parts, images = _of_type(new, bpy.types.Object), _of_type(new, bpy.types.Image)
-        notes += linked_files.keep_caches(_of_type(new, bpy.types.CacheFile))
-        notes += linked_files.pack_images(images, file, nearby, foreign=bool(credit) or came_in == "archive")
-        if came_in and nearby and not any(image.packed_file for image in images):
-            notes += dressing.dress(parts, nearby, name)
-        root = placing.arrange(parts, name, size, location)
-        made = [root, *(obj for obj in parts if obj != root)]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:  # which map went to which socket
+        if suffix in (".hdr", ".exr"):
+            world, background = new_world(name)
+            connect(background, {0: node(world, "ShaderNodeTexEnvironment", image=textures.load(file))})
+            made = [world]
+        elif file.is_dir() or suffix in textures.IMAGE_SUFFIXES:
+            made = [material(image=str(file), objects=objects, name=name)]
+        else:
+            with unkeyed.kept():
+                new, notes = _read_model(file)
+            parts, images = _of_type(new, bpy.types.Object), _of_type(new, bpy.types.Image)
+            nearby = None if pictures is None else [file.parent / picture for picture in pictures]
+            notes += linked_files.keep_caches(_of_type(new, bpy.types.CacheFile))
+            notes += linked_files.pack_images(images, file, nearby, foreign=bool(credit) or came_in == "archive")
+            if came_in and nearby and not any(image.packed_file for image in images):
+                notes += dressing.dress(parts, nearby, name)
+            root = placing.arrange(parts, name, size, location)
+            made = [root, *(obj for obj in parts if obj != root)]
     for block in made:
         for key, value in (credit or {}).items():
             block[f"asset_{key}"] = value
-    return " ".join([f"Imported as {made[0].name}.", *notes])
+    return "\n".join([f"Imported as {made[0].name}.", *notes, *printed.getvalue().splitlines()])
 
 
 def credit_of(block: Any) -> str:
