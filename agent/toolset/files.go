@@ -88,7 +88,15 @@ func localFiles(path string) (fileSet, error) {
 	if !info.IsDir() {
 		return newFileSet(path, []string{path}), nil
 	}
-	images := imagesAmong(assets.FilesUnder(path))
+	names := assets.FilesUnder(path)
+	if len(names) > assets.MaxFiles {
+		return fileSet{}, fmt.Errorf(
+			"%s holds over %d files: give the folder of one texture set",
+			path,
+			assets.MaxFiles,
+		)
+	}
+	images := imagesAmong(names)
 	if len(images) == 0 {
 		return fileSet{}, fmt.Errorf("the folder %s holds no images: check the path", path)
 	}

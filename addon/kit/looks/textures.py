@@ -15,7 +15,7 @@ from .patterns import Patterns
 from .texture_sets import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from .texture_sets import Map, TextureSet, best_match, is_image, sort_into_sets
 
-_MAX_FILES = 20_000
+_MAX_FILES = 2000
 _SOCKETS = {
     "colour": "Base Color",
     "metal": "Metallic",
