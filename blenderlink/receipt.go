@@ -14,6 +14,8 @@ type Receipt struct {
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Unlisted counts the entries beyond the add-on's limit.
 	Unlisted int `json:"unlisted,omitempty"`
+	// LostLooks lists the materials that an exporter, called by a script, could not carry. Only a call has them.
+	LostLooks []LostLook `json:"lost_looks,omitempty"`
 	// Steps is the number of undo steps of a turn: more than one if someone else edited in between.
 	Steps int    `json:"steps,omitempty"`
 	Label string `json:"label,omitempty"`
@@ -54,6 +56,12 @@ type Unit struct {
 type Fault struct {
 	Kind   string `json:"kind"`
 	Detail string `json:"detail"`
+}
+
+// LostLook is a material that looks different in an exported file.
+type LostLook struct {
+	Material string   `json:"material"`
+	Channels []string `json:"channels"`
 }
 
 // Detail is one changed value.

@@ -98,5 +98,20 @@ func DescribeFaults(r *blenderlink.Receipt) (lines []string) {
 			"? floating, in touch with neither the ground nor the rest: "+strings.Join(floating, ", "),
 		)
 	}
-	return lines
+	return append(lines, describeLostLooks(r.LostLooks)...)
+}
+
+func describeLostLooks(lost []blenderlink.LostLook) []string {
+	if len(lost) == 0 {
+		return nil
+	}
+	var materials []string
+	for _, one := range lost[:min(len(lost), maxEffects)] {
+		materials = append(materials, one.Material+" ("+strings.Join(one.Channels, ", ")+")")
+	}
+	if len(lost) > maxEffects {
+		materials = append(materials, fmt.Sprintf("%d more", len(lost)-maxEffects))
+	}
+	return []string{"? these materials lose their look in the exported file: " + strings.Join(materials, ", ") +
+		". Use export_asset, which bakes them, or call kit.bake(objects) before exporting"}
 }

@@ -4,6 +4,8 @@ In copies of the materials, every shader gives way to an Emission that shows the
 mixing, through any groups, and one sample is exact.
 """
 
+import contextlib
+import io
 from collections.abc import Callable
 from typing import Any
 
@@ -54,24 +56,31 @@ def bake_channels(
             borrowed.stop_point()
             if name != "normal":
                 copies.show(name)
-            result = bpy.ops.object.bake(
-                type="NORMAL" if name == "normal" else "EMIT",
-                uv_layer=obj.data.uv_layers.active.name,
-                margin=max(2, size // 128),
-                margin_type="EXTEND",
-                use_clear=True,
-                **options,
-            )
-            if "FINISHED" not in result:
-                raise ValueError(f"Cycles could not bake {obj.name}: check that it has faces that render")
-            pixels = np.empty((size * size, 4), "f")
-            image.pixels.foreach_get(pixels.ravel())
+            pixels = _run_pass(obj, image, "NORMAL" if name == "normal" else "EMIT", options)
             covered &= pixels[:, 3] > 0.5
             if name in _PACKED:
                 found |= {channel: pixels[:, index : index + 1] for index, channel in enumerate(_PACKED[name])}
             else:
                 found[name] = pixels[:, :3]
     return _unmixed(found), covered
+
+
+def _run_pass(obj: Any, image: Any, kind: Any, options: dict[str, Any]) -> Any:
+    size = image.size[0]
+    with contextlib.redirect_stdout(io.StringIO()):  # each pass advises saving its image
+        result: Any = bpy.ops.object.bake(
+            type=kind,
+            uv_layer=obj.data.uv_layers.active.name,
+            margin=max(2, size // 128),
+            margin_type="EXTEND",
+            use_clear=True,
+            **options,
+        )
+    if "FINISHED" not in result:
+        raise ValueError(f"Cycles could not bake {obj.name}: check that it has faces that render")
+    pixels = np.empty((size * size, 4), "f")
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels
 
 
 def _unmixed(found: dict[str, Any]) -> dict[str, Any]:
@@ -103,7 +112,7 @@ def _ray_options(obj: Any, source: Any) -> dict[str, Any]:
     """Rays start just outside the full mesh. From further out they would meet neighbouring parts."""
     with Borrowed() as borrowed:
         reduced, full = reshaping.stand_in(obj, borrowed), reshaping.stand_in(source, borrowed)
-        surface = BVHTree.FromObject(reduced, bpy.context.evaluated_depsgraph_get())
+        surface: Any = BVHTree.FromObject(reduced, bpy.context.evaluated_depsgraph_get())
         points = numbers(reshaping.evaluated(full).vertices, "co", "f", 3)
         into_reduced = np.array(reduced.matrix_world.inverted_safe() @ full.matrix_world)
         points = points[:: len(points) // _MEASURED_POINTS + 1] @ into_reduced[:3, :3].T + into_reduced[:3, 3]
@@ -162,6 +171,7 @@ class _Copies:
                 node.node_tree = self._groups[group]
 
     def _replace_shaders(self, tree: Any) -> None:
+        _light_fully(tree)
         ends = [(link.from_socket, link.to_socket) for link in tree.links if not link.is_muted]
         for output, target in ends:
             is_bare_colour = target.type == "SHADER" and output.type != "SHADER"
@@ -180,12 +190,21 @@ class _Copies:
             _feed(lamp.inputs[1], given["strength"] if name == "emission" else 1.0)
 
 
+def _light_fully(tree: Any) -> None:
+    """Cycles takes EEVEE's Shader to RGB for black. Its shader's own colour is what a toon material shows in light."""
+    for node in [node for node in tree.nodes if node.type == "SHADERTORGB" and node.inputs[0].is_linked]:
+        colour = tree.nodes.new("ShaderNodeGamma")
+        _feed(colour.inputs[0], shaders.feeds(node.inputs[0].links[0].from_socket)["color"])
+        for target in [link.to_socket for link in node.outputs[0].links]:
+            tree.links.new(colour.outputs[0], target)
+
+
 def _feed(target: Any, given: Any) -> None:
     """Give an input a value, an output, or whatever another input gets."""
     links = target.id_data.links
     for link in target.links:
         links.remove(link)
-    if isinstance(given, bpy.types.NodeSocket) and not given.is_output:
+    if not getattr(given, "is_output", True):
         given = next((link.from_socket for link in given.links if not link.is_muted), given.default_value)
     if isinstance(given, bpy.types.NodeSocket):
         links.new(given, target)

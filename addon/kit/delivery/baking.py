@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.columns import column
 from ..base.borrow import Borrowed
 from ..base.find import an_object
 from ..modelling.drafts import make_mesh, object_mode
@@ -78,7 +79,8 @@ def _bake(obj: Any, size: int, source: Any, progress: Progress) -> list[Any]:
             look["normal"] = None
         varying = {channel for look in looks.values() for channel, value in look.items() if value is None}
         varying |= {"color"} if "alpha" in varying else set()
-        pixels, covered = {}, None
+        pixels: dict[str, Any] = {}
+        covered = None
         if varying:
             twins = _prepare_uvs(obj, twins, slots)
             passes = bake_passes.passes_for(varying, [one for materials in worn.values() for one in materials])
@@ -93,9 +95,9 @@ def _bake(obj: Any, size: int, source: Any, progress: Progress) -> list[Any]:
 def _slots_to_bake(obj: Any, source: Any, foreign: list[Any]) -> set[int]:
     """With a source, plain colours are baked too, for the detail that the normal map brings."""
     materials = _materials(obj) or [None]
-    used = {min(face.material_index, len(materials) - 1) for face in obj.data.polygons}
-    if reshaping.shaping_modifiers(obj):  # such as a Solidify with another material for its rim
-        used = set(range(len(materials)))
+    with Borrowed() as borrowed:  # a modifier may use further slots, as a Solidify does for its rim
+        mesh = reshaping.evaluated(reshaping.stand_in(obj, borrowed)) if reshaping.shaping_modifiers(obj) else obj.data
+        used = {min(index, len(materials) - 1) for index in set(column(mesh.polygons, "material_index", "i"))}
     return {
         index
         for index in used
@@ -127,8 +129,11 @@ def _prepare_uvs(obj: Any, twins: list[Any], slots: set[int]) -> list[Any]:
     """Make the active UV map fit to bake into. Return the objects that still share the mesh."""
     from .uv_layout import faces_in, is_fit
 
-    has_faces = faces_in(obj.data, slots).any()
-    if has_faces and not is_fit(obj.data, obj.data.uv_layers.active, slots, _LEAST_USE):
+    layers = obj.data.uv_layers
+    fit = [one for one in (rendered_map(obj.data), layers.active) if is_fit(obj.data, one, slots, _LEAST_USE)]
+    if fit:
+        layers.active = fit[0]
+    elif faces_in(obj.data, slots).any():
         lay_out(obj, slots)
     if not reshaping.shaping_modifiers(obj):
         return twins

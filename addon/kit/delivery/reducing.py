@@ -72,11 +72,10 @@ def _reduce(objs: list[Any], triangles: int) -> int:
     _weld_seams(draft)
     with Borrowed() as borrowed:
         mesh = borrowed.add(bpy.data.meshes, bpy.data.meshes.new("Reducing"))
-        worker = borrowed.add(bpy.data.objects, bpy.data.objects.new("Reducing", mesh))
+        worker = reshaping.temporary(bpy.data.objects.new("Reducing", mesh), borrowed)
         for group in objs[0].vertex_groups:
             worker.vertex_groups.new(name=group.name)
         draft.to_mesh(mesh)
-        bpy.context.scene.collection.objects.link(worker)
         decimate = worker.modifiers.new("Decimate", "DECIMATE")
         decimate.use_collapse_triangulate, decimate.ratio = True, triangles / max(1, _count(mesh))
         for _ in range(_ATTEMPTS):

@@ -19,14 +19,20 @@ def shaping_modifiers(obj: Any) -> list[Any]:
     return [modifier for modifier in obj.modifiers if modifier.show_viewport and modifier.type not in _LIVE]
 
 
+def temporary(obj: Any, borrowed: Borrowed) -> Any:
+    """Put a new object into the scene, and remove it afterwards."""
+    borrowed.callback(bpy.context.view_layer.update)  # or the layer would go on listing it
+    bpy.context.scene.collection.objects.link(borrowed.add(bpy.data.objects, obj))
+    return obj
+
+
 def stand_in(obj: Any, borrowed: Borrowed) -> Any:
     """A copy of the object at rest, with its shaping modifiers only, that is evaluated even if the object is hidden."""
-    copy = borrowed.add(bpy.data.objects, obj.copy())
+    copy = temporary(obj.copy(), borrowed)
     copy.animation_data_clear()
     copy.hide_viewport, copy.show_only_shape_key, copy.active_shape_key_index = False, True, 0
     for modifier in [modifier for modifier in copy.modifiers if modifier.type in _LIVE]:
         copy.modifiers.remove(modifier)
-    bpy.context.scene.collection.objects.link(copy)
     return copy
 
 

@@ -10,6 +10,7 @@ from mathutils import Matrix
 
 from ...runtime.common.columns import column
 from ..base.borrow import Borrowed
+from .reshaping import temporary
 
 _SCAN_LINES = 512
 _TOLERATED = 0.001  # of the area: rounding, and slivers
@@ -86,10 +87,8 @@ def _overlaps(points: Any) -> Any:
 def project(obj: Any, slots: set[int] | None = None) -> Any:
     """New UVs for each corner of the mesh. The operator works on a copy, so the mesh's selection is left alone."""
     with Borrowed() as borrowed:
-        borrowed.callback(bpy.context.view_layer.update)  # or the layer would go on listing the removed copy
         mesh = borrowed.add(bpy.data.meshes, _bare_copy(obj, slots))
-        stand_in = borrowed.add(bpy.data.objects, bpy.data.objects.new("Unwrapping", mesh))
-        bpy.context.scene.collection.objects.link(stand_in)
+        stand_in = temporary(bpy.data.objects.new("Unwrapping", mesh), borrowed)
         _select_only(stand_in, borrowed)
         for _ in range(_ATTEMPTS):
             bpy.ops.object.mode_set(mode="EDIT")

@@ -43,7 +43,9 @@ class Guard:
         stopper: Stopper,
         around_load: Callable[[], Any],
         require_step: Callable[[], None],
+        after_export: Callable[[str, dict[str, Any]], None],
     ) -> None:
+        self._after_export = after_export
         self._require_step = require_step
         self.stopper = stopper
         self._request, self._turn = request, turn
@@ -231,6 +233,8 @@ class Guard:
             self._operator_folder = outer
         if "CANCELLED" in result:
             self.cancelled.append(name)
+        elif exports:
+            self._after_export(name, options)
         return result
 
 

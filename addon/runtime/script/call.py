@@ -56,6 +56,8 @@ class Call:
         self._outcome: Message = {"status": "ok"}
         self._guard: Guard | None = None
         self._variables: dict[str, Any] = {}
+        # By exported file, the materials that lose their look in it.
+        self._lost_looks: dict[str, list[Message]] = {}
         self._writes = Writes(editor, self)
         # For a script this is known only once it has run.
         self.edits = bool(request.get("edits") or request.get("action"))
@@ -205,10 +207,22 @@ class Call:
         self._variables = execute.namespace(kit, hooks.builtins_for(kit))
         with contextlib.ExitStack() as stack:
             if prepared.acts:
-                self._guard = Guard(self.request, self._own_turn(), self._stopper, self._around_load, self.require_step)
+                self._guard = Guard(
+                    self.request,
+                    self._own_turn(),
+                    self._stopper,
+                    self._around_load,
+                    self.require_step,
+                    self._note_export,
+                )
                 stack.enter_context(self._guard.watching())
             stack.enter_context(Watcher(self._writes, self._guard, self._stopper, kit).watching())
             yield
+
+    def _note_export(self, operator: str, options: dict[str, Any]) -> None:
+        with self.own_work(), contextlib.suppress(ModuleNotFoundError):  # an older kit cannot tell
+            lost_looks = self._kit.function("analysis.exports.lost_looks")
+            self._lost_looks[str(options.get("filepath"))] = lost_looks(operator, options)
 
     def _finish_script(self, error_raised: BaseException | None, code: str) -> None:
         if error_raised and not isinstance(error_raised, Stopped):
@@ -260,6 +274,9 @@ class Call:
         self.tidy(changes)
         notes = self._kit.annotate(changes) if changes else {}
         self._outcome["receipt"] = receipt.wire(notes)
+        lost = {one["material"]: one for in_file in self._lost_looks.values() for one in in_file}
+        if lost and self._outcome["status"] == "ok":
+            self._outcome["receipt"]["lost_looks"] = list(lost.values())
         if self.turn:
             self.turn.receipt.extend(receipt)
             self.turn.delta.extend(self.delta)

@@ -68,6 +68,7 @@ def compare_presets(count, folder):
     assert not any(kit.loses_look(obj.active_material) for obj in objs)
     bpy.ops.export_scene.gltf(filepath=folder + "/presets.glb")
     clear()
+    vars(np).setdefault("bool", bool)  # for the importer of 3.4
     bpy.ops.import_scene.gltf(filepath=folder + "/presets.glb")
     errors = np.abs(look(columns, folder, "after") - before).mean(1)
     wrong = {name: round(float(error), 3) for name, error in zip(names, errors, strict=False) if error > 0.03}
@@ -152,6 +153,19 @@ def mixed(first, second):
     return made
 
 
+def in_a_group(made):
+    """Pass the material's shader through a group, which adds a black Emission to it."""
+    group = D.node_groups.new("Passing", "ShaderNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        importlib.import_module(kit.__name__ + ".trees.interface").new_socket(group, side, "Shader", "shader")
+    inputs = {0: kit.node(group, "NodeGroupInput").outputs[0], 1: kit.node(group, "ShaderNodeEmission", {1: 0})}
+    kit.node(group, "NodeGroupOutput", {0: kit.node(group, "ShaderNodeAddShader", inputs)})
+    output = made.node_tree.get_output_node("CYCLES")
+    shader = output.inputs[0].links[0].from_socket
+    kit.connect(output, {0: kit.node(made, "ShaderNodeGroup", {0: shader}, node_tree=group)})
+    return made
+
+
 def ends(obj):
     faces = sorted(obj.data.polygons, key=lambda face: face.center.z)
     return faces[0], faces[-1]
@@ -170,6 +184,19 @@ def check_bake():
     crate.data.uv_layers[0].data.foreach_set("uv", [0, 0, 1, 0, 1, 1, 0, 1] * 6)
     row = cube("Row", material="marble")
     kit.modifier(row, "array", count=2, relative_offset_displace=(2, 0, 0))
+    grouped = cube("Grouped", material=in_a_group(mixed(red, ("ShaderNodeBsdfGlossy", {"Roughness": 0.2}))))
+    kit.bake(grouped, 32)
+    close(
+        [sampled(grouped, face, name) for name in ("Metallic", "Roughness") for face in ends(grouped)],
+        (0, 1, 1, 0.2),
+        0.01,
+    )
+    toon = cube("Toon", material=mixed(red, red))
+    made = toon.active_material
+    lit = kit.node(made, "ShaderNodeShaderToRGB", {0: kit.node(made, *red)})
+    kit.connect(made.node_tree.get_output_node("CYCLES"), {0: kit.node(made, "ShaderNodeEmission", {0: lit})})
+    kit.bake(toon, 16)
+    close(sampled(toon, ends(toon)[0], "Emission")[:3], (1, 0, 0), 0.01)
     veil.hide_render, engine, shares = True, C.scene.render.engine, []
     assert kit.loses_look(picture) == [] and kit.loses_look("Oak") == ["color", "roughness", "metal", "normal"]
     assert len(kit.bake([lamp, twin, veil, gem, crate, row], 64, progress=shares.append)) == 5
