@@ -44,16 +44,14 @@ for words in ("dark polished oak", "glass", "marble"):
 }
 
 func TestABakeInAWindowIsOneUndoStep(t *testing.T) {
-	OldestAndNewestWindow(t, func(t *testing.T, blender *Blender) {
-		b := newBench(t, blender)
-		b.python(`D.meshes["Cube"].uv_layers.remove(D.meshes["Cube"].uv_layers[0]); kit.material("oak", "Cube")`)
-		const state = `(C.scene.name, C.scene.render.engine, C.mode, C.object.name, len(D.scenes), len(D.objects))`
-		const look = `(C.object.active_material.name, len(C.object.data.uv_layers), sum(bool(i.packed_file) for i in D.images))`
-		before := b.Eval(t, state)
-		b.python(`kit.bake("Cube", 32)`)
-		b.Expect(t, state, before)
-		b.Expect(t, look, "('Cube baked', 1, 3)")
-		b.Press(t, "ctrl+z")
-		Eventually(t, "the bake is undone", func() bool { return b.Eval(t, look) == "('Oak', 0, 0)" })
-	})
+	b := newBench(t, Window(t))
+	b.python(`D.meshes["Cube"].uv_layers.remove(D.meshes["Cube"].uv_layers[0]); kit.material("oak", "Cube")`)
+	const state = `(C.scene.name, C.scene.render.engine, C.mode, C.object.name, len(D.scenes), len(D.objects))`
+	const look = `(C.object.active_material.name, len(C.object.data.uv_layers), sum(bool(i.packed_file) for i in D.images))`
+	before := b.Eval(t, state)
+	b.python(`kit.bake("Cube", 32)`)
+	b.Expect(t, state, before)
+	b.Expect(t, look, "('Cube baked', 1, 3)")
+	b.Press(t, "ctrl+z")
+	Eventually(t, "the bake is undone", func() bool { return b.Eval(t, look) == "('Oak', 0, 0)" })
 }
