@@ -221,7 +221,7 @@ class Call:
 
     def _note_export(self, operator: str, options: dict[str, Any]) -> None:
         with self.own_work(), contextlib.suppress(ModuleNotFoundError):  # an older kit cannot tell
-            lost_looks = self._kit.function("analysis.exports.lost_looks")
+            lost_looks = self._kit.function("delivery.own_exports.lost_looks")
             self._lost_looks[str(options.get("filepath"))] = lost_looks(operator, options)
 
     def _finish_script(self, error_raised: BaseException | None, code: str) -> None:

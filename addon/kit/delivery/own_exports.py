@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..delivery.portability import loses_look
+from .portability import loses_look
 
 _WITH_MATERIALS = (
     "export_scene.gltf export_scene.fbx export_scene.obj export_scene.x3d wm.obj_export wm.usd_export wm.collada_export"
