@@ -45,6 +45,7 @@ var solidCases = []struct {
 	{"face to face", `cube(); cube(at=(1, 0, 0))`, 2, 1, ""},
 	{"edge to edge", `cube(); cube(at=(1, 1, 0))`, 2, 1, ""},
 	{"corner to corner", `cube(); cube(at=(1, 1, 1))`, 2, 1, ""},
+	{"on a tip", `cube(at=(.1, .2, 1)); kit.add("cone", size=(.3, .3, 1))`, 0, 1, ""},
 	{"touching askew", `kit.group("G", cube(), cube(at=(1, .3, 0))).rotation_euler = .3, .7, 1.1`, 2, 1, ""},
 	{"twice and inside", `cube(); cube(); flipped(cube(size=.5))`, 1, 1, ""},
 	{"inner wall", `shattered(merged(cube(), cube(at=(1, 0, 0))))`, 2, 1, ""},
@@ -111,4 +112,20 @@ refused("above 0", kit.solid, base, thickness=-1)
 bpy.ops.object.empty_add()
 refused("no faces are in Empty", kit.solid, "Empty")
 `)
+}
+
+func TestASolidTooHeavyToJoinExactlyIsRemeshedAndSaysSo(t *testing.T) {
+	b := newBench(t, Headless(t))
+	result := b.python(operateChecks + `
+red = D.materials.new("Red")
+bars = cube(size=(1, .05, .05)), cube(size=(.05, 1, .05), material=red)
+fusing = kit.watertight.fusing
+limit, fusing.MAX_EXACT_TRIANGLES = fusing.MAX_EXACT_TRIANGLES, 10
+try:
+    made = kit.solid(bars)
+finally:
+    fusing.MAX_EXACT_TRIANGLES = limit
+close(volume(made), 1.95 * .05 ** 2, 2e-4)
+assert all(made.data.materials[f.material_index] == red for f in made.data.polygons if abs(f.center.y) > .1)`)
+	Contains(t, result.Text, "remeshed with voxels of 3.91 mm")
 }

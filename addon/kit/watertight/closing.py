@@ -88,7 +88,8 @@ def _drop_inner_walls(draft: Any) -> None:
 
 def _cavities(shells: list[Shell], part: Any) -> set[Any]:
     """The faces of closed shells that face inward within their own part, as the inside of a hollow body does."""
-    inward, outward = [], defaultdict(list)
+    inward = []
+    outward: dict[int, Shell] = defaultdict(list)
     for shell in shells:
         if all(edge.is_contiguous for face in shell for edge in face.edges) and volume_of(shell) < 0:
             inward.append(shell)

@@ -14,6 +14,8 @@ MAX_EXACT_TRIANGLES = 300_000
 _VOXEL = 1 / 256
 # Parts that meet only in an edge, a point or a rounding error overlap once each has grown by this much.
 _GROWTH = 10 * TOLERANCE
+# A sharp tip has to go in deeper before it makes a joint that is wider than the tolerance.
+_GROWTH_FOR_TIPS = 60 * TOLERANCE
 # A direction that runs along no usual face or edge.
 _ASKEW = (0.36, 0.48, 0.8)
 _MENDING_ROUNDS = 8
@@ -35,9 +37,10 @@ def fuse(draft: Any, thinnest: float) -> Fused:
         result = _union(draft)
         if _is_sound(result) and _holds_all(result, draft) and not _has_hairline_gaps(result):
             return Fused(result)
-        result = _union(_grown(draft, _GROWTH))
-        if _holds_all(result, draft) and _mend(result):
-            return Fused(result)
+        for growth in (_GROWTH, _GROWTH_FOR_TIPS):
+            result = _union(_grown(draft, growth))
+            if _holds_all(result, draft) and _mend(result):
+                return Fused(result)
     voxel = min(_VOXEL, max(thinnest / 2, _VOXEL / 2))
     result = _modified(draft, "REMESH", mode="VOXEL", voxel_size=voxel)
     if not _mend(result):
