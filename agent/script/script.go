@@ -42,10 +42,12 @@ C, D = bpy.context, bpy.data
 `
 	kitPreamble = `
 # The helpers that some calls use, as a zip file.
-import base64, sys
-with open(bpy.app.tempdir + "burin_export.zip", "wb") as archive:
+import base64, sys, tempfile
+with tempfile.NamedTemporaryFile(suffix=".zip", dir=bpy.app.tempdir, delete=False) as archive:
     archive.write(base64.b64decode("%s"))
 sys.path.insert(0, archive.name)
+for module in [name for name in sys.modules if name.partition(".")[0] == "burin_export"]:
+    del sys.modules[module]  # another export may have brought other helpers
 from burin_export import kit
 sys.modules.setdefault("kit", kit)
 `

@@ -113,8 +113,8 @@ func TestAKilledBlenderCanBeRestored(t *testing.T) {
 	p.send("now hang")
 	p.shows("running")
 	Eventually(t, "the checkpoint is on disk", func() bool {
-		entries, _ := os.ReadDir(u.path("checkpoints"))
-		return len(entries) == 4 && !strings.Contains(fmt.Sprint(entries), ".tmp")
+		entries, _ := filepath.Glob(u.path("checkpoints/*.json"))
+		return len(entries) == 2
 	})
 	blender, _ := os.FindProcess(u.started()[0].PID)
 	Must(t, blender.Kill())

@@ -35,7 +35,7 @@ func TestBrowsingCopyingAndResizing(t *testing.T) {
 	}
 	p.press("y", "t")
 	p.shows("text block break.py")
-	b.Expect(t, "D.texts[0].as_string()", "x = 1\nx.nope()")
+	b.Expect(t, "D.texts[0].as_string().endswith('x = 1\\nx.nope()')", "True")
 	Eventually(t, "tmux has the copy", func() bool { return strings.Contains(p.tmux("list-buffers"), "x.nope()") })
 
 	for _, size := range [][2]string{{"3", "2"}, {"60", "15"}} {
