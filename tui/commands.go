@@ -65,6 +65,10 @@ func commandTable() []command {
 			name: "render", argument: "[1-24] [FILE]", help: "Render in the background",
 			run: shortcutCommand(session.Render),
 		},
+		{
+			name: "deliver", argument: "FILE [@OBJECT]", help: "Write a model for a game or a printer",
+			run: shortcutCommand(session.Deliver),
+		},
 		{name: "approval", argument: "[MODE]", help: "Choose what asks first", run: (*model).approval},
 		{name: "model", argument: "[NAME]", help: "Switch the model", run: modelCommand("model")},
 		{name: "effort", argument: "[LEVEL]", help: "Set how hard the model reasons", run: modelCommand("effort")},

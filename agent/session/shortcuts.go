@@ -183,3 +183,9 @@ func Render(typed string) Shortcut {
 		arguments{"frames": optional(strings.TrimSpace(frames)), "path": optional(typed[len(frames):])},
 	)
 }
+
+// Deliver reads what follows /deliver: a file and @objects.
+func Deliver(typed string) Shortcut {
+	path, objects := mentions(typed, nil)
+	return newShortcut("/deliver "+typed, "export_asset", arguments{"path": path, "objects": objects})
+}

@@ -49,7 +49,7 @@ var grantWords = map[string]string{
 	"delete":    "delete files",
 	"move":      "move files",
 	"save":      "save .blend files",
-	renderGrant: "replace files with renders",
+	renderGrant: "replace files with renders or exports",
 }
 
 func wordsFor(kind string) effectWording {

@@ -13,8 +13,6 @@ import (
 	"burin/blenderlink"
 )
 
-const renderPoll = 100 * time.Millisecond
-
 var samplesDone = regexp.MustCompile(`(?i)(?:sample|rendering) (\d+) ?/ ?(\d+)`)
 
 type renderArguments struct {
@@ -25,8 +23,8 @@ type renderArguments struct {
 
 // rendering is one run of the render tool. The files land on Burin's machine, wherever Blender runs.
 type rendering struct {
-	*tool.Job
-	path, folder string
+	backgroundJob
+	path string
 	// frames holds the first and the last frame.
 	frames []int
 	// existing holds the output files that were there before the render.
@@ -41,13 +39,13 @@ func (s Setup) render() tool.Tool {
 		Plan: tool.Typed(func(a renderArguments) (tool.Plan, error) {
 			frames, err := parseFrames(a.Frames)
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-				r := &rendering{Job: job, frames: frames, existing: map[string]bool{}}
+				r := &rendering{backgroundJob: backgroundJob{Job: job}, frames: frames, existing: map[string]bool{}}
 				var err error
 				r.path, err = s.renderPath(a.Path, job.Status().File)
 				if err != nil {
 					return tool.Result{}, err
 				}
-				defer r.report()
+				defer func() { recordWritten(job, r.written, r.existing) }()
 				return r.run(a, s.Pictures)
 			}}, err
 		}),
@@ -70,17 +68,15 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	if err := r.approveReplacing(); err != nil {
 		return tool.Result{}, err
 	}
-	if err := r.checkWritable(); err != nil {
+	if err := checkWritable(r.path); err != nil {
 		return tool.Result{}, err
 	}
 	began := time.Now()
 	settings := object{"frames": r.frames, "extension": r.extension(), "size": a.Size, "samples": a.Samples}
-	start := kitCall("copies.render.start", settings)
-	start.AtOnce = false
-	if err := r.Query(start, &r.folder); err != nil {
+	if err := r.begin("copies.background.start_render", settings); err != nil {
 		return tool.Result{}, err
 	}
-	defer r.CleanUp(kitCall("copies.render.finish", object{"folder": r.folder}))
+	defer r.finish()
 	if err := r.follow(); err != nil {
 		return tool.Result{}, err
 	}
@@ -108,13 +104,8 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 func (r *rendering) follow() error {
 	shownProgress := ""
 	for {
-		var state struct {
-			Files          []string
-			Progress, Log  string
-			Exited, Failed bool
-		}
-		poll := kitCall("copies.render.poll", object{"folder": r.folder, "skip": len(r.written)})
-		if err := r.Query(poll, &state); err != nil {
+		state, err := r.poll(len(r.written))
+		if err != nil {
 			return err
 		}
 		framesLeft := r.frames[1] - r.frames[0] + 1 - len(r.written)
@@ -136,7 +127,7 @@ func (r *rendering) follow() error {
 			shownProgress = now
 			r.Progress("%s", now)
 		}
-		if err := r.Pause(renderPoll); err != nil {
+		if err := r.Pause(backgroundPoll); err != nil {
 			return err
 		}
 	}
@@ -155,25 +146,4 @@ func (r *rendering) describeProgress(progress string) string {
 		text += ", sample " + samples[1] + "/" + samples[2]
 	}
 	return text
-}
-
-// report puts the files into the turn's receipt, where replaced ones are listed apart from new ones.
-func (r *rendering) report() {
-	var created, replaced []string
-	for _, path := range r.written {
-		if r.existing[path] {
-			replaced = append(replaced, path)
-		} else {
-			created = append(created, path)
-		}
-	}
-	if created != nil {
-		r.Record(blenderlink.Effect{Kind: "write", Detail: describeFiles(created)})
-	}
-	if replaced != nil {
-		r.Record(blenderlink.Effect{Kind: "replace", Detail: describeFiles(replaced)})
-	}
-	if r.written != nil {
-		r.Footnote = "Wrote " + describeFiles(r.written)
-	}
 }

@@ -91,17 +91,6 @@ func (r *rendering) approveReplacing() error {
 	return r.ApproveReplacing(slices.Compact(existing))
 }
 
-// checkWritable fails before the render rather than after it.
-func (r *rendering) checkWritable() error {
-	dir := filepath.Dir(r.path)
-	_ = os.MkdirAll(dir, 0o777) // if this fails, so does the trial file
-	trial, err := os.CreateTemp(dir, ".burin-")
-	if err != nil {
-		return fmt.Errorf("cannot write in %s (%w): choose another path", dir, errors.Unwrap(err))
-	}
-	return errors.Join(trial.Close(), os.Remove(trial.Name()))
-}
-
 // describeFiles names one file, or the first and the last of several.
 func describeFiles(paths []string) string {
 	if len(paths) == 1 {

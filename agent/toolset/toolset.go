@@ -53,6 +53,7 @@ func All(s Setup) tool.Registry {
 		kitTool("rig_character", "rigs.rigging.rig", tool.Edits),
 		s.searchAssets(),
 		s.importAsset(),
+		s.exportAsset(),
 	}
 	if s.Assets != nil && s.Assets.CanGenerate() {
 		tools = append(tools, s.generateModel())

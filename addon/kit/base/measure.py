@@ -124,10 +124,10 @@ def instancers() -> set[Any]:
     return {
         instance.parent.original
         for instance in bpy.context.evaluated_depsgraph_get().object_instances
-        if instance.is_instance and (instance.parent.type == "MESH" or not _is_own_surface(instance))
+        if instance.is_instance and (instance.parent.type == "MESH" or not is_own_surface(instance))
     }
 
 
-def _is_own_surface(instance: Any) -> bool:
+def is_own_surface(instance: Any) -> bool:
     parent = instance.parent
     return bool(instance.object.original == parent.original and instance.matrix_world == parent.matrix_world)

@@ -1,4 +1,4 @@
-"""Running a module of kit/worker in a Blender of its own, with no more permission for scripts than the user gave."""
+"""Running a module of the kit in a Blender of its own, with no more permission for scripts than the user gave."""
 
 import ctypes
 import json
@@ -8,13 +8,13 @@ from typing import Any
 
 import bpy
 
-_WORKER_MODULES = ("disk_caches", "driver_functions", "mending", "painted_images", "render")
+_WORKER_MODULES = ("disk_caches", "driver_functions", "jobs", "mending", "painted_images", "render")
 _MODULES = ("runtime.common.pixels", *(f"kit.worker.{name}" for name in _WORKER_MODULES))
 _START = """
 import importlib, pathlib, sys
 folder = pathlib.Path(__file__).parent
 sys.path.insert(0, str(folder))
-importlib.import_module("burin_worker.kit.worker." + sys.argv[-1]).main(folder)
+importlib.import_module("burin_worker.kit." + sys.argv[-1]).main(folder)
 """
 # Bits of Blender's global flags.
 _SCRIPTS_ALLOWED, _SCRIPTS_FAILED = 1 << 13, 1 << 15
@@ -24,7 +24,7 @@ def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *option
     """Lay the job in the folder. The command opens the file and calls the module's main with that folder."""
     loader: Any = sys.modules[__name__].__loader__
     build = __name__.rsplit(".", 3)[0]
-    for name in _MODULES:
+    for name in _MODULES if module.startswith("worker.") else _whole_kit(loader, build):
         path = folder / "burin_worker" / f"{name.replace('.', '/')}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(loader.get_source(f"{build}.{name}"), "utf-8")
@@ -32,6 +32,13 @@ def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *option
     (folder / "start.py").write_text(_START, "utf-8")
     script = ["--python-exit-code", "1", "--python", str(folder / "start.py"), "--", module]
     return [bpy.app.binary_path, "-b", *options, str(blend), *script]
+
+
+def _whole_kit(loader: Any, build: str) -> list[str]:
+    """Without the packages' own files, so that the other Blender imports only what its job needs."""
+    modules = loader._sources.keys() - loader._packages  # installed add-ons have no other way to list them
+    names = (module.removeprefix(f"{build}.") for module in modules)
+    return [name for name in names if name.startswith(("kit.", "runtime.common."))]
 
 
 class _GetSet(ctypes.Structure):

@@ -60,7 +60,7 @@ def complete(path: Path, manifest: Manifest, store: Store, final: Path) -> list[
         return lost
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as folder:
         options = "--factory-startup", "--disable-autoexec"
-        command = other_blender.command(Path(folder), "mending", repairs, path, *options)
+        command = other_blender.command(Path(folder), "worker.mending", repairs, path, *options)
         result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_MEND_SECONDS)
     if path != final:  # opening the copy may have begun a cache under its passing name
         shutil.rmtree(disk_caches.home(path), ignore_errors=True)

@@ -1,22 +1,13 @@
 """Run by the background Blender that renders for the render tool."""
 
-import json
-import os
-import threading
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from . import driver_functions
-from .mending import mend
+from . import jobs
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR", ".tif": "TIFF", ".mp4": "FFMPEG"}
-
-
-def _exit_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
 
 
 def set_format(render: Any, name: str) -> None:
@@ -51,25 +42,14 @@ def _prepare(scene: Any, job: dict[str, Any]) -> None:
     render.use_overwrite, render.use_multiview, render.use_file_extension = True, False, False
 
 
-def _simulate_until(scene: Any, frame: int) -> None:
-    """What a simulation zone has played but not baked is in no file, so it is played again."""
-    trees: Any = bpy.data.node_groups
-    if any(node.type == "SIMULATION_OUTPUT" for tree in trees if tree.users for node in tree.nodes):
-        for earlier in range(scene.frame_start, frame + 1):
-            scene.frame_set(earlier)
-
-
 def _announce(folder: Path, name: str) -> None:
     with (folder / "done").open("a", encoding="utf-8", newline="\n") as done:
         done.write(name + "\n")
 
 
 def main(folder: Path) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    job = json.loads((folder / "job.json").read_bytes())
+    job = jobs.begin(folder)
     scene: Any = bpy.data.scenes[job["scene"]]
-    mend(job["repairs"], pack=False)
-    driver_functions.install(job["drivers"])
     _prepare(scene, job)
     extension, (first, last) = job["extension"], job["frames"]
 
@@ -78,7 +58,7 @@ def main(folder: Path) -> None:
 
     bpy.app.handlers.render_stats.append(report)
     bpy.app.handlers.render_pre.append(lambda *_: report(""))  # older versions give no statistics
-    _simulate_until(scene, first)
+    jobs.simulate_until(scene, first)
     set_format(scene.render, FORMATS[extension])
     if extension == ".mp4":
         scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"

@@ -1,4 +1,4 @@
-"""Rendering a copy of the scene in another Blender, so that the window stays usable."""
+"""Working on a copy of the scene in another Blender, so that the window stays usable."""
 
 import subprocess
 import time
@@ -19,13 +19,18 @@ _ORPHAN_SECONDS = 5.0
 _workers: dict[str, subprocess.Popen[bytes]] = {}
 
 
-def start(**options: Any) -> str:
+def start_render(**options: Any) -> str:
     if not bpy.context.scene.camera:
         raise ValueError("the scene has no camera: add one, for example with light_scene and camera=true")
+    return start("worker.render", options)
+
+
+def start(module: str, options: dict[str, Any]) -> str:
+    """Have a module of the kit do the job. Return the folder in which it leaves its progress and its files."""
     with Borrowed() as borrowed:
         folder = Path(transfer.new_folder())
         try:
-            command = _prepare(folder, options)
+            command = _prepare(folder, module, options)
             borrowed.stop_point()
         except BaseException:
             transfer.discard(str(folder))
@@ -36,19 +41,19 @@ def start(**options: Any) -> str:
     return str(folder)
 
 
-def _prepare(folder: Path, options: dict[str, Any]) -> list[str]:
+def _prepare(folder: Path, module: str, options: dict[str, Any]) -> list[str]:
     blend, store = folder / "scene.blend", Store(folder / "pieces")
     manifest = whole_scene.capture(blend, store, remap_paths=True)
     repairs, lost = whole_scene.lay_caches(manifest, store, blend, whole_scene.share)
     if lost:
-        raise RuntimeError(f"the cache in {lost[0]} is being written: let its bake finish, and render again")
+        raise RuntimeError(f"the cache in {lost[0]} is being written: let its bake finish, and try again")
     job = {"scene": bpy.context.scene.name, "repairs": repairs, "drivers": driver_functions.export(), **options}
     permission = "--enable-autoexec" if manifest["scripts"] else "--disable-autoexec"
-    return other_blender.command(folder, "render", job, blend, permission)
+    return other_blender.command(folder, module, job, blend, permission)
 
 
 def _watcher(process: subprocess.Popen[bytes], turn: Any) -> Callable[[], bool]:
-    """End the render with its turn, also if the client dies."""
+    """End the job with its turn, also if the client dies."""
     seen = time.monotonic()
 
     def watch() -> bool:

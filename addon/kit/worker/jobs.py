@@ -1,0 +1,34 @@
+"""How each job in a background Blender begins."""
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from . import driver_functions
+from .mending import mend
+
+
+def begin(folder: Path) -> dict[str, Any]:
+    """Give the bare copy of the scene what it lacks, and return the job's options."""
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    job: dict[str, Any] = json.loads((folder / "job.json").read_bytes())
+    mend(job["repairs"], pack=False)
+    driver_functions.install(job["drivers"])
+    return job
+
+
+def simulate_until(scene: Any, frame: int) -> None:
+    """What a simulation zone has played but not baked is in no file, so it is played again."""
+    trees: Any = bpy.data.node_groups
+    if any(node.type == "SIMULATION_OUTPUT" for tree in trees if tree.users for node in tree.nodes):
+        for earlier in range(scene.frame_start, frame + 1):
+            scene.frame_set(earlier)
+
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
