@@ -24,7 +24,9 @@ type delivery struct {
 	// Levels holds the triangles of each LOD, as read back.
 	Levels           []int
 	Baked, Unapplied []string
-	Up               string
+	// Notes say how the solid was made.
+	Notes []string
+	Up string
 	// Unit is the file's, in metres.
 	Unit  float64
 	Lost  map[string][]string
@@ -88,6 +90,9 @@ func (d delivery) describe(request exportRequest, difference float64) string {
 		lines = append(lines, "? That is visible: compare them.")
 	}
 	lines = append(lines, d.faults(request)...)
+	for _, note := range d.Notes {
+ lines = append(lines, "Solid: "+note+".")
+}
 	if d.Print != nil {
 		lines = append(lines, printArea.describe(*d.Print))
 	}

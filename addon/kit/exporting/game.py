@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..delivery.baking import bake
-from ..delivery.portability import loses_look
+from ..delivery.portability import has_images, loses_look
 from ..delivery.reducing import reduce
 from ..delivery.unwrapping import unwrap
 from .contents import materials_of, triangles_of
@@ -30,7 +30,9 @@ def prepare(meshes: list[Any], budget: int, map_size: int, with_looks: bool, pro
         _reduce(crowds, budget)
     if with_looks:
         progress("unwrapping")
-        unwrap([obj for obj in crowds if not baked[obj] and not obj.data.uv_layers])
+        # Baking unwraps by itself, and an image texture may repeat on purpose.
+        plain = [obj for obj in crowds if not baked[obj] and not any(map(has_images, materials_of([obj])))]
+        unwrap(plain, only_if_needed=True)
     areas = {obj: _area(obj) for obj in crowds if baked[obj]}
     largest = max(areas.values(), default=0)
     for number, (obj, area) in enumerate(areas.items(), 1):

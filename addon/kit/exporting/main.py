@@ -15,7 +15,7 @@ from ..base.cameras import THREE_QUARTER, framing
 from ..base.measure import Box, bounds, visible_solids
 from ..delivery.portability import loses_look
 from ..delivery.reducing import reduce
-from ..delivery.solids import solid
+from ..delivery.solids import make_solid
 from ..pictures import quick_render
 from ..worker import jobs
 from . import arranging, contents, formats, game
@@ -105,7 +105,7 @@ class Delivery:
 
     def _for_print(self, objects: list[Any], scale: float) -> tuple[Any, list[Any]]:
         self.progress("making one solid")
-        body = solid([obj for obj in objects if obj.type == "MESH"], name=self.path.stem)
+        body, self.result["notes"] = make_solid([obj for obj in objects if obj.type == "MESH"], name=self.path.stem)
         if self.job["triangles"]:
             reduce([body], self.job["triangles"])
         body.data.materials.clear()
