@@ -82,15 +82,12 @@ func TestARigItsShapeKeysAndItsClipsSurvive(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.python(animatedWorm)
 		path := filepath.Join(t.TempDir(), "worm")
-		text := b.export(args{"path": path + ".glb", "objects": []string{"Rig"}, "triangles": 400}).Text
+		text := b.export(args{"path": path + ".glb", "objects": []string{"Rig"}, "triangles": 400, "texture_size": 32}).Text
 		Contains(t, text, "Bones: 2", "Shape keys: Fat", "Clips: ")
 		if found := judge.GLTF(t, path+".glb"); !found.HasSkins || !found.HasMorphTargets || found.Animations == 0 {
 			t.Fatalf("the file holds %+v", found)
 		}
-		if b.Version != Headless(t).Version {
-			return
-		}
-		Contains(t, b.export(args{"path": path + ".fbx", "engine": "unreal"}).Text, "centimetres, with Z up")
+		Contains(t, b.export(args{"path": path + ".fbx", "engine": "unreal", "texture_size": 32}).Text, "centimetres, with Z up")
 		if found := judge.Assimp(t, path+".fbx"); found.Bones != 2 || found.Animations == 0 {
 			t.Fatalf("the file holds %+v", found)
 		}
