@@ -86,7 +86,7 @@ func (e *exporting) run(pictures picture.Store) (tool.Result, error) {
 }
 
 // follow shows the progress until the other Blender is done, and returns its account.
-func (e *exporting) follow() (made delivery, err error) {
+func (e *exporting) follow() (made exportAccount, err error) {
 	shownProgress := ""
 	for {
 		state, err := e.poll(0)

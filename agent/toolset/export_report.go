@@ -15,8 +15,8 @@ const (
 	sizeTolerance     = 0.02
 )
 
-// delivery is the account that the kit's exporting/main.py gives.
-type delivery struct {
+// exportAccount is the account that the kit's exporting/main.py gives.
+type exportAccount struct {
 	Error string
 	Files []string
 	// Source is the scene's, Written is what the exporter was given, and File is what was read back.
@@ -26,7 +26,7 @@ type delivery struct {
 	Baked, Unapplied []string
 	// Notes say how the solid was made.
 	Notes []string
-	Up string
+	Up    string
 	// Unit is the file's, in metres.
 	Unit  float64
 	Lost  map[string][]string
@@ -58,7 +58,7 @@ var lossKinds = []struct{ kind, what string }{
 
 var unitNames = map[float64]string{1: "metres", 0.01: "centimetres", 0.001: "millimetres"}
 
-func (d delivery) describe(request exportRequest, difference float64) string {
+func (d exportAccount) describe(request exportRequest, difference float64) string {
 	file := d.File
 	triangles := words.Count(file.Triangles, "triangle")
 	if file.Triangles != d.Source.Triangles {
@@ -91,8 +91,8 @@ func (d delivery) describe(request exportRequest, difference float64) string {
 	}
 	lines = append(lines, d.faults(request)...)
 	for _, note := range d.Notes {
- lines = append(lines, "Solid: "+note+".")
-}
+		lines = append(lines, "Solid: "+note+".")
+	}
 	if d.Print != nil {
 		lines = append(lines, printArea.describe(*d.Print))
 	}
@@ -100,7 +100,7 @@ func (d delivery) describe(request exportRequest, difference float64) string {
 }
 
 // faults names what did not survive, and what is not as it was asked for.
-func (d delivery) faults(request exportRequest) (lines []string) {
+func (d exportAccount) faults(request exportRequest) (lines []string) {
 	const lost = "? Not in the file: "
 	for _, k := range lossKinds {
 		lines = appendNames(lines, lost+k.what, d.Lost[k.kind])
@@ -119,7 +119,10 @@ func (d delivery) faults(request exportRequest) (lines []string) {
 		lines = appendNames(lines, "? Rotation or scale is not applied, to keep the rig or motion of", d.Unapplied)
 	}
 	if request.Triangles > 0 && d.File.Triangles > request.Triangles {
-		lines = append(lines, fmt.Sprintf("? Over the budget of %d: the parts cannot be made simpler.", request.Triangles))
+		lines = append(
+			lines,
+			fmt.Sprintf("? Over the budget of %d: the parts cannot be made simpler.", request.Triangles),
+		)
 	}
 	for axis, side := range d.Source.Size {
 		if math.Abs(side-d.File.Size[axis]) > sizeTolerance*slices.Max(d.Source.Size[:]) {

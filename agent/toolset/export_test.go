@@ -79,33 +79,45 @@ func TestAGameAssetKeepsItsLookWithinItsBudget(t *testing.T) {
 }
 
 func TestARigItsShapeKeysAndItsClipsSurvive(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
-		b.python(animatedWorm)
-		path := filepath.Join(t.TempDir(), "worm")
-		text := b.export(args{"path": path + ".glb", "objects": []string{"Rig"}, "triangles": 400, "texture_size": 32}).Text
-		Contains(t, text, "Bones: 2", "Shape keys: Fat", "Clips: ")
-		if found := judge.GLTF(t, path+".glb"); !found.HasSkins || !found.HasMorphTargets || found.Animations == 0 {
-			t.Fatalf("the file holds %+v", found)
-		}
-		Contains(t, b.export(args{"path": path + ".fbx", "engine": "unreal", "texture_size": 32}).Text, "centimetres, with Z up")
-		if found := judge.Assimp(t, path+".fbx"); found.Bones != 2 || found.Animations == 0 {
-			t.Fatalf("the file holds %+v", found)
-		}
-	})
+	b, path := newBench(t, Headless(t)), filepath.Join(t.TempDir(), "worm")
+	b.python(animatedWorm + `
+rig.pose.bones['a'].keyframe_insert('location', frame=1)
+rig.pose.bones['a'].location.y = 1; rig.pose.bones['a'].keyframe_insert('location', frame=10); C.scene.frame_set(1)
+kit.attach(kit.add('cube', 'Hat', (2, 0, 2.2), .3), rig, bone='b')
+rig.scale = (.5, .5, .5); rig.rotation_euler.z = 1`)
+	text := b.export(args{"path": path + ".glb", "objects": []string{"Rig"}, "texture_size": 32}).Text
+	Contains(t, text, "Bones: 2", "Shape keys: Fat", "Clips: ")
+	if found := judge.GLTF(t, path+".glb"); !found.HasSkins || !found.HasMorphTargets || found.Animations == 0 {
+		t.Fatalf("the file holds %+v", found)
+	}
+	text = b.export(args{"path": path + ".fbx", "engine": "unreal", "texture_size": 32}).Text
+	Contains(t, text, "centimetres, with Z up", "roughness 32x32")
+	if found := judge.Assimp(t, path+".fbx"); found.Bones != 2 || found.Animations == 0 {
+		t.Fatalf("the file holds %d bones and %d clips", found.Bones, found.Animations)
+	}
+	b.python("path = " + strconv.Quote(path+".glb") + `
+def travel(obj):
+    spots = []
+    for frame in 1, 10:
+        C.scene.frame_set(frame); spots.append(sum(kit.bounds(obj), Vector()) / 2)
+    return spots[1] - spots[0]
+bpy.ops.import_scene.gltf(filepath=path)
+for name in 'Hat', 'Worm':
+    source, copy = travel(name), travel(name + '.001')
+    assert source.length > .3 and (source - copy).length < .01, (name, source, copy)
+assert D.objects['Rig.001'].scale[:] == (1, 1, 1)`)
 }
 
 func TestAPrintIsOneSolidInMillimetres(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
-		b.python(`C.scene.unit_settings.scale_length = 0.01
+	b, path := newBench(t, Headless(t)), filepath.Join(t.TempDir(), "part.stl")
+	b.python(`C.scene.unit_settings.scale_length = 0.01
 kit.faces(kit.box('Open', (0, -.5, 0), (3, .5, .5)), facing='right').delete()`)
-		path := filepath.Join(t.TempDir(), "part.stl")
-		Contains(t, b.export(args{"path": path}).Text, "40 x 20 x 20 mm", "closed holes in Open", "print ", "1 shell")
-		found := judge.Mesh(t, path)
-		if !found.IsSolid() || found.Shells != 1 || math.Abs(found.Volume-9000) > 1 {
-			t.Fatalf("the file holds %+v", found)
-		}
-		nearly(t, found.Low, [3]float64{-20, -10, 0})
-	})
+	Contains(t, b.export(args{"path": path}).Text, "40 x 20 x 20 mm", "closed holes in Open", "print ", "1 shell")
+	found := judge.Mesh(t, path)
+	if !found.IsSolid() || found.Shells != 1 || math.Abs(found.Volume-9000) > 1 {
+		t.Fatalf("the file holds %+v", found)
+	}
+	nearly(t, found.Low, [3]float64{-20, -10, 0})
 }
 
 func TestUSDIsWrittenWhereBlenderCan(t *testing.T) {

@@ -44,8 +44,12 @@ def hold_still(objects: list[Any]) -> None:
 
 def is_turned_or_scaled(obj: Any) -> bool:
     """Its own transform, unless a bone or its keys set that."""
-    axes = zip(obj.matrix_basis.to_3x3(), Matrix.Identity(3), strict=True)
-    return not obj.parent and not _moves(obj) and any((own - plain).length > 1e-4 for own, plain in axes)
+    return not obj.parent and not _moves(obj) and not _is_scale(obj.matrix_basis.to_3x3(), 1)
+
+
+def _is_scale(matrix: Any, factor: float) -> bool:
+    """Whether it does nothing but scale by this factor."""
+    return all((matrix[row] / factor - Matrix.Identity(3)[row]).length < 1e-4 for row in range(3))
 
 
 def _foot_of(objects: list[Any]) -> Any:
@@ -54,7 +58,9 @@ def _foot_of(objects: list[Any]) -> Any:
     roots, margin = [obj for obj in objects if not obj.parent], (high - low).length * 1e-3
     if len(roots) == 1:
         at = roots[0].matrix_world.translation
-        if abs(at.z - low.z) <= margin and all(low[axis] - margin <= at[axis] <= high[axis] + margin for axis in (0, 1)):
+        if abs(at.z - low.z) <= margin and all(
+            low[axis] - margin <= at[axis] <= high[axis] + margin for axis in (0, 1)
+        ):
             return at.copy()
     return Vector(((low.x + high.x) / 2, (low.y + high.y) / 2, low.z))
 
@@ -68,16 +74,19 @@ def arrange(objects: list[Any], scale: float) -> tuple[Any, list[Any]]:
     change = Matrix.Scale(scale, 4) @ Matrix.Translation(Vector() if travels else -_foot_of(objects))
     worlds = {obj: change @ obj.matrix_world for obj in objects}
     outsiders = [obj for obj in bpy.context.scene.objects if not obj.parent and obj not in families]
-    _carry(outsiders, change)  # a rig may aim at them
+    _carry(outsiders, change, "Outside")  # a rig may aim at them
+    has_one_rig = sum(obj.type == "ARMATURE" for obj in objects) == 1
     carried = []
     for root, family in families.items():
-        if not any(_moves(obj) or _is_rigged(obj) for obj in family):
+        rigs = [obj for obj in family if obj.type == "ARMATURE"]
+        # Rigs may share actions, whose keys can be scaled for only one of them.
+        if not any(map(_moves, family)) and all(has_one_rig and _keeps_angles(worlds[rig]) for rig in rigs):
             _apply(family, worlds, at_origin=len(families) == 1)
         elif abs(scale - 1) > 1e-6:
             carried.append(root)
         elif not travels:
             root.matrix_world = worlds[root]
-    carriers = [_carry(carried, change)] if carried else []
+    carriers = [_carry(carried, change, "Root")] if carried else []
     bpy.context.view_layer.update()
     return change, objects + carriers
 
@@ -91,22 +100,59 @@ def _transform_mesh(obj: Any, matrix: Any) -> None:
     obj.data.update()
 
 
+def _transform_rig(rig: Any, matrix: Any) -> None:
+    """Bones move in their rig's units, so their keys grow with it."""
+    rig.data = rig.data.copy() if rig.data.users > 1 else rig.data
+    rig.data.transform(matrix)
+    factor = matrix.median_scale
+    paths = {bone.path_from_id("location") for bone in rig.pose.bones}
+    for bone in rig.pose.bones:
+        bone.location *= factor
+    for curve in (curve for action in bpy.data.actions for curve in _curves_of(action) if curve.data_path in paths):
+        for key in curve.keyframe_points:
+            for point in (key.co, key.handle_left, key.handle_right):
+                point.y *= factor
+
+
+def _curves_of(action: Any) -> list[Any]:
+    if bpy.app.version < (4, 4):
+        return list(action.fcurves)
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return [curve for bag in bags for curve in bag.fcurves]
+
+
+def _keeps_angles(matrix: Any) -> bool:
+    turn = matrix.to_3x3()
+    return bool(turn.determinant() > 0 and _is_scale(turn @ turn.transposed(), turn.median_scale**2))
+
+
 def _apply(family: list[Any], worlds: dict[Any, Any], at_origin: bool) -> None:
-    """Parts keep their pivots, so that a wheel can still be turned."""
+    """Parts keep their pivots, so that a wheel can still be turned. A skin shares its rig's."""
     pivots = {obj: Vector() if at_origin and not obj.parent else worlds[obj].translation for obj in family}
+    pivots |= {obj: pivots[obj.parent] for obj in family if obj.parent and _is_skin(obj)}
     for obj in family:
+        own = Matrix.Translation(-pivots[obj]) @ worlds[obj]
         if obj.type == "MESH":
-            _transform_mesh(obj, Matrix.Translation(-pivots[obj]) @ worlds[obj])
+            _transform_mesh(obj, own)
+        elif obj.type == "ARMATURE":
+            _transform_rig(obj, own)
+            for target in (child for child in obj.children if child not in pivots and child.parent_type == "OBJECT"):
+                target.matrix_parent_inverse = own @ target.matrix_parent_inverse
         obj.constraints.clear()
-        obj.parent_type = "OBJECT"
         obj.delta_location, obj.delta_rotation_euler, obj.delta_scale = (0, 0, 0), (0, 0, 0), (1, 1, 1)
         obj.delta_rotation_quaternion = (1, 0, 0, 0)
         obj.matrix_parent_inverse = Matrix()
         obj.matrix_basis = Matrix.Translation(pivots[obj] - pivots.get(obj.parent, Vector()))
+        if obj.parent_type not in ("BONE", "ARMATURE"):
+            obj.parent_type = "OBJECT"
+    if on_bones := [obj for obj in family if obj.parent and obj.parent_type == "BONE"]:
+        bpy.context.view_layer.update()
+        for obj in on_bones:
+            obj.matrix_world = Matrix.Translation(pivots[obj])
 
 
-def _carry(roots: list[Any], change: Any) -> Any:
-    carrier = bpy.data.objects.new("Root", None)
+def _carry(roots: list[Any], change: Any, name: str) -> Any:
+    carrier = bpy.data.objects.new(name, None)
     bpy.context.scene.collection.objects.link(carrier)
     carrier.matrix_world = change
     for root in roots:
@@ -128,8 +174,8 @@ def _lineage(obj: Any) -> list[Any]:
     return line
 
 
-def _is_rigged(obj: Any) -> bool:
-    return bool(obj.type == "ARMATURE" or any(modifier.type == "ARMATURE" for modifier in obj.modifiers))
+def _is_skin(obj: Any) -> bool:
+    return any(modifier.type == "ARMATURE" for modifier in obj.modifiers)
 
 
 def _moves(obj: Any) -> bool:

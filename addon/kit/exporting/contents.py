@@ -1,7 +1,6 @@
 """What some objects hold. It is taken of the source and of the file, and the client compares the two."""
 
 import json
-from array import array
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +55,7 @@ def materials_of(objects: list[Any]) -> list[Any]:
 
 def images_of(materials: list[Any]) -> list[Any]:
     trees = [material.node_tree for material in materials if material.node_tree]
-    images = {}
+    images: dict[Any, None] = {}
     for tree in trees:  # the list grows with the groups that are met
         for node in tree.nodes:
             if node.type == "TEX_IMAGE" and node.image and any(output.is_linked for output in node.outputs):
@@ -64,46 +63,3 @@ def images_of(materials: list[Any]) -> list[Any]:
             elif node.type == "GROUP" and node.node_tree and node.node_tree not in trees:
                 trees.append(node.node_tree)
     return list(images)
-
-
-def lay_out_images(materials: list[Any], folder: Path, stem: str) -> None:
-    """Exporters want PNG or JPEG files. They get the asset's name, so that assets can share a folder."""
-    folder.mkdir()
-    taken: set[str] = set()
-    for image in (image for image in images_of(materials) if image.size[0] and image.source != "TILED"):
-        name = bpy.path.clean_name(f"{stem}_{image.name.removesuffix('.png').removesuffix('.jpg')}")[:56]
-        name += f"_{len(taken)}" * (name.lower() in taken)
-        taken.add(name.lower())
-        stored = _stored_bytes(image)
-        path = folder / (name + (".jpg" if stored and image.file_format == "JPEG" else ".png"))
-        if stored:
-            path.write_bytes(stored)
-        else:
-            _save_as_png(image, path)
-        laid_out: Any = bpy.data.images.load(str(path))
-        laid_out.alpha_mode = image.alpha_mode
-        if stored or image.colorspace_settings.is_data:
-            laid_out.colorspace_settings.name = image.colorspace_settings.name
-        image.user_remap(laid_out)
-        laid_out.name = name
-
-
-def _save_as_png(image: Any, path: Path) -> None:
-    """Through a copy, since a packed image would be saved into the .blend file."""
-    copy: Any = bpy.data.images.new("copy", *image.size, alpha=True, float_buffer=image.is_float)
-    if image.colorspace_settings.is_data:
-        copy.colorspace_settings.name = image.colorspace_settings.name
-    pixels = array("f", bytes(4 * len(image.pixels)))
-    image.pixels.foreach_get(pixels)
-    copy.pixels.foreach_set(pixels)
-    copy.filepath_raw, copy.file_format = str(path), "PNG"
-    copy.save()
-
-
-def _stored_bytes(image: Any) -> bytes:
-    """The image's file, if it can go out as it is."""
-    if image.is_dirty or image.source != "FILE" or image.file_format not in ("PNG", "JPEG"):
-        return b""
-    if image.packed_file:
-        return bytes(image.packed_file.data)
-    return Path(bpy.path.abspath(image.filepath, library=image.library)).read_bytes()

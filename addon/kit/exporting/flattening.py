@@ -47,7 +47,9 @@ def flatten(objects: list[Any], keep_motion: bool, lost: Losses) -> list[Any]:
 
 
 def _is_simulated(obj: Any) -> bool:
-    return bool(obj.rigid_body and obj.rigid_body.type == "ACTIVE") or any(m.type in _SIMULATIONS for m in obj.modifiers)
+    return bool(obj.rigid_body and obj.rigid_body.type == "ACTIVE") or any(
+        m.type in _SIMULATIONS for m in obj.modifiers
+    )
 
 
 def _instances(objects: list[Any]) -> list[tuple[Any, str, Any, Any]]:

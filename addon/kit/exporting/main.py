@@ -1,4 +1,4 @@
-"""One delivery from start to end: prepare, write, read back. The files go into `out`, and the facts into result.json."""
+"""One delivery: prepare, write, read back. The files go into `out`, and the facts into result.json."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ from ..delivery.reducing import reduce
 from ..delivery.solids import make_solid
 from ..pictures import quick_render
 from ..worker import jobs
-from . import arranging, contents, formats, game
+from . import arranging, contents, formats, game, images
 from .flattening import Losses, flatten
 
 _PICTURE_SIZE = (256, 256)
@@ -117,11 +117,15 @@ class Delivery:
         materials = contents.materials_of(meshes) if self.keeps_looks else []
         self.lost["image"] += [image.name for image in contents.images_of(materials) if not image.size[0]]
         self.lost["material_motion"] += [m.name for m in materials if formats.actions_of(m.node_tree)]
+        if self.style.extension not in (".glb", ".gltf"):
+            images.mark_for_baking(materials)
         budget, size = self.job["triangles"], self.job["texture_size"]
         self.result["baked"] = game.prepare(meshes, budget, size, self.keeps_looks, self.progress)
         materials = contents.materials_of(meshes) if self.keeps_looks else []
         self.lost["look"] += [f"{m.name} ({', '.join(lost)})" for m in materials if (lost := loses_look(m))]
-        contents.lay_out_images(materials, self.folder / "images", self.path.stem)
+        if self.style.extension in (".fbx", ".obj"):
+            images.separate_channels(materials)
+        images.lay_out(materials, self.folder / "images", self.path.stem)
         if self.keeps_motion:
             sockets = [obj for obj in bpy.data.objects if obj.name_full in self.job["empties"]]
             objects = arranging.with_carriers([*objects, *sockets], self.lost)
