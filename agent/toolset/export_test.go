@@ -102,8 +102,9 @@ def travel(obj):
         C.scene.frame_set(frame); spots.append(sum(kit.bounds(obj), Vector()) / 2)
     return spots[1] - spots[0]
 bpy.ops.import_scene.gltf(filepath=path)
+copies = {bool(obj.data.shape_keys): obj for obj in C.selected_objects if obj.type == 'MESH'}
 for name in 'Hat', 'Worm':
-    source, copy = travel(name), travel(name + '.001')
+    source, copy = travel(name), travel(copies[name == 'Worm'])
     assert source.length > .3 and (source - copy).length < .01, (name, source, copy)
 assert D.objects['Rig.001'].scale[:] == (1, 1, 1)`)
 }
