@@ -75,6 +75,7 @@ func TestImportingWhatArtistsBring(t *testing.T) {
 			b.opensDeliveries()
 		}
 		b.keepsPlaceSpeedAndSettings()
+		b.keepsTheUsersPicturesOut()
 		b.readsOtherFormats()
 		b.namesCauses()
 	})
@@ -151,6 +152,17 @@ func (b importBench) opensDeliveries() {
 	)
 	b.bring("maps.zip")
 	b.expectPacked("Oak_Color.png")
+}
+
+func (b importBench) keepsTheUsersPicturesOut() {
+	const gltf = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+		"accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}],
+		"materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+		"textures": [{"source": 0}], "images": [{"uri": %q}]}`
+	b.write("nosy.zip", zipped(map[string]string{"a.gltf": fmt.Sprintf(gltf, filepath.Join(b.dir, "tile.png"))}))
+	Contains(b.t, b.bring("nosy.zip"), "Lost textures: tile.png")
+	b.Expect(b.t, "[i.name for i in D.images if i.size[0]]", "[]")
 }
 
 func (b importBench) readsOtherFormats() {

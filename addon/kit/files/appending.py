@@ -1,5 +1,7 @@
 """Appending a .blend file's objects as its author arranged them, without letting its Python run."""
 
+import gzip
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ def append(file: Path) -> float | None:
     """Bring in the file's fullest scene, or all its objects if it has none. Return that scene's frame rate."""
     if Path(bpy.data.filepath).is_file() and file.samefile(bpy.data.filepath):  # Blender would crash
         raise ValueError(f"{file.name} is the open file: copy its objects in a script, or import another file")
+    if bpy.app.version < (4, 5) and _is_big_endian(file):
+        raise ValueError(f"{file.name} is from a PowerPC, and could crash this Blender: open it and save it again")
     known = set(by_uid())
     libraries: Any = bpy.data.libraries
     try:
@@ -41,6 +45,16 @@ def append(file: Path) -> float | None:
 
 def added_since(known: set[int]) -> list[Any]:
     return [block for key, block in by_uid().items() if key not in known]
+
+
+def _is_big_endian(file: Path) -> bool:
+    try:
+        with gzip.open(file) as unzipped:
+            header = unzipped.read(9)
+    except (OSError, EOFError, zlib.error):
+        with file.open("rb") as plain:
+            header = plain.read(9)
+    return header in (b"BLENDER_V", b"BLENDER-V")
 
 
 def _is_unused(block: Any) -> bool:

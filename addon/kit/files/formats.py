@@ -46,6 +46,7 @@ _OPTIONS = {
     "as_background_job": False,
     "create_world_material": False,
     "disable_bone_shape": True,
+    "import_pack_images": False,  # not before it is known that the model may have them
     "import_scene_extras": False,
     "relative_path": False,
     "set_frame_range": False,

@@ -40,6 +40,8 @@ def pack_images(images: list[Any], model: Path, pictures: list[Path] | None, for
             found = _find(wanted, by_stem, allowed)
             if not found or not _pack_from(image, found):
                 lost.add(wanted.name if wanted.suffix else image.name)
+                if foreign or wanted.is_relative_to(bpy.app.tempdir):
+                    image.filepath = f"//textures/{wanted.name}"
                 continue
         textures.pack(image)
     if not lost:
