@@ -31,7 +31,7 @@ func isClutter(name string) bool { return strings.HasPrefix(name, ".") || name =
 func FilesUnder(dir string) (names []string) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || name == ".": // what cannot be read is left out
+		case err != nil || name == ".":
 		case len(names) > MaxFiles:
 			return fs.SkipAll
 		case isClutter(entry.Name()) && entry.IsDir():
@@ -39,7 +39,7 @@ func FilesUnder(dir string) (names []string) {
 		case !isClutter(entry.Name()) && !entry.IsDir():
 			names = append(names, name)
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be read is left out
 	})
 	return names
 }

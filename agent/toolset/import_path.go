@@ -109,8 +109,8 @@ func (d delivery) hasRealModel(models []string) bool {
 	hasMaterialX := slices.ContainsFunc(d.names, func(name string) bool { return assets.Suffix(name) == ".mtlx" })
 	return slices.ContainsFunc(models, func(name string) bool {
 		suffix := assets.Suffix(name)
-		holdsMaterial := suffix == ".blend" || strings.HasPrefix(suffix, ".usd")
-		return suffix != ".svg" && !(hasMaterialX && holdsMaterial)
+		isOnlyMaterial := hasMaterialX && (suffix == ".blend" || strings.HasPrefix(suffix, ".usd"))
+		return suffix != ".svg" && !isOnlyMaterial
 	})
 }
 
