@@ -29,7 +29,7 @@ import tempfile
 with tempfile.TemporaryDirectory() as folder:
     bpy.ops.wm.obj_export(filepath=folder + "/chosen.obj", export_selected_objects=True)
 `
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		b.python(operateChecks + `
 for words in ("dark polished oak", "glass", "marble"):
     cube(words, material=words).select_set(words != "marble")`)

@@ -49,7 +49,7 @@ for slot, wanted in expected.items():
     assert all(b is None or abs(a - b) <= 2 for a, b in zip(got, wanted)), (slot, got, wanted)`
 
 func TestTextureSets(t *testing.T) {
-	each(t, func(t *testing.T, b *bench) {
+	eachAndOfficial(t, func(t *testing.T, b *bench) {
 		makeFrom := func(folder, name string) string {
 			b.Reset(t)
 			return b.call("make_material", args{"image": folder, "objects": []string{"Cube"}, "name": name}).Text
