@@ -35,6 +35,7 @@ worm.shape_key_add(name='Basis'); fat = worm.shape_key_add(name='Fat')
 for point in fat.data: point.co.y *= 2
 for frame, value in (1, 0), (10, 1): fat.value = value; fat.keyframe_insert('value', frame=frame)
 worm.modifiers.new('Smooth', 'SUBSURF').levels = 1
+with C.temp_override(object=worm): bpy.ops.object.modifier_move_to_index(modifier='Smooth', index=0)
 kit.keys(rig, rx={1: 0, 10: 45}, bone='b')
 C.scene.frame_end = 10; C.scene.frame_set(1)
 `
@@ -101,6 +102,7 @@ def travel(obj):
     for frame in 1, 10:
         C.scene.frame_set(frame); spots.append(sum(kit.bounds(obj), Vector()) / 2)
     return spots[1] - spots[0]
+D.objects['Worm'].data.shape_keys.animation_data_clear()  # the importer plays only the first clip
 bpy.ops.import_scene.gltf(filepath=path)
 copies = {bool(obj.data.shape_keys): obj for obj in C.selected_objects if obj.type == 'MESH'}
 for name in 'Hat', 'Worm':
@@ -139,7 +141,9 @@ func TestUSDIsWrittenWhereBlenderCan(t *testing.T) {
 
 func TestNoFileIsReplacedUnaskedAndLossesAreNamed(t *testing.T) {
 	b, folder := newBench(t, Headless(t)), t.TempDir()
-	b.python(animatedWorm + "kit.material('oak', worm)")
+	b.python(animatedWorm + `
+t = kit.nodes(kit.material('red plastic', worm))
+t.output(t.emission(color=kit.node(worm.active_material, 'ShaderNodeTexImage', image=D.images.new('Unlit', 4, 4)).outputs[0]))`)
 	side, request := filepath.Join(folder, "a.mtl"), args{"path": filepath.Join(folder, "a.obj"), "texture_size": 32}
 	Must(t, os.WriteFile(side, []byte("mine"), 0o600))
 	answer := tool.No
@@ -155,7 +159,7 @@ func TestNoFileIsReplacedUnaskedAndLossesAreNamed(t *testing.T) {
 
 	answer = tool.Once
 	text := b.call("export_asset", request).Text
-	Contains(t, text, "Textures: a_", "Not in the file: shape keys: Fat", "Not in the file: clips", "2 bones")
+	Contains(t, text, "Textures: a_Unlit", "Not in the file: shape keys: Fat", "Not in the file: clips", "2 bones")
 }
 
 func TestAStoppedExportLeavesNothing(t *testing.T) {

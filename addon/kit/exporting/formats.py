@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import addon_utils
 import bpy
 
+from ..files.formats import mend_old
+
 
 class Format(NamedTuple):
     # Operators, newest first.
@@ -161,9 +163,7 @@ def _operator(names: tuple[str, ...]) -> Any:
 def _run(names: tuple[str, ...], path: Path, options: dict[str, Any]) -> None:
     """Options come and go between versions, so each operator gets those that it knows."""
     if bpy.app.version < (3, 5):
-        import numpy  # type: ignore[import-not-found,unused-ignore]
-
-        vars(numpy).setdefault("bool", bool)  # its glTF add-on predates the NumPy that distributions give it
+        mend_old("")
     operator = _operator(names)
     known = operator.get_rna_type().properties
     outcome = operator(filepath=str(path), **{name: value for name, value in options.items() if name in known})

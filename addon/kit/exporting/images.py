@@ -6,10 +6,35 @@ from typing import Any
 
 import bpy
 
+from ..analysis.shading import feeding
+from ..delivery.portability import loses_look
+from ..delivery.shaders import output_node
 from .contents import images_of
 
 _SPLITTERS = ("SEPARATE_COLOR", "SEPRGB")
 _BAKED_INPUTS = ("Base Color", "Roughness", "Metallic", "Alpha", "Emission", "Emission Color")
+
+
+def replace_unlit(materials: list[Any]) -> None:
+    """Only glTF's exporter reads an Emission shader. The others get its colour on a Principled one."""
+    for material in (material for material in materials if material.node_tree and not loses_look(material)):
+        tree, nodes = material.node_tree, feeding(material, "Surface")
+        for unused in [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED" and node not in nodes]:
+            tree.nodes.remove(unused)  # an exporter may take it for the material's shader
+        glow = next((node for node in nodes if node.type == "EMISSION" and node.id_data == tree), None)
+        if not glow or any(node.type == "BSDF_PRINCIPLED" for node in nodes):
+            continue
+        shader = tree.nodes.new("ShaderNodeBsdfPrincipled")
+        shader.inputs["Roughness"].default_value = 1
+        colours = [shader.inputs["Base Color"]]
+        if not any(node.type == "LIGHT_PATH" for node in nodes):  # it is a lamp, and not merely without shading
+            colours.append(shader.inputs.get("Emission Color") or shader.inputs["Emission"])
+            shader.inputs["Emission Strength"].default_value = glow.inputs["Strength"].default_value
+        for colour in colours:
+            colour.default_value = glow.inputs["Color"].default_value
+            for link in glow.inputs["Color"].links:
+                tree.links.new(link.from_socket, colour)
+        tree.links.new(shader.outputs[0], output_node(material).inputs["Surface"])
 
 
 def mark_for_baking(materials: list[Any]) -> None:

@@ -118,6 +118,7 @@ class Delivery:
         self.lost["image"] += [image.name for image in contents.images_of(materials) if not image.size[0]]
         self.lost["material_motion"] += [m.name for m in materials if formats.actions_of(m.node_tree)]
         if self.style.extension not in (".glb", ".gltf"):
+            images.replace_unlit(materials)
             images.mark_for_baking(materials)
         budget, size = self.job["triangles"], self.job["texture_size"]
         self.result["baked"] = game.prepare(meshes, budget, size, self.keeps_looks, self.progress)

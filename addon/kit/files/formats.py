@@ -74,7 +74,7 @@ def run_importer(file: Path) -> None:
         if not _operator(importer):
             addon_utils.enable(importer.add_on, default_set=False)
         if importer.add_on and bpy.app.version < (3, 5):
-            _mend_old(importer.add_on)
+            mend_old(importer.add_on)
         operator = _operator(importer)
         known = operator.get_rna_type().properties.keys()
         options = {name: value for name, value in _OPTIONS.items() if name in known}
@@ -100,7 +100,7 @@ def unreadable(file: Path, error: Exception) -> ValueError:
     )
 
 
-def _mend_old(add_on: str) -> None:
+def mend_old(add_on: str) -> None:
     """Distributions give Blender 3.4 a newer Python and NumPy than its importers were written for."""
     vars(importlib.import_module("numpy")).setdefault("bool", bool)
     if add_on == "io_anim_bvh":  # it opens its file in a mode that no longer exists
