@@ -37,7 +37,7 @@ def prepare(meshes: list[Any], budget: int, map_size: int, with_looks: bool, pro
     largest = max(areas.values(), default=0)
     for number, (obj, area) in enumerate(areas.items(), 1):
         progress(f"baking {obj.name} ({number} of {len(areas)})")
-        bake(obj, size=_map_size(map_size, area / largest if largest else 1), source=sources.get(obj))
+        _bake(obj, _map_size(map_size, area / largest if largest else 1), sources.get(obj))
     bpy.data.batch_remove(list(sources.values()))
     _share(crowds)
     return sorted({name for names in baked.values() for name in names})
@@ -62,6 +62,16 @@ def named_levels(meshes: list[Any], budgets: list[int]) -> list[Any]:
     for obj in meshes:
         obj.name = f"{obj.name[:56]}_LOD0"
     return copies
+
+
+def _bake(obj: Any, size: int, source: Any) -> None:
+    """The source borrows the object's name, from which shaders take the random number that places a wood's grain."""
+    name = obj.name
+    if source:
+        obj.name, source.name = f"{name} reduced", name
+    bake(obj, size=size, source=source)
+    if source:
+        source.name, obj.name = f"{name} full", name
 
 
 def _duplicate(obj: Any) -> Any:
