@@ -11,7 +11,7 @@ import (
 	"burin/blenderlink"
 )
 
-const backgroundPoll = 100 * time.Millisecond
+const backgroundPoll = 50 * time.Millisecond
 
 // backgroundJob is work in a second Blender, on a copy of the scene. The kit's side is copies/background.py.
 type backgroundJob struct {

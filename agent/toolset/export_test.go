@@ -192,3 +192,13 @@ func TestABadExportRequestNamesItsRemedy(t *testing.T) {
 		Contains(t, b.try("export_asset", request).Text, want)
 	}
 }
+
+func TestAWindowExportsItsOwnSceneFromEditMode(t *testing.T) {
+	OldestAndNewestWindow(t, func(t *testing.T, blender *Blender) {
+		b, path := newBench(t, blender), filepath.Join(t.TempDir(), "cube.gltf")
+		b.python("D.scenes.new('Another')")
+		b.User(t, "Edit", "C.view_layer.objects.active = D.objects['Cube']; bpy.ops.object.mode_set(mode='EDIT')")
+		Contains(t, b.export(args{"path": path}).Text, "2 x 2 x 2 m, 12 triangles", "cube.bin")
+		b.Expect(t, "D.objects['Cube'].data.is_editmode", "True")
+	})
+}

@@ -73,7 +73,11 @@ class Delivery:
     def _isolate(self) -> list[Any]:
         """Leave only the chosen objects visible, in Object Mode. The others stay, as cutters and targets."""
         scene: Any = bpy.data.scenes[self.job["scene"]]
-        bpy.data.batch_remove([other for other in bpy.data.scenes if other != scene])
+        # A copy from an older Blender's window opens on an empty scene.
+        for window in bpy.context.window_manager.windows:
+            window.scene = scene
+        for other in [other for other in bpy.data.scenes if other != scene]:
+            bpy.data.scenes.remove(other)
         for layer in [layer for layer in scene.view_layers if layer.name != self.job["view_layer"]]:
             scene.view_layers.remove(layer)
         if bpy.context.mode != "OBJECT":
