@@ -103,6 +103,7 @@ def travel(obj):
         C.scene.frame_set(frame); spots.append(sum(kit.bounds(obj), Vector()) / 2)
     return spots[1] - spots[0]
 D.objects['Worm'].data.shape_keys.animation_data_clear()  # the importer plays only the first clip
+import numpy; vars(numpy).setdefault('bool', bool)  # for Debian's Blender 3.4
 bpy.ops.import_scene.gltf(filepath=path)
 copies = {bool(obj.data.shape_keys): obj for obj in C.selected_objects if obj.type == 'MESH'}
 for name in 'Hat', 'Worm':
