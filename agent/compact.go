@@ -114,7 +114,7 @@ func (a *Agent) summarise(ctx context.Context, messages []*chat.Message, emit fu
 	room := min(cmp.Or(a.Model.Info(ctx).ContextTokens, assumedContext), a.window.tokens()) * bytesPerToken / 2
 	text := dropMiddle(transcript.String(), room)
 	request := chat.Request{System: summaryRequest, Messages: []*chat.Message{{Role: chat.User, Text: text}}}
-	reply, err := a.Model.Stream(ctx, request, func(chat.Delta) {})
+	reply, err := a.Model.Stream(ctx, request, ShowNotices(emit))
 	if err != nil || strings.TrimSpace(reply.Text) == "" {
 		if ctx.Err() == nil {
 			emit(Notice{"The model gave no summary, so it keeps the start and the end of the earlier turns."})

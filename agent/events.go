@@ -61,3 +61,23 @@ type Ended struct {
 	Changes *blenderlink.Receipt
 	Err     error
 }
+
+// ShowNotices returns a receiver of deltas that passes on only the provider's notices.
+func ShowNotices(emit func(Event)) func(chat.Delta) {
+	return func(delta chat.Delta) {
+		if delta.Notice != "" {
+			emit(Notice{delta.Notice})
+		}
+	}
+}
+
+// showDeltas returns a receiver of deltas that passes on the reply's pieces and the provider's notices.
+func showDeltas(emit func(Event)) func(chat.Delta) {
+	return func(delta chat.Delta) {
+		if delta.Notice != "" {
+			emit(Notice{delta.Notice})
+		} else {
+			emit(delta)
+		}
+	}
+}

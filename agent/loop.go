@@ -75,7 +75,7 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 			return chat.Reply{}, err
 		}
 		request := chat.Request{System: t.system(), Tools: t.Runner.Tools.Specs(), Messages: t.window.messages}
-		reply, err := t.Model.Stream(ctx, request, func(delta chat.Delta) { t.emit(delta) })
+		reply, err := t.Model.Stream(ctx, request, showDeltas(t.emit))
 		if err == nil {
 			return reply, t.accept(ctx, reply)
 		}

@@ -48,6 +48,8 @@ type Client struct {
 	facts  Facts
 	probed bool
 	quirks quirks
+	// told holds the notices that the user has been given.
+	told map[string]bool
 	// encoded caches each message's JSON, so that a long conversation is not encoded again in every round.
 	encoded map[*chat.Message][]byte
 }
