@@ -38,6 +38,8 @@ type Agent struct {
 	instructions instructions
 	// saveFailed keeps a full disk from being reported at every record.
 	saveFailed bool
+	// toldOfContext is the size of context that the user has last been told about.
+	toldOfContext int
 }
 
 // Conversation returns the current conversation.

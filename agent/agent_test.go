@@ -326,11 +326,3 @@ func TestAnOverflowCompactsAndRetriesOnce(t *testing.T) {
 	r.server.Add(tooLong, mock.Reply{Text: "SHORT"}, tooLong)
 	Contains(t, fmt.Sprint(r.try(t.Context(), "third", nil)), "too long", "/new")
 }
-
-func TestASmallContextIsRefusedWithTheRemedy(t *testing.T) {
-	r := newRig(t)
-	ollama, _ := provider.Named("ollama")
-	r.server.Pages["/api/ps"] = `{"models":[{"name":"small","context_length":4096}]}`
-	r.Model = provider.New(provider.Endpoint{Provider: ollama, BaseURL: r.server.URL, Model: "small"})
-	Contains(t, fmt.Sprint(r.try(t.Context(), "go", nil)), "4096 tokens is too small", "OLLAMA_CONTEXT_LENGTH")
-}

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// Below this, the system prompt and the tools leave no room for work.
-	minContext     = 8000
 	assumedContext = 128_000
 	// Pictures count little in tokens but much in bytes, which services also limit.
 	maxImages = 40
+	// maxSummary is in bytes.
+	maxSummary = 4000
 )
 
 const summaryRequest = `Summarise this conversation between a user and a Blender assistant, so that the assistant can carry on.
@@ -28,12 +28,11 @@ func checkContext(info chat.Info) error {
 	if info.ContextTokens == 0 || info.ContextTokens >= minContext {
 		return nil
 	}
-	remedy := cmp.Or(info.ContextRemedy, "choose a larger model with /model")
 	return fmt.Errorf(
 		"the model's context of %d tokens is too small (Burin needs %d, and works best with 32000): %s",
 		info.ContextTokens,
 		minContext,
-		remedy,
+		contextRemedy(info),
 	)
 }
 
@@ -43,10 +42,19 @@ func (t *turnLoop) fitContext(ctx context.Context) error {
 	if err := checkContext(info); err != nil {
 		return err
 	}
-	if limit := cmp.Or(info.ContextTokens, assumedContext); t.window.tokens() > limit*4/5 {
-		t.compact(ctx, limit/2, t.emit)
+	t.window.dress(t.outfitFor(info))
+	t.tellOfSmallContext(info)
+	limit := cmp.Or(info.ContextTokens, assumedContext)
+	if full := limit * 4 / 5; t.window.tokens() > full {
+		t.compact(ctx, max(limit/2, (t.window.outfit.tokens()+full)/2), t.emit)
 	} else if t.window.images > maxImages {
 		t.trim(0)
+	}
+	// A local server may cut a request that is too long without saying so.
+	if needed := t.window.tokens(); t.window.outfit.textBytes > 0 && needed > limit && ctx.Err() == nil {
+		const text = "the request needs about %d tokens, and the model's context has %d: " +
+			"shorten the prompt or the standing instructions, or %s"
+		return fmt.Errorf(text, needed, limit, contextRemedy(info))
 	}
 	return context.Cause(ctx)
 }
@@ -57,6 +65,7 @@ func (a *Agent) Compact(ctx context.Context, emit func(Event)) error {
 		return ErrNoModel
 	}
 	a.Conversation()
+	a.window.dress(a.outfitFor(a.Model.Info(ctx)))
 	if !a.compact(ctx, 0, emit) {
 		return cmp.Or(context.Cause(ctx), errors.New("there is nothing to compact yet"))
 	}
@@ -69,7 +78,7 @@ func (a *Agent) compact(ctx context.Context, target int, emit func(Event)) bool 
 	if len(a.window.messages) < 2 {
 		return false
 	}
-	kept := (target - fixedTokens) / 2
+	kept := (target - a.window.outfit.tokens()) / 2
 	a.trim(kept)
 	if cut := a.window.cut(kept); a.window.tokens() > target && cut > 0 {
 		summary := a.summarise(ctx, a.window.messages[:cut], emit)
@@ -98,6 +107,7 @@ func (a *Agent) applyCompaction(compaction history.Compaction) {
 	_ = a.conversation.Append(history.Record{Compaction: &compaction}) // the turn's next record reports a full disk
 	old := a.window
 	a.window = newWindow(a.conversation)
+	a.window.dress(old.outfit)
 	if old.estimate > 0 {
 		a.window.correction = old.correction * a.window.estimate / old.estimate
 	}
@@ -115,13 +125,14 @@ func (a *Agent) summarise(ctx context.Context, messages []*chat.Message, emit fu
 	text := dropMiddle(transcript.String(), room)
 	request := chat.Request{System: summaryRequest, Messages: []*chat.Message{{Role: chat.User, Text: text}}}
 	reply, err := a.Model.Stream(ctx, request, ShowNotices(emit))
+	longest := min(cmp.Or(a.window.outfit.textBytes, maxSummary), maxSummary)
 	if err != nil || strings.TrimSpace(reply.Text) == "" {
 		if ctx.Err() == nil {
 			emit(Notice{"The model gave no summary, so it keeps the start and the end of the earlier turns."})
 		}
-		return dropMiddle(text, 2000)
+		return dropMiddle(text, longest/2)
 	}
-	return dropMiddle(reply.Text, 4000)
+	return dropMiddle(reply.Text, longest)
 }
 
 func dropMiddle(text string, limit int) string {

@@ -29,8 +29,6 @@ type instructions struct {
 	notices []string
 }
 
-func (a *Agent) system() string { return SystemPrompt + a.instructions.text }
-
 // loadInstructions reads the user's own file and then the project's, from its root down.
 func (t *turnLoop) loadInstructions() {
 	var loaded instructions

@@ -20,11 +20,27 @@ const (
 func (t *turnLoop) loop() error {
 	ctx := t.blender.Context()
 	var failures repeatedFailures
+	askedAgain := false
 	for round := 1; ; round++ {
 		reply, err := t.request(ctx)
 		if err != nil {
 			return err
 		}
+		if fault := lapseIn(reply, t.Runner.Tools); fault != nil {
+			t.keepLapse(reply, t.Model.Info(ctx))
+			if askedAgain {
+				return fault.failure()
+			}
+			if err := cmp.Or(context.Cause(ctx), t.overLimit(round)); err != nil {
+				return err
+			}
+			t.askAgain(fault)
+			askedAgain = true
+			continue
+		}
+		askedAgain = false
+		reply.Calls = t.Runner.Tools.Repair(reply.Calls)
+		t.accept(reply, t.Model.Info(ctx))
 		var results []tool.Result
 		if reply.Truncated {
 			results = t.refuseTruncatedCalls(reply.Calls)
@@ -74,10 +90,17 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 		if err := t.fitContext(ctx); err != nil {
 			return chat.Reply{}, err
 		}
-		request := chat.Request{System: t.system(), Tools: t.Runner.Tools.Specs(), Messages: t.window.messages}
+		outfit := t.window.outfit
+		request := chat.Request{System: outfit.system, Tools: outfit.tools, Messages: t.window.messages}
 		reply, err := t.Model.Stream(ctx, request, showDeltas(t.emit))
+		// A local server may only tell its context size once it has loaded the model, and has then cut the request.
+		if ctx.Err() == nil && t.outgrew(t.Model.Info(ctx)) {
+			t.spent.Add(reply.Usage)
+			t.emit(Retrying{Reason: "The request was too long for the model's context"})
+			continue
+		}
 		if err == nil {
-			return reply, t.accept(ctx, reply)
+			return reply, nil
 		}
 		failure, _ := errors.AsType[*chat.Error](err)
 		switch {
@@ -104,12 +127,7 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 	}
 }
 
-func (t *turnLoop) accept(ctx context.Context, reply chat.Reply) error {
-	// A local server may only tell its context size once it has loaded the model.
-	info := t.Model.Info(ctx)
-	if err := checkContext(info); err != nil {
-		return err
-	}
+func (t *turnLoop) accept(reply chat.Reply, info chat.Info) {
 	if reply.Truncated {
 		reply.Replay = nil
 		t.emit(Notice{"The reply hit the model's length limit."})
@@ -119,7 +137,6 @@ func (t *turnLoop) accept(ctx context.Context, reply chat.Reply) error {
 	t.window.calibrate(reply.Usage)
 	t.spent.Add(reply.Usage)
 	t.emit(Replied{Message: &entry.Message, Usage: reply.Usage, ContextTokens: info.ContextTokens})
-	return nil
 }
 
 func (t *turnLoop) refuseTruncatedCalls(calls []chat.ToolCall) (results []tool.Result) {

@@ -65,7 +65,7 @@ func (a *Agent) Do(
 ) error {
 	return a.runTurn(ctx, Prompt{Text: a.Runner.WithoutSecrets(title)}, "", emit, func(t *turnLoop) error {
 		t.blender.ExtraTools = extra
-		request := chat.Message{Role: chat.Assistant, Calls: calls}
+		request := chat.Message{Role: chat.Assistant, Calls: a.Runner.Tools.Repair(calls)}
 		t.add(&history.Entry{Message: t.withoutSecrets(request)})
 		emit(Replied{Message: &request})
 		for _, result := range t.run(calls) {

@@ -11,7 +11,6 @@ import (
 const (
 	bytesPerToken  = 3
 	tokensPerImage = 1000
-	fixedTokens    = 3000
 	trimmedResult  = 400
 )
 
@@ -23,6 +22,7 @@ type window struct {
 	images     int
 	estimate   int
 	correction int
+	outfit     outfit
 }
 
 func newWindow(c *history.Conversation) window {
@@ -112,11 +112,11 @@ func estimate(message *chat.Message) int {
 	return size/bytesPerToken + len(message.Images)*tokensPerImage + 8
 }
 
-func (w *window) tokens() int { return fixedTokens + w.estimate + w.correction }
+func (w *window) tokens() int { return w.outfit.tokens() + w.estimate + w.correction }
 
 func (w *window) calibrate(usage chat.Usage) {
 	if usage.Input > 0 {
-		w.correction = usage.Input + usage.Output - fixedTokens - w.estimate
+		w.correction = usage.Input + usage.Output - w.outfit.tokens() - w.estimate
 	}
 }
 

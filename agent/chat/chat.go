@@ -106,6 +106,8 @@ type Delta struct {
 	Text      string
 	// Call holds the call's place in the reply, its name, and the next piece of its arguments.
 	Call *CallDelta
+	// Retract takes back the text so far, which has turned out to be reasoning and follows as that.
+	Retract bool
 	// Notice tells the user that the provider now sends less than before, and why. It is no part of the reply.
 	Notice string
 }

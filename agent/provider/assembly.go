@@ -77,12 +77,6 @@ func (a *assembly) addReasoning(text string) {
 	}
 }
 
-func (a *assembly) addContent(content string) {
-	reasoning, text := a.tags.split(content)
-	a.addReasoning(reasoning)
-	a.addText(text)
-}
-
 func (a *assembly) addSignature(extra json.RawMessage) {
 	if bytes.Contains(extra, []byte("signature")) {
 		a.signature = extra
@@ -159,9 +153,7 @@ func (a *assembly) finishError() error {
 }
 
 func (a *assembly) reply(echo []string) chat.Reply {
-	reasoning, text := a.tags.flush()
-	a.addReasoning(reasoning)
-	a.addText(text)
+	a.flushContent()
 	reply := chat.Reply{Usage: a.usage, Truncated: a.finish == "length"}
 	reply.Message = chat.Message{
 		Role:      chat.Assistant,

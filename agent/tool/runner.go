@@ -57,12 +57,13 @@ func (r *Runner) WithoutSecrets(text string) string {
 
 // Once runs one call as a turn of its own. The result carries the turn's receipt.
 func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Update), extra ...Tool) Result {
-	turn, err := r.Begin(ctx, Purpose(call))
+	calls := r.Tools.Repair([]chat.ToolCall{call})
+	turn, err := r.Begin(ctx, Purpose(calls[0]))
 	if err != nil {
 		return r.failure(err)
 	}
 	turn.ExtraTools = extra
-	result := turn.Run([]chat.ToolCall{call}, report)[0]
+	result := turn.Run(calls, report)[0]
 	summary, err := turn.Close()
 	if err == nil {
 		result.Receipt = summary.Receipt

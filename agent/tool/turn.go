@@ -83,9 +83,10 @@ func (t *RunningTurn) Close() (Summary, error) {
 // Run runs calls in order and returns a result for each. After one that is not OK, the rest are skipped.
 func (t *RunningTurn) Run(calls []chat.ToolCall, report func(Update)) []Result {
 	batch := batch{turn: t, report: report}
-	for _, call := range calls {
+	tools := slices.Concat(t.runner.Tools, t.ExtraTools)
+	for _, call := range tools.Repair(calls) {
 		job := &Job{turn: t, call: call, report: report}
-		job.tool, job.plan, job.invalid = slices.Concat(t.runner.Tools, t.ExtraTools).plan(call)
+		job.tool, job.plan, job.invalid = tools.plan(call)
 		batch.jobs = append(batch.jobs, job)
 	}
 	return batch.run()

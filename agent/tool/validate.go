@@ -16,12 +16,13 @@ import (
 // MaxArguments is the size limit of one call's arguments, in bytes.
 const MaxArguments = 1 << 20
 
-// Validate returns the arguments without those that are null, or says how they do not fit the schema.
+// Validate returns the arguments, repaired and without those that are null, or says how they do not fit the schema.
 func (t Tool) Validate(text string) (json.RawMessage, error) {
 	if len(text) > MaxArguments {
 		const remedy = "split the work into several calls"
 		return nil, fmt.Errorf("the arguments are over the limit of %d KB: %s", MaxArguments>>10, remedy)
 	}
+	text = t.Repair(text)
 	var arguments map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
@@ -43,7 +44,7 @@ func (t Tool) Validate(text string) (json.RawMessage, error) {
 			return nil, err
 		}
 	}
-	for _, name := range schema.required {
+	for _, name := range schema.whole.Required {
 		if value := arguments[name]; value == nil || value == "" {
 			return nil, fmt.Errorf("%s needs the argument %q", t.Name, name)
 		}
@@ -53,7 +54,7 @@ func (t Tool) Validate(text string) (json.RawMessage, error) {
 
 // schema checks each argument alone, so that an error can name it.
 type schema struct {
-	required   []string
+	whole      *jsonschema.Schema
 	properties map[string]*jsonschema.Resolved
 }
 
@@ -68,7 +69,7 @@ func (t Tool) compiled() (*schema, error) {
 	if err := json.Unmarshal(t.Schema, &whole); err != nil {
 		return nil, err
 	}
-	compiled := &schema{whole.Required, map[string]*jsonschema.Resolved{}}
+	compiled := &schema{&whole, map[string]*jsonschema.Resolved{}}
 	for name, property := range whole.Properties {
 		resolved, err := property.Resolve(nil)
 		if err != nil {

@@ -33,6 +33,7 @@ type variant struct {
 // UnmarshalJSON is strict, since a constant that is put beside "values" would give a sheet of equal tiles.
 func (v *variant) UnmarshalJSON(data []byte) error {
 	type fields variant
+	data = []byte(tool.Tool{ToolSpec: spec(Revise)}.Repair(string(data))) // its edits and values are those of revise
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode((*fields)(v)); err != nil {

@@ -79,6 +79,10 @@ func (t *Transcript) addToRound(row *Row) *Row {
 func (t *Transcript) stream(delta chat.Delta) {
 	r := &t.round
 	switch {
+	case delta.Retract:
+		isAnswer := func(row *Row) bool { return row.Kind == Answer }
+		t.drop(slices.DeleteFunc(slices.Clone(r.rows), func(row *Row) bool { return !isAnswer(row) }))
+		*r = round{rows: slices.DeleteFunc(r.rows, isAnswer), calls: r.calls}
 	case delta.Reasoning != "":
 		if r.reasoning == nil {
 			r.reasoning = t.addToRound(&Row{Kind: Reasoning, Live: true})

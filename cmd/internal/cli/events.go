@@ -16,7 +16,9 @@ func eventJSON(event agent.Event) any {
 	case agent.Started:
 		return object{"type": "start", "format": 1, "turn": e.ID, "prompt": e.Prompt, "model": e.Model}
 	case chat.Delta:
-		if e.Reasoning != "" {
+		if e.Retract {
+			return object{"type": "retract"}
+		} else if e.Reasoning != "" {
 			return object{"type": "reasoning", "text": e.Reasoning}
 		} else if e.Text != "" {
 			return object{"type": "text", "text": e.Text}

@@ -51,7 +51,11 @@ func (p eventPrinter) text(event agent.Event) {
 			p.console.tell("%s", text)
 		}
 	case agent.Retrying:
-		p.console.tell("%s. Trying again in %s", e.Reason, e.Wait)
+		if e.Wait > 0 {
+			p.console.tell("%s. Trying again in %s", e.Reason, e.Wait)
+		} else {
+			p.console.tell("%s. Trying again", e.Reason)
+		}
 	case agent.Notice:
 		p.console.tell("%s", e.Text)
 	case tool.Update:
