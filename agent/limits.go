@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -33,11 +34,25 @@ func (e *LimitError) Error() string {
 	)
 }
 
+// checkEnforceable refuses a limit on cost that would never be reached, because every reply would count as free.
+func (l Limits) checkEnforceable(model chat.Info) error {
+	if l.USD > 0 && model.Unpriced {
+		return fmt.Errorf("max_cost cannot be enforced, because the prices of %s are not known: "+
+			"set price_input and price_output in the settings, or use max_tokens in place of max_cost", model.Name)
+	}
+	return nil
+}
+
+var errUncounted = errors.New("the service does not count tokens, so max_tokens and max_cost cannot be enforced: " +
+	"use max_rounds or max_time in their place")
+
 func (t *turnLoop) overLimit(round int) error {
 	limits := t.Limits
 	switch rounds := cmp.Or(limits.Rounds, DefaultRounds); {
 	case round >= rounds:
 		return &LimitError{words.Count(rounds, "round"), "max_rounds"}
+	case (limits.Tokens > 0 || limits.USD > 0) && t.spent == chat.Usage{}:
+		return errUncounted
 	case limits.Tokens > 0 && t.spent.Input+t.spent.Output >= limits.Tokens:
 		return &LimitError{words.Count(limits.Tokens, "token"), "max_tokens"}
 	case limits.USD > 0 && t.spent.USD >= limits.USD:

@@ -46,7 +46,11 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 		defer cancel()
 	}
 	prompt.Text = a.Runner.WithoutSecrets(prompt.Text)
-	return a.runTurn(ctx, prompt, a.Model.Info(ctx).Name, emit, func(t *turnLoop) error {
+	info := a.Model.Info(ctx)
+	if err := a.Limits.checkEnforceable(info); err != nil {
+		return err
+	}
+	return a.runTurn(ctx, prompt, info.Name, emit, func(t *turnLoop) error {
 		if err := t.addPrompt(prompt); err != nil {
 			return err
 		}

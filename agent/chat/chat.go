@@ -21,6 +21,8 @@ type Info struct {
 	ContextTokens int
 	// ContextRemedy tells how to get a larger context.
 	ContextRemedy string
+	// Unpriced says that the model may cost money, and that its prices are not known.
+	Unpriced bool
 }
 
 // Request is a conversation so far.
@@ -28,6 +30,8 @@ type Request struct {
 	System   string
 	Tools    []ToolSpec
 	Messages []*Message
+	// Unwatched says that nobody sees the deltas, so notices wait for a later request.
+	Unwatched bool
 }
 
 // ToolSpec is what a model is told about a tool.

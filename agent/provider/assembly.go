@@ -86,6 +86,9 @@ func (a *assembly) addSignature(extra json.RawMessage) {
 // addDetails joins fragments, because a signature is only valid for the whole text. It returns the new text.
 func (a *assembly) addDetails(fragments []fields) (added string) {
 	for _, fragment := range fragments {
+		if fragment == nil {
+			continue
+		}
 		kind, _ := fragment["type"].(string)
 		key := detailTextKeys[kind]
 		if len(a.details) == 0 || !a.details[len(a.details)-1].continues(key) {
@@ -140,6 +143,12 @@ func (a *assembly) overLimit() error {
 		}
 	}
 	return nil
+}
+
+// isWhole reports whether a reply without a finish reason is complete all the same. Some services never send one.
+func (a *assembly) isWhole() bool {
+	broken := func(call *partialCall) bool { return !json.Valid([]byte(cmp.Or(call.arguments.String(), "{}"))) }
+	return a.closed && a.usage != chat.Usage{} && !slices.ContainsFunc(a.calls, broken)
 }
 
 func (a *assembly) finishError() error {

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"time"
@@ -46,3 +47,23 @@ func (b *watchedBody) diagnose(c *Client) error {
 }
 
 var errCutOff = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off: try again"}
+
+// These may be an accident, or the way that the server always answers. They are worth one more try.
+var (
+	errMalformed  = &chat.Error{Fault: chat.Passing, Message: "the reply held an event that is not JSON: try again"}
+	errUnfinished = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off without a finish reason: try again"}
+)
+
+// stopIfRepeated makes a doubtful fault fatal when it comes twice in a row.
+func (c *Client) stopIfRepeated(err error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	doubtful := errors.Is(err, errMalformed) || errors.Is(err, errUnfinished)
+	repeated := doubtful && c.doubted
+	c.doubted = doubtful && !repeated
+	if !repeated {
+		return err
+	}
+	const remedy = "check the server's log, or choose another model with /model"
+	return &chat.Error{Message: host(c.BaseURL) + " twice sent a reply that was malformed or unfinished: " + remedy}
+}

@@ -42,7 +42,8 @@ type Endpoint struct {
 // Client implements chat.Model for one endpoint.
 type Client struct {
 	Endpoint
-	api openai.Client
+	api        openai.Client
+	catalogued sync.Once
 
 	mu     sync.Mutex
 	facts  Facts
@@ -50,6 +51,9 @@ type Client struct {
 	quirks quirks
 	// told holds the notices that the user has been given.
 	told map[string]bool
+	held []heldNotice
+	// doubted says that the last request ended in a fault that may recur.
+	doubted bool
 	// encoded caches each message's JSON, so that a long conversation is not encoded again in every round.
 	encoded map[*chat.Message][]byte
 }
@@ -62,6 +66,11 @@ type quirks struct {
 	dropReplay bool
 	// noUserAfterTool puts an assistant message between a tool result and a user message.
 	noUserAfterTool bool
+	// noEffort leaves the effort level out.
+	noEffort bool
+	// omitted holds the paths of optional fields that are left out, with spaces between them.
+	omitted string
+	limits  *pictureLimits
 }
 
 // dialect is one wire format.
@@ -89,23 +98,48 @@ func New(endpoint Endpoint) *Client {
 	}
 	// openai.NewClient would send OPENAI_* variables to any server.
 	c := &Client{Endpoint: endpoint, api: openai.Client{Options: options}}
-	c.learn(knownModels[endpoint.Provider.Name+"/"+endpoint.Model])
+	c.learn(Facts{})
 	return c
 }
 
 // Stream implements chat.Model.
 func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
+	c.consultCatalogue()
+	// The user hears of a downgrade once the service has accepted it, so a guess that did not help is never told.
+	accepted := sync.OnceFunc(func() {
+		if !request.Unwatched {
+			c.tellDowngrades(request, onDelta)
+		}
+	})
+	c.mu.Lock()
+	earlier := c.quirks
+	c.mu.Unlock()
 	for {
-		reply, err := c.stream(ctx, request, onDelta)
+		reply, err := c.stream(ctx, request, func(delta chat.Delta) {
+			accepted()
+			onDelta(delta)
+		})
 		if ctx.Err() != nil {
 			return reply, context.Cause(ctx)
 		}
+		if err == nil {
+			accepted()
+		}
 		refusal, refused := errors.AsType[*serviceError](err)
 		if !refused {
-			return reply, err
+			return reply, c.stopIfRepeated(err)
+		}
+		// Once a part of the reply has been shown, only the loop can start again.
+		begun := reply.Text != "" || reply.Reasoning != "" || len(reply.Calls) > 0
+		if begun {
+			return reply, c.explain(refusal)
 		}
 		if !c.adapt(refusal, request) {
-			return reply, c.explain(refusal)
+			failure := c.explain(refusal)
+			if failure.Fault != chat.Passing {
+				c.restore(earlier)
+			}
+			return reply, failure
 		}
 	}
 }
@@ -138,15 +172,21 @@ func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(
 	for err == nil && !a.closed && events.Next() {
 		if data := bytes.TrimSpace(events.Event().Data); string(data) == "[DONE]" {
 			a.closed = true
-		} else if len(data) > 0 {
+		} else if bytes.HasPrefix(data, []byte("{")) { // anything else keeps the connection alive
 			err = cmp.Or(wire.decode(data, a), a.overLimit())
 		}
 	}
 	reply := a.reply(c.Provider.echo)
 	reply.Origin = c.origin()
 	reply.Usage.USD = cmp.Or(reply.Usage.USD, c.price(reply.Usage))
-	if err == nil && a.finish == "" {
+	if err == nil && a.finish == "" && !a.isWhole() {
 		err = cmp.Or(context.Cause(ctx), body.diagnose(c))
+		if a.closed && errors.Is(err, errCutOff) {
+			err = errUnfinished
+		}
+	}
+	if errors.Is(err, errMalformed) && !events.Next() { // the connection broke in the middle of the last event
+		err = cmp.Or(context.Cause(ctx), error(errCutOff))
 	}
 	return reply, cmp.Or(err, a.finishError())
 }

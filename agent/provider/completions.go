@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"burin/agent/chat"
 )
@@ -94,99 +95,90 @@ func (c completions) afterResults(results []*chat.Message, next *chat.Message) (
 type chunk struct {
 	Error   json.RawMessage `json:"error"`
 	Choices []struct {
-		FinishReason string `json:"finish_reason"`
-		Delta        struct {
-			Content          content         `json:"content"`
-			ReasoningContent string          `json:"reasoning_content"`
-			Reasoning        string          `json:"reasoning"`
-			ReasoningDetails []fields        `json:"reasoning_details"`
-			ExtraContent     json.RawMessage `json:"extra_content"`
-			ToolCalls        []callFragment  `json:"tool_calls"`
-		} `json:"delta"`
+		FinishReason json.RawMessage `json:"finish_reason"`
+		Delta        chunkDelta      `json:"delta"`
 	} `json:"choices"`
-	Usage *struct {
-		Prompt     int     `json:"prompt_tokens"`
-		Completion int     `json:"completion_tokens"`
-		Total      int     `json:"total_tokens"`
-		CacheHits  int     `json:"prompt_cache_hit_tokens"`
-		Cost       float64 `json:"cost"`
+	Usage struct {
+		Prompt     count   `json:"prompt_tokens"`
+		Completion count   `json:"completion_tokens"`
+		Total      count   `json:"total_tokens"`
+		CacheHits  count   `json:"prompt_cache_hit_tokens"`
+		Cost       dollars `json:"cost"`
 		Details    struct {
-			Cached int `json:"cached_tokens"`
+			Cached count `json:"cached_tokens"`
 		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
 	Timings struct {
-		Cached int `json:"cache_n"`
+		Cached count `json:"cache_n"`
 	} `json:"timings"`
 }
 
+type chunkDelta struct {
+	Content          content         `json:"content"`
+	Refusal          string          `json:"refusal"`
+	ReasoningContent content         `json:"reasoning_content"`
+	Reasoning        content         `json:"reasoning"`
+	ReasoningDetails []fields        `json:"reasoning_details"`
+	ExtraContent     json.RawMessage `json:"extra_content"`
+	ToolCalls        []callFragment  `json:"tool_calls"`
+}
+
 type callFragment struct {
-	Index        *int            `json:"index"`
+	Position     position        `json:"index"`
 	ID           string          `json:"id"`
 	ExtraContent json.RawMessage `json:"extra_content"`
 	Function     struct {
-		Name      string          `json:"name"`
-		Arguments json.RawMessage `json:"arguments"`
+		Name      string   `json:"name"`
+		Arguments verbatim `json:"arguments"`
 	} `json:"function"`
 }
 
-// content is a string, or a list of parts from some servers.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	var parts []struct{ Text string }
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
-	}
-	err := json.Unmarshal(data, &parts)
-	for _, part := range parts {
-		*c += content(part.Text)
-	}
-	return err
-}
-
-func present(raw json.RawMessage) bool { return len(raw) > 0 && string(raw) != "null" }
-
 func (completions) decode(event []byte, a *assembly) error {
 	var c chunk
-	if json.Unmarshal(event, &c) != nil {
-		return errCutOff
+	if !decodeLeniently(event, &c) {
+		return errMalformed
 	}
-	if u := c.Usage; u != nil {
+	if u := c.Usage; u.Prompt > 0 || u.Completion > 0 || u.Total > 0 {
 		// Some services leave reasoning out of the completion count.
 		output := max(u.Completion, u.Total-u.Prompt)
 		a.usage = chat.Usage{
-			Input:  u.Prompt,
-			Cached: cmp.Or(u.Details.Cached, u.CacheHits, c.Timings.Cached),
-			Output: output,
-			USD:    u.Cost,
+			Input:  int(u.Prompt),
+			Cached: int(min(cmp.Or(u.Details.Cached, u.CacheHits, c.Timings.Cached), u.Prompt)),
+			Output: int(output),
+			USD:    float64(u.Cost),
 		}
 	}
-	if present(c.Error) {
+	if filled(c.Error) {
 		return parseServiceError(0, event)
 	}
 	if len(c.Choices) > 0 {
 		choice := c.Choices[0]
-		delta := choice.Delta
-		detailed := a.addDetails(delta.ReasoningDetails)
-		if delta.ReasoningContent != "" {
-			a.reasoningField = "reasoning_content"
-		} else if delta.Reasoning != "" {
-			a.reasoningField = "reasoning"
+		choice.Delta.addTo(a)
+		if filled(choice.FinishReason) {
+			a.finish = strings.Trim(string(choice.FinishReason), `"`)
 		}
-		a.addReasoning(cmp.Or(delta.ReasoningContent, delta.Reasoning, detailed))
-		a.addContent(string(delta.Content))
-		a.addSignature(delta.ExtraContent)
-		for _, fragment := range delta.ToolCalls {
-			var arguments string
-			if json.Unmarshal(fragment.Function.Arguments, &arguments) != nil {
-				arguments = string(fragment.Function.Arguments) // an object, or nothing
-			}
-			call := a.addCall(fragment.Index, fragment.ID, fragment.Function.Name, arguments)
-			if present(fragment.ExtraContent) {
-				call.signature = fragment.ExtraContent
-			}
-		}
-		a.finish = cmp.Or(choice.FinishReason, a.finish)
 	}
 	return nil
+}
+
+func (d chunkDelta) addTo(a *assembly) {
+	detailed := a.addDetails(d.ReasoningDetails)
+	if d.ReasoningContent.all() != "" {
+		a.reasoningField = "reasoning_content"
+	} else if d.Reasoning.all() != "" {
+		a.reasoningField = "reasoning"
+	}
+	a.addReasoning(cmp.Or(d.ReasoningContent.all(), d.Reasoning.all(), detailed, d.Content.thinking))
+	a.addContent(d.Content.text + d.Refusal)
+	a.addSignature(d.ExtraContent)
+	for _, fragment := range d.ToolCalls {
+		function := fragment.Function
+		if fragment.ID == "" && function.Name == "" && function.Arguments == "" && !filled(fragment.ExtraContent) {
+			continue
+		}
+		call := a.addCall(fragment.Position.index, fragment.ID, function.Name, string(function.Arguments))
+		if present(fragment.ExtraContent) {
+			call.signature = fragment.ExtraContent
+		}
+	}
 }

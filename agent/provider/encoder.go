@@ -2,10 +2,8 @@ package provider
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"maps"
-	"os"
 	"strings"
 
 	"burin/agent/chat"
@@ -28,22 +26,6 @@ func (e encoder) sameService(message *chat.Message) bool {
 	return strings.HasPrefix(message.Origin, service+" ")
 }
 
-// pictures returns data URLs, and a note for the model about those that it does not get.
-func (e encoder) pictures(images []chat.Image) (urls []string, note string) {
-	for _, image := range images {
-		if e.textOnly {
-			return nil, "\n[A picture was left out: this model cannot see pictures. Rely on measurements.]"
-		}
-		data, err := os.ReadFile(image.Path)
-		if err != nil {
-			note = "\n[A picture is no longer available.]"
-			continue
-		}
-		urls = append(urls, "data:"+image.MIME+";base64,"+base64.StdEncoding.EncodeToString(data))
-	}
-	return urls, note
-}
-
 // validArguments replaces broken JSON with {}. Some servers parse the history, and would refuse every later request.
 func validArguments(call chat.ToolCall) string {
 	if !json.Valid([]byte(call.Arguments)) || !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") {
@@ -52,17 +34,31 @@ func validArguments(call chat.ToolCall) string {
 	return call.Arguments
 }
 
+// dialect returns the wire format, set up for what the service is known to need. The caller holds c.mu.
+func (c *Client) dialect() dialect {
+	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
+	if c.Provider.responses {
+		return responses{common}
+	}
+	return completions{common}
+}
+
+// envelope completes the dialect's envelope with the model and the options that it takes. The caller holds c.mu.
+func (c *Client) envelope(wire dialect, request chat.Request) (body fields, list string, leading []any) {
+	body, list, leading = wire.envelope(request)
+	body["model"], body["stream"] = c.Model, true
+	maps.Copy(body, c.Provider.options(c.Model, c.effortToSend()))
+	for _, path := range c.omittedFields() {
+		removeField(body, path)
+	}
+	return body, list, leading
+}
+
 func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
-	var wire dialect = completions{common}
-	if c.Provider.responses {
-		wire = responses{common}
-	}
-	body, list, leading := wire.envelope(request)
-	body["model"], body["stream"] = c.Model, true
-	maps.Copy(body, c.Provider.options(c.Model, c.Effort))
+	wire := c.dialect()
+	body, list, leading := c.envelope(wire, request)
 
 	// The messages come last, so that each request begins with the bytes of the one before.
 	head, _ := json.Marshal(body)

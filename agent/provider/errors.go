@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,9 +21,13 @@ import (
 
 // serviceError is a refusal as the service put it.
 type serviceError struct {
-	status     int
-	message    string
-	raw        string
+	status  int
+	message string
+	raw     string
+	// codes holds the error's code, its type and the like, the most exact first.
+	codes []string
+	// param is the field of the request that the service blames.
+	param      string
 	retryAfter time.Duration
 }
 
@@ -47,6 +51,10 @@ func (c *Client) check(ctx context.Context, response *http.Response, err error) 
 	fault := chat.Passing
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		fault, err = chat.Fatal, failed.Err
+	}
+	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	if badCertificate || errors.Is(err, http.ErrSchemeMismatch) {
+		fault = chat.Fatal
 	}
 	const remedy = "check the base URL, the network, and that the server is running"
 	return &chat.Error{Fault: fault, Message: fmt.Sprintf("cannot reach %s (%v): %s", host(c.BaseURL), err, remedy)}
@@ -80,17 +88,7 @@ func parseServiceError(status int, body []byte) *serviceError {
 	case string:
 		refusal.message = v
 	case fields:
-		if message, ok := v["message"].(string); ok {
-			refusal.message = message
-		}
-		if metadata, ok := v["metadata"].(fields); ok && metadata["raw"] != nil {
-			refusal.message += fmt.Sprint(": ", metadata["raw"])
-		}
-		for _, name := range []string{"code", "status_code"} {
-			if code, ok := v[name].(float64); ok && refusal.status == 0 {
-				refusal.status = int(code)
-			}
-		}
+		refusal.readFields(v)
 	}
 	if match := retryDelay.FindSubmatch(body); match != nil {
 		refusal.retryAfter, _ = time.ParseDuration(string(match[1]))
@@ -98,46 +96,30 @@ func parseServiceError(status int, body []byte) *serviceError {
 	return refusal
 }
 
-// What the services' refusals say, by cause.
-var (
-	noCredit = regexp.MustCompile(
-		`(?i)insufficient[_ ](quota|balance|credits)|credit.balance|spend_limit_exceeded|limit: 0\b`,
-	)
-	badKey       = regexp.MustCompile(`(?i)api[_ ]key[_ ](not valid|invalid)|(pass a |in)valid.api.key`)
-	unknownModel = regexp.MustCompile(
-		`(?i)model_not_found|model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`,
-	)
-	overflow = regexp.MustCompile(`(?i)context_length_exceeded|exceeds the (available )?context|` +
-		`maximum context length|prompt (is )?too long|input token count.*exceeds|` +
-		`greater than the context length|request_too_large`)
-	contextSize = regexp.MustCompile(`(?i)maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
-	noImages    = regexp.MustCompile(`(?i)image|vision|multi-?modal|mmproj`)
-	staleReplay = regexp.MustCompile(`(?i)invalid_encrypted_content|invalid.{0,20}signature`)
-	userAfter   = regexp.MustCompile(`(?i)role .user. after role .tool.`)
-)
-
-// adapt changes how requests are encoded if that may cure the refusal.
-func (c *Client) adapt(refusal *serviceError, request chat.Request) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	before := c.quirks
-	hasImages := slices.ContainsFunc(request.Messages, func(m *chat.Message) bool { return len(m.Images) > 0 })
-	switch {
-	case refusal.status == 0 || refusal.status == http.StatusTooManyRequests || overflow.MatchString(refusal.raw):
-		// Another encoding cannot help, even if the message happens to mention pictures.
-	case hasImages && noImages.MatchString(refusal.raw):
-		c.quirks.textOnly = true
-	case staleReplay.MatchString(refusal.raw):
-		c.quirks.dropReplay = true
-	case userAfter.MatchString(refusal.raw):
-		c.quirks.noUserAfterTool = true
+func (e *serviceError) readFields(object fields) {
+	for _, name := range []string{"detail", "message"} {
+		if message, ok := object[name].(string); ok {
+			e.message = message
+		}
 	}
-	if c.quirks == before {
-		return false
+	e.param, _ = object["param"].(string)
+	if metadata, ok := object["metadata"].(fields); ok && metadata["raw"] != nil {
+		// A router passes on the refusal of the service behind it.
+		upstream := parseServiceError(0, fmt.Append(nil, metadata["raw"]))
+		e.message += ": " + upstream.message
+		e.codes, e.param = upstream.codes, cmp.Or(e.param, upstream.param)
 	}
-	c.encoded = nil
-	return true
+	for _, name := range []string{"code", "status_code", "type", "status"} {
+		code := fmt.Sprint(object[name])
+		if status, err := strconv.Atoi(code); err == nil && status >= 400 && status < 600 {
+			e.status = cmp.Or(e.status, status)
+		} else if _, isText := object[name].(string); isText {
+			e.codes = append(e.codes, code)
+		}
+	}
 }
+
+var contextSize = phrase(`maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
 
 // explain turns a refusal into an error that names the cause and the remedy.
 func (c *Client) explain(refusal *serviceError) *chat.Error {
@@ -148,35 +130,35 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 	said := fmt.Sprintf("%.300s", cmp.Or(strings.Join(strings.Fields(message), " "), http.StatusText(refusal.status)))
 	failure := &chat.Error{RetryAfter: refusal.retryAfter}
 	what, remedy := "refused the request", "try again, or choose another model with /model"
-	status, raw := refusal.status, refusal.raw
-	switch {
-	case status == http.StatusUnauthorized || badKey.MatchString(raw):
+	switch refusal.cause() {
+	case badKey:
 		what, remedy = "refused the key", "check "+cmp.Or(c.KeySource, "the key")+", or run `burin login`"
 		if c.Key == "" {
 			what, remedy = "wants a key", "set "+cmp.Or(c.KeySource, "one")+", or run `burin login`"
 		}
-	case noCredit.MatchString(raw) || (status == http.StatusPaymentRequired && refusal.retryAfter == 0):
+	case noCredit:
 		what = "says there is no credit for this model"
 		remedy = "top up the account, or choose another model with /model"
-	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
+	case rateLimit:
 		what, remedy = "is limiting requests", "wait a little and try again"
 		failure.Fault = chat.Passing
-	case overflow.MatchString(raw) || status == http.StatusRequestEntityTooLarge:
+	case overflow, bodyTooLarge:
 		what = "says the conversation is too long"
 		remedy = cmp.Or(c.Provider.contextRemedy, "start a new one with /new")
 		failure.Fault = chat.Overflow
-		if match := contextSize.FindStringSubmatch(raw); match != nil {
+		if match := contextSize.FindStringSubmatch(refusal.raw); match != nil {
 			size, _ := strconv.Atoi(strings.Join(match[1:], ""))
 			c.learn(Facts{ContextTokens: size})
 		}
-	case unknownModel.MatchString(raw):
+	case unknownModel:
 		what, remedy = fmt.Sprintf("does not know the model %q", c.Model), "choose one with /model, or set BURIN_MODEL"
-	case status == http.StatusNotFound || status/100 == 3:
-		remedy = "check the base URL (it often ends in /v1) and the model's name"
-	case status == 0, // the error came in the middle of a stream
-		status == http.StatusRequestTimeout, status == http.StatusConflict, status >= http.StatusInternalServerError:
+	case outage:
 		what = "failed"
 		failure.Fault = chat.Passing
+	default:
+		if refusal.status == http.StatusNotFound || refusal.status/100 == 3 {
+			remedy = "check the base URL (it often ends in /v1) and the model's name"
+		}
 	}
 	failure.Message = fmt.Sprintf("%s %s (%s): %s", host(c.BaseURL), what, said, remedy)
 	return failure

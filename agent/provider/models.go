@@ -24,6 +24,7 @@ const (
 
 // Info implements chat.Model.
 func (c *Client) Info(ctx context.Context) chat.Info {
+	c.consultCatalogue()
 	c.mu.Lock()
 	ask := !c.probed && c.Provider.probe != nil
 	c.mu.Unlock()
@@ -38,7 +39,12 @@ func (c *Client) Info(ctx context.Context) chat.Info {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return chat.Info{Name: c.Model, ContextTokens: c.facts.ContextTokens, ContextRemedy: c.Provider.contextRemedy}
+	return chat.Info{
+		Name:          c.Model,
+		ContextTokens: c.facts.ContextTokens,
+		ContextRemedy: c.Provider.contextRemedy,
+		Unpriced:      !c.facts.Free && (c.facts.Input == 0 || c.facts.Output == 0),
+	}
 }
 
 // learn takes in new facts about the model. The user's settings win over them, and they win over older facts.
@@ -51,9 +57,16 @@ func (c *Client) learn(facts Facts) {
 		Input:         cmp.Or(set.Input, facts.Input, old.Input),
 		Cached:        cmp.Or(set.Cached, facts.Cached, old.Cached),
 		Output:        cmp.Or(set.Output, facts.Output, old.Output),
+		TextOnly:      facts.TextOnly || (old.TextOnly && !facts.Sees),
+		NoReasoning:   facts.NoReasoning || old.NoReasoning,
+		Free:          facts.Free || old.Free,
+		Efforts:       old.Efforts,
 	}
-	if facts.TextOnly && !c.quirks.textOnly {
-		c.quirks.textOnly = true
+	if facts.Efforts != nil {
+		c.facts.Efforts = facts.Efforts
+	}
+	if c.facts.TextOnly != old.TextOnly {
+		c.quirks.textOnly = c.facts.TextOnly
 		c.encoded = nil
 	}
 }
@@ -65,7 +78,7 @@ type listedModel struct {
 	Architecture  struct {
 		Input []string `json:"input_modalities"`
 	} `json:"architecture"`
-	Pricing map[string]any `json:"pricing"`
+	Pricing map[string]json.RawMessage `json:"pricing"`
 }
 
 // Models returns the service's live list.
@@ -115,7 +128,8 @@ func (c *Client) fetch(ctx context.Context, path string, body fields, result any
 		return err
 	}
 	defer response.Body.Close()
-	if json.NewDecoder(io.LimitReader(response.Body, 32<<20)).Decode(result) != nil {
+	data, _ := io.ReadAll(io.LimitReader(response.Body, 32<<20)) // what was cut off is not JSON
+	if !decodeLeniently(data, result) {
 		return errors.New(host(c.BaseURL) + " did not answer as a model server: check the base URL")
 	}
 	return nil

@@ -3,8 +3,8 @@ package provider
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
-	"strconv"
 )
 
 // probe asks a service about the model. final is false if asking again later may tell more.
@@ -15,14 +15,21 @@ func probeModelList(ctx context.Context, c *Client) (facts Facts, final bool) {
 	for _, model := range listed {
 		if model.ID == c.Model {
 			perMillion := func(name string) float64 {
-				text, _ := model.Pricing[name].(string)
-				price, _ := strconv.ParseFloat(text, 64)
-				return max(price, 0) * 1e6
+				if price, known := number(model.Pricing[name]); known {
+					return price * 1e6
+				}
+				return 0
+			}
+			isFree := func(name string) bool {
+				price, known := number(model.Pricing[name])
+				return known && price == 0
 			}
 			input := model.Architecture.Input
 			facts = Facts{
 				ContextTokens: cmp.Or(model.ContextLength, model.MaxModelLen),
 				TextOnly:      input != nil && !slices.Contains(input, "image"),
+				Sees:          slices.Contains(input, "image"),
+				Free:          isFree("prompt") && isFree("completion"),
 				Input:         perMillion("prompt"),
 				Cached:        perMillion("input_cache_read"),
 				Output:        perMillion("completion"),
@@ -49,7 +56,8 @@ func probeOllama(ctx context.Context, c *Client) (facts Facts, final bool) {
 	}
 	var shown struct{ Capabilities []string }
 	_ = c.fetch(ctx, "../api/show", fields{"model": c.Model}, &shown)
-	return Facts{TextOnly: shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "vision")}, false
+	sees := slices.Contains(shown.Capabilities, "vision")
+	return Facts{TextOnly: shown.Capabilities != nil && !sees, Sees: sees}, false
 }
 
 func probeLlamaCpp(ctx context.Context, c *Client) (Facts, bool) {
@@ -57,17 +65,31 @@ func probeLlamaCpp(ctx context.Context, c *Client) (Facts, bool) {
 		Settings struct {
 			Context int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
-		Modalities struct{ Vision bool }
+		Modalities vision
 	}
-	err := c.fetch(ctx, "../props", nil, &props)
-	return Facts{ContextTokens: props.Settings.Context, TextOnly: err == nil && !props.Modalities.Vision}, false
+	if c.fetch(ctx, "../props", nil, &props) == nil && props.Settings.Context == 0 {
+		// In router mode the server itself has no model, and answers for the one that is named.
+		props.Modalities = vision{}
+		_ = c.fetch(ctx, "../props?autoload=false&model="+url.QueryEscape(c.Model), nil, &props)
+	}
+	facts := props.Modalities.facts()
+	facts.ContextTokens = props.Settings.Context
+	return facts, false
+}
+
+// vision is a server's word on whether a model sees. Saying nothing is not a no.
+type vision struct{ Vision any }
+
+func (v vision) facts() Facts {
+	sees, said := v.Vision.(bool)
+	return Facts{TextOnly: said && !sees, Sees: sees}
 }
 
 func probeLMStudio(ctx context.Context, c *Client) (facts Facts, final bool) {
 	var list struct {
 		Models []struct {
 			Key          string
-			Capabilities struct{ Vision bool }
+			Capabilities vision
 			Loaded       []struct {
 				Config struct {
 					ContextLength int `json:"context_length"`
@@ -78,7 +100,7 @@ func probeLMStudio(ctx context.Context, c *Client) (facts Facts, final bool) {
 	_ = c.fetch(ctx, "../api/v1/models", nil, &list)
 	for _, model := range list.Models {
 		if model.Key == c.Model {
-			facts.TextOnly = !model.Capabilities.Vision
+			facts = model.Capabilities.facts()
 			for _, instance := range model.Loaded {
 				facts.ContextTokens = instance.Config.ContextLength
 			}

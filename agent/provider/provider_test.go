@@ -95,8 +95,8 @@ func TestRecordingsDecode(t *testing.T) {
 	if len(files) == 0 {
 		t.Skip("the recordings are not beside the project")
 	}
-	for _, file := range files {
-		name := strings.TrimSuffix(filepath.Base(file), ".sse")
+	for name := range recordings {
+		file := filepath.Join(filepath.Dir(files[0]), name+".sse")
 		body, err := os.ReadFile(file)
 		Must(t, err)
 		dialect := map[string]string{"openai-responses-reasoning-tool": "openai"}[name]

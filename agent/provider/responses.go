@@ -71,16 +71,17 @@ func (responses) afterResults([]*chat.Message, *chat.Message) []any { return nil
 type responseEvent struct {
 	Type     string          `json:"type"`
 	Delta    string          `json:"delta"`
-	Index    int             `json:"output_index"`
+	Index    count           `json:"output_index"`
 	Item     json.RawMessage `json:"item"`
 	Error    json.RawMessage `json:"error"`
 	Response struct {
-		Error json.RawMessage `json:"error"`
-		Usage struct {
-			Input   int `json:"input_tokens"`
-			Output  int `json:"output_tokens"`
+		Error      json.RawMessage         `json:"error"`
+		Incomplete struct{ Reason string } `json:"incomplete_details"`
+		Usage      struct {
+			Input   count `json:"input_tokens"`
+			Output  count `json:"output_tokens"`
 			Details struct {
-				Cached int `json:"cached_tokens"`
+				Cached count `json:"cached_tokens"`
 			} `json:"input_tokens_details"`
 		} `json:"usage"`
 	} `json:"response"`
@@ -89,44 +90,49 @@ type responseEvent struct {
 func (responses) decode(data []byte, a *assembly) error {
 	var event responseEvent
 	var item struct {
-		Type, Name, Arguments string
-		CallID                string `json:"call_id"`
+		Type, Name string
+		Arguments  verbatim
+		CallID     string `json:"call_id"`
 	}
-	if json.Unmarshal(data, &event) != nil || (present(event.Item) && json.Unmarshal(event.Item, &item) != nil) {
-		return errCutOff
+	if !decodeLeniently(data, &event) {
+		return errMalformed
 	}
-	if event.Type == "error" || present(event.Error) {
+	decodeLeniently(event.Item, &item) // most events have none
+	index := new(int(event.Index))
+	if event.Type == "error" || filled(event.Error) {
 		return parseServiceError(0, data)
 	}
 	switch event.Type {
 	case "response.output_text.delta", "response.refusal.delta":
 		a.addText(event.Delta)
-	case "response.reasoning_summary_text.delta":
+	case "response.reasoning_summary_text.delta", "response.reasoning_text.delta":
 		a.addReasoning(event.Delta)
 	case "response.reasoning_summary_part.done":
 		a.addReasoning("\n\n")
 	case "response.function_call_arguments.delta":
-		a.addCall(&event.Index, "", "", event.Delta)
+		a.addCall(index, "", "", event.Delta)
 	case "response.output_item.added", "response.output_item.done":
 		done := event.Type == "response.output_item.done"
-		if done && present(event.Item) {
+		if done && item.Type != "" {
 			a.items = append(a.items, event.Item)
 			a.size += len(event.Item)
 		}
 		if item.Type == "function_call" {
-			call := a.addCall(&event.Index, item.CallID, item.Name, "")
+			call := a.addCall(index, item.CallID, item.Name, "")
 			if done && call.arguments.Len() == 0 { // the arguments did not come in pieces
-				a.addCall(&event.Index, "", "", item.Arguments)
+				a.addCall(index, "", "", string(item.Arguments))
 			}
 		}
 	case "response.failed":
 		return parseServiceError(0, event.Response.Error)
 	case "response.completed", "response.incomplete":
 		u := event.Response.Usage
-		a.usage = chat.Usage{Input: u.Input, Cached: u.Details.Cached, Output: u.Output}
+		a.usage = chat.Usage{Input: int(u.Input), Cached: int(min(u.Details.Cached, u.Input)), Output: int(u.Output)}
 		a.closed = true
 		a.finish = "stop"
-		if event.Type == "response.incomplete" {
+		if event.Response.Incomplete.Reason == "content_filter" {
+			a.finish = "content_filter"
+		} else if event.Type == "response.incomplete" {
 			a.finish = "length"
 		}
 	}

@@ -26,6 +26,10 @@ type Provider struct {
 	foreignSignature json.RawMessage
 	// options returns the request fields that only this service knows.
 	options func(model, effort string) fields
+	// efforts holds the levels that all the service's models have, for one that the catalogue lacks.
+	efforts []string
+	// canStopReasoning says that the service takes the effort "none", which the catalogue does not list.
+	canStopReasoning bool
 	// listHeaders returns the extra headers that the request for the list of models needs.
 	listHeaders func(key string) map[string]string
 	probe       probe
@@ -46,6 +50,7 @@ var Providers = []Provider{
 		KeyVariable:       "DEEPSEEK_API_KEY",
 		DefaultModel:      "deepseek-flash",
 		requiredReasoning: "reasoning_content",
+		canStopReasoning:  true,
 		options: func(model, effort string) fields {
 			if effort == "none" {
 				return fields{"thinking": fields{"type": "disabled"}}
@@ -64,12 +69,13 @@ var Providers = []Provider{
 		},
 	},
 	{
-		Name:         "openrouter",
-		BaseURL:      "https://openrouter.ai/api/v1",
-		KeyVariable:  "OPENROUTER_API_KEY",
-		DefaultModel: "anthropic/claude-sonnet-5.5",
-		echo:         []string{"reasoning_details"},
-		probe:        probeModelList,
+		Name:             "openrouter",
+		BaseURL:          "https://openrouter.ai/api/v1",
+		KeyVariable:      "OPENROUTER_API_KEY",
+		DefaultModel:     "anthropic/claude-sonnet-5.5",
+		echo:             []string{"reasoning_details"},
+		probe:            probeModelList,
+		canStopReasoning: true,
 		options: func(model, effort string) fields {
 			options := fields{}
 			if effort != "" {
@@ -86,6 +92,7 @@ var Providers = []Provider{
 		BaseURL:          "https://generativelanguage.googleapis.com/v1beta/openai",
 		KeyVariable:      "GEMINI_API_KEY",
 		DefaultModel:     "gemini-3.8-flash",
+		efforts:          lowToHigh,
 		foreignSignature: json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`),
 		options: func(_, effort string) fields {
 			thinking := withEffort(fields{"include_thoughts": true}, "thinking_level", effort)
@@ -146,17 +153,15 @@ var Providers = []Provider{
 // Facts are what is known about a model. Zero means unknown.
 type Facts struct {
 	ContextTokens int
-	TextOnly      bool
+	// TextOnly and Sees are both false if it is not known whether the model takes pictures.
+	TextOnly, Sees bool
+	NoReasoning    bool
+	// Efforts holds the model's effort levels, from least to most. It is empty but not nil if there are none.
+	Efforts []string
+	// Free tells prices of zero from unknown ones.
+	Free bool
 	// Prices are US dollars per million tokens.
 	Input, Cached, Output float64
-}
-
-var knownModels = map[string]Facts{
-	"deepseek/deepseek-flash":     {ContextTokens: 1_000_000, Input: 0.30, Cached: 0.006, Output: 1.20},
-	"deepseek/deepseek-v4-pro":    {TextOnly: true, Input: 1.32, Cached: 1.32, Output: 3.96},
-	"openai/gpt-6.1-sol":          {ContextTokens: 1_050_000, Input: 2, Cached: 0.10, Output: 10},
-	"gemini/gemini-3.8-flash":     {ContextTokens: 1_048_576, Input: 0.75, Cached: 0.075, Output: 3.75},
-	"anthropic/claude-sonnet-5-5": {ContextTokens: 1_000_000, Input: 2, Cached: 0.10, Output: 10},
 }
 
 func plainEffort(_, effort string) fields { return withEffort(fields{}, "reasoning_effort", effort) }

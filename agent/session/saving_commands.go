@@ -167,7 +167,7 @@ func (s *Session) rewriteForSelection(
 	messages := []*chat.Message{{Role: chat.User, Text: s.WithoutSecrets(task)}}
 	var fault error
 	for range 2 {
-		request := chat.Request{System: agent.SystemPrompt, Messages: messages}
+		request := chat.Request{System: agent.SystemPrompt, Messages: messages, Unwatched: true}
 		reply, err := s.Model().Stream(ctx, request, func(chat.Delta) {})
 		if err != nil {
 			return command.Command{}, err

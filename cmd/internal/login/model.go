@@ -3,12 +3,12 @@ package login
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"burin/agent/provider"
 	"burin/cmd/internal/config"
 )
-
-var effortLevels = []string{"default", "none", "low", "medium", "high", "max"}
 
 // SwitchModel takes the named model, or asks for one from the provider's live list.
 // The choice is saved only if the provider is the saved one too.
@@ -35,12 +35,25 @@ func (w Wizard) SwitchModel(ctx context.Context, name string) (*provider.Client,
 
 // SetEffort takes the named level, or asks for one. It lasts until Burin quits.
 func (w Wizard) SetEffort(level string) (*provider.Client, error) {
-	if level == "" {
-		picked, err := w.Ask.Pick("How hard should the model reason?", effortLevels)
+	endpoint, err := w.Settings.Endpoint()
+	if err != nil {
+		return nil, err
+	}
+	levels, known := provider.New(endpoint).Efforts()
+	levels = append([]string{"default"}, levels...)
+	level = strings.ToLower(level)
+	switch {
+	case len(levels) == 1 && level != "default":
+		return nil, fmt.Errorf("%s has no effort levels: choose another model with /model", endpoint.Model)
+	case level == "":
+		picked, err := w.Ask.Pick("How hard should the model reason?", levels)
 		if err != nil {
 			return nil, err
 		}
-		level = effortLevels[picked]
+		level = levels[picked]
+	case known && !slices.Contains(levels, level):
+		const format = "%s has no effort level %q: choose one of %s"
+		return nil, fmt.Errorf(format, endpoint.Model, level, strings.Join(levels, ", "))
 	}
 	if level == "default" {
 		level = ""
