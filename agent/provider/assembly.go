@@ -134,6 +134,12 @@ func (a *assembly) addCall(index *int, id, name, arguments string) *partialCall 
 	return call
 }
 
+func (a *assembly) hasCallNamed(index int, name string) bool {
+	return slices.ContainsFunc(a.calls, func(call *partialCall) bool {
+		return call.index != nil && *call.index == index && call.name == name
+	})
+}
+
 func (a *assembly) overLimit() error {
 	if a.size > maxReplyBytes || len(a.calls) > maxCalls {
 		limits := fmt.Sprintf("%d MB or %d calls", maxReplyBytes>>20, maxCalls)

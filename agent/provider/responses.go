@@ -118,6 +118,9 @@ func (responses) decode(data []byte, a *assembly) error {
 			a.size += len(event.Item)
 		}
 		if item.Type == "function_call" {
+			if done && a.hasCallNamed(*index, item.Name) {
+				item.Name = "" // without an id, the name would open a second call
+			}
 			call := a.addCall(index, item.CallID, item.Name, "")
 			if done && call.arguments.Len() == 0 { // the arguments did not come in pieces
 				a.addCall(index, "", "", string(item.Arguments))
