@@ -32,6 +32,9 @@ var folder = cmp.Or(
 	filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "burin-judges"),
 )
 
+// NodeModules returns the folder of the installed Node packages, for NODE_PATH.
+func NodeModules() string { return filepath.Join(folder, "node_modules") }
+
 // GLTFReport is what Khronos's validator says of a file.
 type GLTFReport struct {
 	Errors, Warnings                         []string

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"os"
-	"strings"
+	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,12 +14,11 @@ import (
 	"burin/cmd/internal/mcpserver"
 )
 
-const mcpClients = "claude-desktop, claude-code, cursor, vscode or zed"
-
 type mcpOptions struct {
 	console *console
 	runner  func() (*tool.Runner, error)
 	config  func() (*config.Config, error)
+	wait    time.Duration
 
 	// client is whose settings to print instead of serving, and serverFlags go into those settings.
 	client      string
@@ -37,14 +34,22 @@ func newMCPCommand(f *factory) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.serverFlags = inheritedFlags(cmd)
+			if cmd.Flags().Changed("wait") {
+				opts.serverFlags = append(opts.serverFlags, "--wait="+opts.wait.String())
+			}
 			return runMCP(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&opts.client, "config", "", "Print the settings for this `CLIENT`: "+mcpClients)
+	cmd.Flags().StringVar(&opts.client, "config", "", "Print the settings for this `CLIENT`: "+mcpClientNames)
+	const waitHelp = "After this `TIME`, a call answers that it is still running"
+	cmd.Flags().DurationVar(&opts.wait, "wait", mcpserver.DefaultWait, waitHelp)
 	return cmd
 }
 
 func runMCP(ctx context.Context, opts *mcpOptions) error {
+	if opts.wait <= 0 {
+		return usageError{errors.New("--wait must be above zero: give a time below the client's timeout, such as 20s")}
+	}
 	if opts.client != "" {
 		return printMCPConfig(opts)
 	}
@@ -58,37 +63,7 @@ func runMCP(ctx context.Context, opts *mcpOptions) error {
 	}
 	// No file is open yet, so a project's skills show only when the client asks for "skills".
 	own, _ := skill.Finder{Own: skill.OwnFolders(settings.Dir)}.Find(ctx, "", nil)
-	toolset.AdvertiseSkills(runner.Tools, runner.WithoutSecrets(skill.List(own, skill.ListBudget)))
-	return mcpserver.Serve(ctx, runner, historyStore(), opts.console.stdin, opts.console.stdout)
-}
-
-// printMCPConfig gives the program's full path, since desktop clients have no shell's PATH.
-func printMCPConfig(opts *mcpOptions) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	args := append([]string{"mcp"}, opts.serverFlags...)
-	server := object{"command": self, "args": args}
-	section, where := "mcpServers", ""
-	switch strings.NewReplacer("-", "", " ", "", "_", "").Replace(strings.ToLower(opts.client)) {
-	case "claudedesktop":
-		where = "claude_desktop_config.json (Settings > Developer > Edit Config)"
-	case "claudecode":
-		command := shellQuote(self) + " " + strings.Join(args, " ")
-		where = ".mcp.json in your project, or run: claude mcp add burin -- " + command
-	case "cursor":
-		where = "~/.cursor/mcp.json"
-	case "vscode":
-		section, where = "servers", ".vscode/mcp.json"
-		server["type"] = "stdio"
-	case "zed":
-		section, where = "context_servers", "Zed's settings.json"
-	default:
-		return usageError{fmt.Errorf("there is no client %q: use %s", opts.client, mcpClients)}
-	}
-	snippet, _ := json.MarshalIndent(object{section: object{"burin": server}}, "", "  ")
-	opts.console.tell("Add this to %s", where)
-	opts.console.print(string(snippet))
-	return nil
+	toolset.AdvertiseSkills(runner.Tools, runner.WithoutSecrets(skill.List(own, mcpserver.SkillListBudget)))
+	options := mcpserver.Options{Runner: runner, Store: historyStore(), Wait: opts.wait}
+	return mcpserver.Serve(ctx, options, opts.console.stdin, opts.console.stdout)
 }

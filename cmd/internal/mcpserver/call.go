@@ -2,37 +2,58 @@ package mcpserver
 
 import (
 	"context"
-	"os"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"burin/agent/chat"
 	"burin/agent/tool"
-	"burin/cmd/internal/resultjson"
+	"burin/agent/toolset"
 )
 
 func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	call := chat.ToolCall{Name: request.Params.Name, Arguments: string(request.Params.Arguments)}
-	run := func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult {
+	call = s.runner.Tools.Repair([]chat.ToolCall{call})[0]
+	run := func(ctx context.Context, ask tool.Approver, report func(tool.Update)) tool.Result {
 		result, grouped := s.callInGroup(ctx, call, ask, report)
 		if !grouped {
-			result = s.runner.WithApprover(ask).Once(ctx, call, report)
+			result = s.callAlone(ctx, call, ask, report)
 		}
 		_ = s.store.Count(call, result) // statistics are not worth failing a finished edit for
-		return toMCP(result)
+		return result
 	}
-	return s.runWithQuestions(ctx, request, run), nil
+	return s.respond(ctx, request, run), nil
 }
 
-func toMCP(result tool.Result) *mcp.CallToolResult {
-	content := []mcp.Content{&mcp.TextContent{Text: result.Text}}
-	for _, image := range result.Images {
-		if data, err := os.ReadFile(image.Path); err == nil {
-			content = append(content, &mcp.ImageContent{Data: data, MIMEType: image.MIME})
-		}
+func (s *server) callAlone(
+	ctx context.Context,
+	call chat.ToolCall,
+	ask tool.Approver,
+	report func(tool.Update),
+) tool.Result {
+	runner := s.runner.WithApprover(ask)
+	if call.Name != toolset.SceneInfo {
+		return runner.Once(ctx, call, report)
 	}
-	// Some clients give the model only the structured part, so a long receipt is cut short there too.
-	structured := resultjson.From(result)
-	structured.Receipt = new(structured.Receipt.Abridged())
-	return &mcp.CallToolResult{Content: content, StructuredContent: structured, IsError: result.Status != tool.OK}
+	turn, err := runner.Begin(ctx, tool.Purpose(call))
+	if err != nil {
+		return tool.Result{Status: tool.Failed, Text: runner.WithoutSecrets(err.Error())}
+	}
+	defer func() { _, _ = turn.Close() }() // the turn only reads
+	return s.runInTurn(turn, call, report)
+}
+
+// runInTurn runs a call. Like the chat's scene block, the scene's summary comes with what the user has changed.
+func (s *server) runInTurn(turn *tool.RunningTurn, call chat.ToolCall, report func(tool.Update)) tool.Result {
+	result := turn.Run([]chat.ToolCall{call}, report)[0]
+	if call.Name != toolset.SceneInfo || result.Status != tool.OK {
+		return result
+	}
+	meanwhile, err := turn.ChangesByOthers()
+	if changes := tool.Describe(meanwhile); err == nil && changes != nil {
+		result.Text += "\nSince your last call the user changed:\n" + s.runner.WithoutSecrets(
+			strings.Join(changes, "\n"),
+		)
+	}
+	return result
 }

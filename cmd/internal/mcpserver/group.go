@@ -66,5 +66,5 @@ func (s *server) callInGroup(
 	}
 	detach := context.AfterFunc(ctx, g.stop) // cancelling a request stops the whole group's turn
 	defer detach()
-	return g.turn.Run([]chat.ToolCall{call}, report)[0], true
+	return s.runInTurn(g.turn, call, report), true
 }

@@ -27,78 +27,6 @@ var (
 	}
 )
 
-// exchange is a call that may span several requests. A request ends with a question, and the client sends it
-// again with the answer. The call waits meanwhile, so that nothing runs twice and an answer reaches only the
-// question that was shown.
-type exchange struct {
-	questions chan tool.Question
-	answers   chan tool.Answer
-	progress  chan string
-	done      chan struct{}
-	result    *mcp.CallToolResult
-	cancel    context.CancelFunc
-	// blocksOthers says that no other call can run until the open question is answered.
-	blocksOthers bool
-	expiry       *time.Timer
-}
-
-type work func(ctx context.Context, ask tool.Approver, report func(tool.Update)) *mcp.CallToolResult
-
-// runWithQuestions starts the work, or gives it the answer that it waits for.
-// It returns the result of the work, or its next question.
-func (s *server) runWithQuestions(ctx context.Context, request *mcp.CallToolRequest, run work) *mcp.CallToolResult {
-	var e *exchange
-	if state := request.Params.RequestState; state == "" {
-		s.dropBlockingQuestions()
-		e = s.startExchange(request, run)
-	} else if e = s.takeExchange(state); e != nil {
-		result, _ := request.Params.InputResponses[approvalID].(*mcp.ElicitResult)
-		e.answers <- readAnswer(result)
-	} else {
-		text := "The question was dropped before its answer came, which counts as a no."
-		return toMCP(tool.Result{Status: tool.Declined, Text: text})
-	}
-	detach := context.AfterFunc(ctx, e.cancel)
-	defer detach()
-	for steps := 1.0; ; steps++ {
-		select {
-		case <-e.done:
-			return e.result
-		case question := <-e.questions:
-			if request.ProtocolVersion() < firstProtocolWithInputRequests {
-				result, _ := request.Session.Elicit(ctx, formFor(question)) // no result means no
-				e.answers <- readAnswer(result)
-				continue
-			}
-			form := mcp.InputRequestMap{approvalID: formFor(question)}
-			return &mcp.CallToolResult{InputRequests: form, RequestState: s.parkExchange(e, question)}
-		case message := <-e.progress:
-			if token := request.Params.GetProgressToken(); token != nil {
-				progress := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message}
-				_ = request.Session.NotifyProgress(ctx, progress)
-			}
-		}
-	}
-}
-
-func (s *server) startExchange(request *mcp.CallToolRequest, run work) *exchange {
-	ctx, cancel := context.WithCancel(s.serverContext)
-	e := &exchange{
-		questions: make(chan tool.Question), answers: make(chan tool.Answer, 1),
-		progress: make(chan string, 16), done: make(chan struct{}), cancel: cancel,
-	}
-	ask := e.ask
-	if capabilities := request.ClientCapabilities(); capabilities == nil || capabilities.Elicitation == nil {
-		ask = func(context.Context, tool.Question) (tool.Answer, error) { return tool.Answer{}, errCannotAsk }
-	}
-	go func() {
-		defer close(e.done)
-		defer cancel()
-		e.result = run(ctx, ask, e.report)
-	}()
-	return e
-}
-
 func (e *exchange) ask(ctx context.Context, question tool.Question) (tool.Answer, error) {
 	select {
 	case e.questions <- question:
@@ -112,12 +40,20 @@ func (e *exchange) ask(ctx context.Context, question tool.Question) (tool.Answer
 	}
 }
 
-func (e *exchange) report(update tool.Update) {
-	if update.Progress != "" {
-		select {
-		case e.progress <- update.Progress:
-		default: // no request is open to carry it
-		}
+// elicit asks within a request. If that request ends first, the question is left for the one that collects the call.
+func (e *exchange) elicit(ctx context.Context, session *mcp.ServerSession, question tool.Question) {
+	result, _ := session.Elicit(ctx, formFor(question)) // no result means no
+	if result == nil && ctx.Err() != nil {
+		go e.askAgain(question)
+		return
+	}
+	e.answers <- readAnswer(result)
+}
+
+func (e *exchange) askAgain(question tool.Question) {
+	select {
+	case e.questions <- question:
+	case <-e.done:
 	}
 }
 

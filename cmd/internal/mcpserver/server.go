@@ -7,27 +7,15 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"burin/addon"
-	"burin/agent"
 	"burin/agent/history"
 	"burin/agent/session"
 	"burin/agent/tool"
 )
-
-const instructions = `Burin drives the user's open Blender. Each editing call is one undo step and returns a
-receipt; a failed call is rolled back. Wrap several calls in undo_group to make them one step.
-Read the prompt build_scene, or the guides of get_rna_info, before larger work.`
-
-// Differences between a client's calls and the chat's turns.
-const promptEnding = `
-Here no <blender> block arrives: call get_scene_info first.
-Each call is its own undo step, so wrap one piece of work in undo_group.
-Choosing assets: Poly Haven for skies, textures and everyday props (CC0); Sketchfab for specific objects, minding the
-licence; generate_model, where offered, only for what neither has, since it may cost money.
-Give imports a real-world size.`
 
 type server struct {
 	// serverContext outlives the requests, as groups and open questions must.
@@ -35,6 +23,15 @@ type server struct {
 	session       *session.Session
 	runner        *tool.Runner
 	store         history.Store
+
+	// wait is how long a request waits before it answers that its work is still running.
+	wait    time.Duration
+	pending pendingWork
+	// workContext ends when the client leaves, and working counts the calls that have yet to end.
+	workContext context.Context
+	working     sync.WaitGroup
+	// edits counts the calls that changed something.
+	edits atomic.Int64
 
 	// mu guards group, and is held while a call runs in it.
 	mu    sync.Mutex
@@ -47,40 +44,50 @@ type server struct {
 	waiting   map[string]*exchange
 }
 
+// Options is what a server needs.
+type Options struct {
+	Runner *tool.Runner
+	Store  history.Store
+	// Wait is how long a request waits before it answers that its work is still running.
+	Wait time.Duration
+}
+
 // Serve runs until the client closes the connection. Blender is contacted only when a tool is called.
-func Serve(ctx context.Context, runner *tool.Runner, store history.Store, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
+	workContext, stopWork := context.WithCancel(ctx)
 	s := &server{
 		serverContext: ctx,
-		session:       session.OnLink(runner.Link),
-		runner:        runner,
-		store:         store,
+		session:       session.OnLink(options.Runner.Link),
+		runner:        options.Runner,
+		store:         options.Store,
+		wait:          options.Wait,
+		pending:       pendingWork{held: map[string]*exchange{}},
+		workContext:   workContext,
 		waiting:       map[string]*exchange{},
 	}
-	defer s.setGroup("")
+	defer func() {
+		stopWork()
+		s.working.Wait()
+		s.setGroup("")
+	}()
 	protocol := mcp.NewServer(
 		&mcp.Implementation{Name: "burin", Version: addon.Version},
-		&mcp.ServerOptions{Instructions: instructions},
+		&mcp.ServerOptions{Instructions: guidanceFor("")},
 	)
-	for _, t := range runner.Tools {
-		protocol.AddTool(
-			&mcp.Tool{
-				Name:        t.Name,
-				Description: t.Description,
-				InputSchema: t.Schema,
-				Annotations: annotations(t.Name, t.Access),
-			},
-			s.call,
-		)
+	for _, t := range s.runner.Tools {
+		protocol.AddTool(describe(t), s.call)
 	}
+	s.addStopTool(protocol)
 	s.addUndoTools(protocol)
 	protocol.AddPrompt(
 		&mcp.Prompt{Name: "build_scene", Description: "How to build scenes in Blender and choose assets"},
 		func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			text := &mcp.TextContent{Text: agent.SystemPrompt + promptEnding}
+			text := &mcp.TextContent{Text: prompt() + assetAdvice}
 			return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: text}}}, nil
 		},
 	)
-	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	streams := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}}
+	err := protocol.Run(ctx, timeoutTransport{streams, s.pending.setAside})
 	if err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) { // the SDK does not wrap it
 		return nil
 	}
@@ -90,12 +97,3 @@ func Serve(ctx context.Context, runner *tool.Runner, store history.Store, in io.
 type keepOpen struct{ io.Writer }
 
 func (keepOpen) Close() error { return nil }
-
-func annotations(name string, access tool.Access) *mcp.ToolAnnotations {
-	online := strings.Contains(name, "asset") || name == "generate_model"
-	return &mcp.ToolAnnotations{
-		ReadOnlyHint:    access == tool.Reads,
-		DestructiveHint: new(access != tool.Reads),
-		OpenWorldHint:   &online,
-	}
-}

@@ -13,6 +13,8 @@ import (
 	"burin/blenderlink"
 )
 
+const undoName = "undo"
+
 type groupArguments struct {
 	Name string `json:"name,omitempty" jsonschema:"The step's name; leave it out to end the group"`
 }
@@ -26,26 +28,29 @@ func (s *server) addUndoTools(protocol *mcp.Server) {
 	groupTool := &mcp.Tool{
 		Name:        "undo_group",
 		Description: "Make the following calls one named undo step, until this is called again.",
-		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}
 	undoTool := &mcp.Tool{
-		Name: "undo",
+		Name: undoName,
 		Description: "Take back the latest call or group. The user is asked whether its files go back too. " +
 			"Refused if the user's own edits would go too.",
-		Annotations: annotations("undo", tool.Edits),
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)},
 	}
 	mcp.AddTool(protocol, groupTool, s.handleUndoGroup)
 	mcp.AddTool(protocol, undoTool, s.handleUndo)
 }
 
 func (s *server) handleUndoGroup(
-	_ context.Context,
-	_ *mcp.CallToolRequest,
+	ctx context.Context,
+	request *mcp.CallToolRequest,
 	arguments groupArguments,
 ) (*mcp.CallToolResult, any, error) {
-	receipt := s.setGroup(arguments.Name)
-	lines := append([]string{"Done."}, tool.Describe(receipt)...)
-	return toMCP(tool.Result{Status: tool.OK, Text: strings.Join(lines, "\n"), Receipt: receipt}), nil, nil
+	regroup := func(context.Context, tool.Approver, func(tool.Update)) tool.Result {
+		receipt := s.setGroup(arguments.Name) // this waits for a call that still runs in the group
+		lines := append([]string{"Done."}, tool.Describe(receipt)...)
+		return tool.Result{Status: tool.OK, Text: strings.Join(lines, "\n"), Receipt: receipt}
+	}
+	return s.respond(ctx, request, regroup), nil, nil
 }
 
 func (s *server) handleUndo(
@@ -53,10 +58,10 @@ func (s *server) handleUndo(
 	request *mcp.CallToolRequest,
 	arguments undoArguments,
 ) (*mcp.CallToolResult, any, error) {
-	undo := func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) *mcp.CallToolResult {
+	undo := func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) tool.Result {
 		s.setGroup("")
 		if arguments.Revert != 0 {
-			return toMCP(s.revert(ctx, arguments, ask))
+			return s.revert(ctx, arguments, ask)
 		}
 		lines, err := s.undoOrRedo(ctx, arguments.Redo, ask)
 		status := tool.OK
@@ -64,9 +69,9 @@ func (s *server) handleUndo(
 			status = tool.Failed
 			lines = append(lines, err.Error())
 		}
-		return toMCP(tool.Result{Status: status, Text: strings.Join(lines, "\n")})
+		return tool.Result{Status: status, Text: strings.Join(lines, "\n")}
 	}
-	return s.runWithQuestions(ctx, request, undo), nil, nil
+	return s.respond(ctx, request, undo), nil, nil
 }
 
 func (s *server) revert(ctx context.Context, arguments undoArguments, ask tool.Approver) tool.Result {
