@@ -51,7 +51,7 @@ func (t *turnLoop) overLimit(round int) error {
 	switch rounds := cmp.Or(limits.Rounds, DefaultRounds); {
 	case round >= rounds:
 		return &LimitError{words.Count(rounds, "round"), "max_rounds"}
-	case (limits.Tokens > 0 || limits.USD > 0) && t.spent == chat.Usage{}:
+	case (limits.Tokens > 0 || limits.USD > 0) && t.uncounted:
 		return errUncounted
 	case limits.Tokens > 0 && t.spent.Input+t.spent.Output >= limits.Tokens:
 		return &LimitError{words.Count(limits.Tokens, "token"), "max_tokens"}

@@ -27,6 +27,8 @@ type turnLoop struct {
 	blender *tool.RunningTurn
 	emit    func(Event)
 	spent   chat.Usage
+	// uncounted says that spent lacks a reply.
+	uncounted bool
 	// offer and choice go into Ended.
 	offer  *tool.Offer
 	choice string

@@ -86,6 +86,8 @@ type Reply struct {
 	Usage Usage
 	// Truncated says that the reply hit the length limit, so its calls may be half-made.
 	Truncated bool
+	// Uncounted says that the service did not tell how many tokens the reply took.
+	Uncounted bool
 }
 
 // Usage counts tokens. Input includes Cached.

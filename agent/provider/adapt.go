@@ -113,10 +113,10 @@ func (c *Client) omittedFields() []string {
 }
 
 // restore takes back adaptations that did not cure a refusal.
-func (c *Client) restore(earlier quirks) {
+func (c *Client) restore(earlier quirks, held []heldNotice) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.quirks != earlier {
-		c.quirks, c.encoded, c.held = earlier, nil, nil
+		c.quirks, c.encoded, c.held = earlier, nil, held
 	}
 }

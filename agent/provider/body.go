@@ -51,7 +51,10 @@ var errCutOff = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off
 // These may be an accident, or the way that the server always answers. They are worth one more try.
 var (
 	errMalformed  = &chat.Error{Fault: chat.Passing, Message: "the reply held an event that is not JSON: try again"}
-	errUnfinished = &chat.Error{Fault: chat.Passing, Message: "the reply was cut off without a finish reason: try again"}
+	errUnfinished = &chat.Error{
+		Fault:   chat.Passing,
+		Message: "the reply was cut off without a finish reason: try again",
+	}
 )
 
 // stopIfRepeated makes a doubtful fault fatal when it comes twice in a row.

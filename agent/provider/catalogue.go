@@ -62,7 +62,10 @@ func lookUp(endpoint Endpoint) Facts {
 func findModel(models []catwalk.Model, name string) (catwalk.Model, bool) {
 	at := slices.IndexFunc(models, func(m catwalk.Model) bool { return m.ID == name })
 	if at < 0 {
-		at = slices.IndexFunc(models, func(m catwalk.Model) bool { return dateSuffix.ReplaceAllString(m.ID, "") == name })
+		at = slices.IndexFunc(
+			models,
+			func(m catwalk.Model) bool { return dateSuffix.ReplaceAllString(m.ID, "") == name },
+		)
 	}
 	if at < 0 {
 		return catwalk.Model{}, false

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -112,7 +113,7 @@ func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(
 		}
 	})
 	c.mu.Lock()
-	earlier := c.quirks
+	earlier, held := c.quirks, slices.Clone(c.held)
 	c.mu.Unlock()
 	for {
 		reply, err := c.stream(ctx, request, func(delta chat.Delta) {
@@ -124,6 +125,7 @@ func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(
 		}
 		if err == nil {
 			accepted()
+			reply.Uncounted = reply.Usage == chat.Usage{}
 		}
 		refusal, refused := errors.AsType[*serviceError](err)
 		if !refused {
@@ -137,7 +139,7 @@ func (c *Client) Stream(ctx context.Context, request chat.Request, onDelta func(
 		if !c.adapt(refusal, request) {
 			failure := c.explain(refusal)
 			if failure.Fault != chat.Passing {
-				c.restore(earlier)
+				c.restore(earlier, held)
 			}
 			return reply, failure
 		}
