@@ -90,18 +90,20 @@ type Reply struct {
 	Uncounted bool
 }
 
-// Usage counts tokens. Input includes Cached.
+// Usage counts tokens. Input includes Cached, which was read from the service's cache, and CacheWritten.
 type Usage struct {
-	Input  int     `json:"input"`
-	Cached int     `json:"cached"`
-	Output int     `json:"output"`
-	USD    float64 `json:"usd,omitempty"`
+	Input        int     `json:"input"`
+	Cached       int     `json:"cached"`
+	CacheWritten int     `json:"cache_written,omitempty"`
+	Output       int     `json:"output"`
+	USD          float64 `json:"usd,omitempty"`
 }
 
 // Add adds another round's usage.
 func (u *Usage) Add(other Usage) {
 	u.Input += other.Input
 	u.Cached += other.Cached
+	u.CacheWritten += other.CacheWritten
 	u.Output += other.Output
 	u.USD += other.USD
 }

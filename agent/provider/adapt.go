@@ -44,12 +44,17 @@ func (c *Client) adapt(refusal *serviceError, request chat.Request) bool {
 			topic = fmt.Sprint("pictures ", why == tooManyPictures)
 		}
 	case staleReplay:
-		c.quirks.dropReplay = true
-		notice = "The service refused the model's earlier reasoning, so Burin no longer sends that back."
+		c.quirks.retired = c.quirks.retired.with(request)
+		notice = "The service refused the model's earlier reasoning, so Burin leaves that out. New reasoning is kept."
 	case userAfterTool:
 		c.quirks.noUserAfterTool = true // nothing is lost
 	case otherCause:
-		notice = c.omitRefusedField(refusal, request)
+		if !c.speaksClaude() {
+			notice = c.omitRefusedField(refusal, request)
+		} else if lacksMessagesAPI(refusal) {
+			c.quirks.noMessagesAPI = true
+			notice = "The service has no Messages API, so Burin uses Chat Completions, without caching or reasoning."
+		}
 	default:
 	}
 	if c.quirks == before {

@@ -33,6 +33,8 @@ type assembly struct {
 	details        []*detail
 	signature      json.RawMessage
 	items          []json.RawMessage
+	// ownReplay is replay data that the format has put together itself.
+	ownReplay json.RawMessage
 
 	usage  chat.Usage
 	finish string
@@ -194,6 +196,9 @@ func (a *assembly) reply(echo []string) chat.Reply {
 
 // replay returns what the service wants back: output items, or extra fields of the assistant message.
 func (a *assembly) replay(echo []string) (data json.RawMessage) {
+	if a.ownReplay != nil {
+		return a.ownReplay
+	}
 	extra := fields{}
 	if slices.Contains(echo, "reasoning_details") && a.details != nil {
 		var details []fields

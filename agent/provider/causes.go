@@ -36,6 +36,8 @@ var causeOfCode = map[string]cause{
 	"billing_error":                     noCredit,
 	"organization_spend_limit_exceeded": noCredit,
 	"project_spend_limit_exceeded":      noCredit,
+	"enforced_spend_limit_reached":      noCredit,
+	"contract_spend_limit_reached":      noCredit,
 	"rate_limit_exceeded":               rateLimit,
 	"rate_limit_error":                  rateLimit,
 	"overloaded_error":                  outage,
@@ -44,6 +46,7 @@ var causeOfCode = map[string]cause{
 	"too_many_prompt_tokens":            overflow,
 	"request_too_large":                 bodyTooLarge,
 	"model_not_found":                   unknownModel,
+	"image_dimensions_too_large":        pictureTooLarge,
 	"image_too_large":                   pictureTooLarge,
 	"image_file_too_large":              pictureTooLarge,
 	"invalid_image":                     unreadablePicture,
@@ -80,9 +83,10 @@ var causeOfPhrase = []struct {
 		`\b(images?|image_url|vision)\b.{0,30}(not|only) (supported|enabled)|` +
 		`not an? (multi-?modal|vision)|unknown variant .?image_url|no endpoints .{0,30}image input|\bmmproj\b|` +
 		`missing data required for image input|content.? must be a string`)},
-	{staleReplay, phrase(`invalid.{0,20}signature|signature.{0,20}(invalid|not valid)|corrupted thought signature`)},
+	{staleReplay, phrase(`invalid.{0,20}signature|signature.{0,20}(invalid|not valid)|corrupted thought signature|` +
+		`thinking. blocks .{0,40}cannot be modified`)},
 	{userAfterTool, phrase(`role .user. after role .tool.`)},
-	{unknownModel, phrase(`\bmodel.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model`)},
+	{unknownModel, phrase(`\bmodel.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model|^model: \S+$`)},
 }
 
 var (

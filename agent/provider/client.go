@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -44,12 +45,15 @@ type Endpoint struct {
 type Client struct {
 	Endpoint
 	api        openai.Client
+	claude     *anthropic.Client
 	catalogued sync.Once
 
 	mu     sync.Mutex
 	facts  Facts
 	probed bool
 	quirks quirks
+	// claudeModel matters only to the Messages format.
+	claudeModel claudeModel
 	// told holds the notices that the user has been given.
 	told map[string]bool
 	held []heldNotice
@@ -63,8 +67,10 @@ type Client struct {
 type quirks struct {
 	// textOnly leaves pictures out.
 	textOnly bool
-	// dropReplay leaves out the signed reasoning of earlier replies.
-	dropReplay bool
+	// retired holds the replies whose signed reasoning is left out.
+	retired *retiredReplies
+	// noMessagesAPI falls back on Chat Completions.
+	noMessagesAPI bool
 	// noUserAfterTool puts an assistant message between a tool result and a user message.
 	noUserAfterTool bool
 	// noEffort leaves the effort level out.
@@ -74,15 +80,20 @@ type quirks struct {
 	limits  *pictureLimits
 }
 
-// dialect is one wire format.
-type dialect interface {
+// exchange says where a request goes, and reads its reply.
+type exchange interface {
 	path() string
+	decode(event []byte, a *assembly) error
+}
+
+// dialect is one of OpenAI's wire formats.
+type dialect interface {
+	exchange
 	// envelope returns the request's fields, the name of its list of messages, and the items that come first in it.
 	envelope(request chat.Request) (body fields, list string, leading []any)
 	encode(message *chat.Message) []any
 	// afterResults returns what must follow a run of tool results.
 	afterResults(results []*chat.Message, next *chat.Message) []any
-	decode(event []byte, a *assembly) error
 }
 
 // New returns a client. It reads nothing from the environment but the proxy settings.
@@ -99,6 +110,9 @@ func New(endpoint Endpoint) *Client {
 	}
 	// openai.NewClient would send OPENAI_* variables to any server.
 	c := &Client{Endpoint: endpoint, api: openai.Client{Options: options}}
+	if endpoint.Provider.messages {
+		c.claude, c.claudeModel = claudeAPI(endpoint, web), guessClaudeModel(endpoint.Model)
+	}
 	c.learn(Facts{})
 	return c
 }
@@ -160,10 +174,8 @@ func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(
 	defer body.timer.Stop()
 
 	wire, payload := c.encodeRequest(request)
-	var response *http.Response
-	withBody := option.WithRequestBody("application/json", payload)
-	err := c.api.Post(ctx, wire.path(), nil, &response, withBody, option.WithResponseInto(&response))
-	if err := c.check(ctx, response, err); err != nil {
+	response, err := c.post(ctx, wire, payload)
+	if err != nil {
 		return chat.Reply{}, err
 	}
 	defer response.Body.Close()
@@ -193,6 +205,16 @@ func (c *Client) stream(ctx context.Context, request chat.Request, onDelta func(
 	return reply, cmp.Or(err, a.finishError())
 }
 
+func (c *Client) post(ctx context.Context, wire exchange, payload []byte) (*http.Response, error) {
+	if _, isClaude := wire.(*claudeStream); isClaude {
+		return c.callClaude(ctx, wire.path(), payload)
+	}
+	var response *http.Response
+	withBody := option.WithRequestBody("application/json", payload)
+	err := c.api.Post(ctx, wire.path(), nil, &response, withBody, option.WithResponseInto(&response))
+	return response, c.check(ctx, response, err)
+}
+
 func (c *Client) stall() time.Duration {
 	if c.Provider.Local {
 		return cmp.Or(c.Stall, localStall)
@@ -200,14 +222,21 @@ func (c *Client) stall() time.Duration {
 	return cmp.Or(c.Stall, remoteStall)
 }
 
-func (c *Client) origin() string { return host(c.BaseURL) + " " + c.Model }
+func (c *Client) origin() string {
+	origin := host(c.BaseURL) + " " + c.Model
+	if c.Provider.messages { // the same host may serve the model through Chat Completions, with other replay data
+		origin += " messages"
+	}
+	return origin
+}
 
 func (c *Client) price(usage chat.Usage) float64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	perMillion := c.facts
-	uncached := float64(usage.Input-usage.Cached) * perMillion.Input
+	uncached := float64(usage.Input-usage.Cached-usage.CacheWritten) * perMillion.Input
 	cached := float64(usage.Cached) * cmp.Or(perMillion.Cached, perMillion.Input)
+	written := float64(usage.CacheWritten) * cmp.Or(perMillion.CacheWrite, perMillion.Input*cacheWriteFactor)
 	output := float64(usage.Output) * perMillion.Output
-	return (uncached + cached + output) / 1e6
+	return (uncached + cached + written + output) / 1e6
 }

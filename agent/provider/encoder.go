@@ -9,7 +9,7 @@ import (
 	"burin/agent/chat"
 )
 
-// encoder holds what both dialects need to write a message.
+// encoder holds what every format needs to write a message.
 type encoder struct {
 	provider Provider
 	origin   string
@@ -18,7 +18,7 @@ type encoder struct {
 
 // canReplay reports whether the message's replay data and signatures may be sent: only to the model that wrote them.
 func (e encoder) canReplay(message *chat.Message) bool {
-	return message.Origin == e.origin && !e.dropReplay
+	return message.Origin == e.origin && !e.retired.has(message)
 }
 
 func (e encoder) sameService(message *chat.Message) bool {
@@ -36,12 +36,18 @@ func validArguments(call chat.ToolCall) string {
 
 // dialect returns the wire format, set up for what the service is known to need. The caller holds c.mu.
 func (c *Client) dialect() dialect {
-	common := encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
 	if c.Provider.responses {
-		return responses{common}
+		return responses{c.encoder()}
 	}
-	return completions{common}
+	return completions{c.encoder()}
 }
+
+func (c *Client) encoder() encoder {
+	return encoder{provider: c.Provider, origin: c.origin(), quirks: c.quirks}
+}
+
+// speaksClaude reports whether requests go to Anthropic's Messages API. The caller holds c.mu.
+func (c *Client) speaksClaude() bool { return c.Provider.messages && !c.quirks.noMessagesAPI }
 
 // envelope completes the dialect's envelope with the model and the options that it takes. The caller holds c.mu.
 func (c *Client) envelope(wire dialect, request chat.Request) (body fields, list string, leading []any) {
@@ -54,9 +60,12 @@ func (c *Client) envelope(wire dialect, request chat.Request) (body fields, list
 	return body, list, leading
 }
 
-func (c *Client) encodeRequest(request chat.Request) (dialect, []byte) {
+func (c *Client) encodeRequest(request chat.Request) (exchange, []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.speaksClaude() {
+		return c.encodeClaude(request)
+	}
 	wire := c.dialect()
 	body, list, leading := c.envelope(wire, request)
 

@@ -109,6 +109,10 @@ func (e *serviceError) readFields(object fields) {
 		e.message += ": " + upstream.message
 		e.codes, e.param = upstream.codes, cmp.Or(e.param, upstream.param)
 	}
+	details, _ := object["details"].(fields)
+	if code, ok := details["error_code"].(string); ok {
+		e.codes = append(e.codes, code)
+	}
 	for _, name := range []string{"code", "status_code", "type", "status"} {
 		code := fmt.Sprint(object[name])
 		if status, err := strconv.Atoi(code); err == nil && status >= 400 && status < 600 {

@@ -56,6 +56,7 @@ func (c *Client) learn(facts Facts) {
 		ContextTokens: cmp.Or(set.ContextTokens, facts.ContextTokens, old.ContextTokens),
 		Input:         cmp.Or(set.Input, facts.Input, old.Input),
 		Cached:        cmp.Or(set.Cached, facts.Cached, old.Cached),
+		CacheWrite:    cmp.Or(set.CacheWrite, facts.CacheWrite, old.CacheWrite),
 		Output:        cmp.Or(set.Output, facts.Output, old.Output),
 		TextOnly:      facts.TextOnly || (old.TextOnly && !facts.Sees),
 		NoReasoning:   facts.NoReasoning || old.NoReasoning,
@@ -98,6 +99,9 @@ func (c *Client) list(ctx context.Context) ([]listedModel, error) {
 	tooSlow := errors.New(host(c.BaseURL) + " did not list its models in time: try again")
 	ctx, cancel := context.WithTimeoutCause(ctx, listWait, tooSlow)
 	defer cancel()
+	if c.Provider.messages {
+		return c.listClaude(ctx)
+	}
 	var list struct{ Data []listedModel }
 	err := c.fetch(ctx, "models", nil, &list)
 	return list.Data, err
@@ -107,11 +111,6 @@ func (c *Client) list(ctx context.Context) ([]listedModel, error) {
 func (c *Client) fetch(ctx context.Context, path string, body fields, result any) error {
 	var response *http.Response
 	options := []option.RequestOption{option.WithResponseInto(&response)}
-	if c.Provider.listHeaders != nil {
-		for name, value := range c.Provider.listHeaders(c.Key) {
-			options = append(options, option.WithHeader(name, value))
-		}
-	}
 	if rest, outside := strings.CutPrefix(path, "../"); outside {
 		path = rest
 		root := strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/v1")
@@ -127,6 +126,10 @@ func (c *Client) fetch(ctx context.Context, path string, body fields, result any
 	if err := c.check(ctx, response, err); err != nil {
 		return err
 	}
+	return c.readJSON(response, result)
+}
+
+func (c *Client) readJSON(response *http.Response, result any) error {
 	defer response.Body.Close()
 	data, _ := io.ReadAll(io.LimitReader(response.Body, 32<<20)) // what was cut off is not JSON
 	if !decodeLeniently(data, result) {

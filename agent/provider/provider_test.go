@@ -127,8 +127,7 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 			messages = append(messages, &chat.Message{Role: chat.User, Text: fmt.Sprint("turn ", turn)})
 			reply, err := ask(t, client, messages...)
 			Must(t, err)
-			if len(reply.Calls) != 2 || reply.Calls[0].Arguments != calls[0].Arguments ||
-				(reply.Reasoning == "") != (p.Name == "anthropic") {
+			if len(reply.Calls) != 2 || reply.Calls[0].Arguments != calls[0].Arguments || reply.Reasoning == "" {
 				t.Fatalf("%s: %+v", p.Name, reply)
 			}
 			messages = append(messages, &reply.Message,
@@ -136,12 +135,12 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 				&chat.Message{Role: chat.Tool, CallID: reply.Calls[1].ID, Text: "broken"})
 			answer, err := ask(t, client, messages...)
 			Must(t, err)
-			Contains(t, answer.Text+string(server.Latest().Raw), "Done <b>.", "data:image/png;base64,cGl4ZWxz")
+			Contains(t, answer.Text+string(server.Latest().Raw), "Done <b>.", "image/png", "cGl4ZWxz")
 			messages = append(messages, &answer.Message)
 		}
 		requests := server.Requests()
 		for i, request := range requests[1:] {
-			if !bytes.HasPrefix(request.Raw, bytes.TrimSuffix(requests[i].Raw, []byte("]}"))) {
+			if !bytes.HasPrefix(unmarked(request), bytes.TrimSuffix(unmarked(requests[i]), []byte("]}"))) {
 				t.Fatalf(
 					"%s: the request\n%s\ndoes not begin with the one before:\n%s",
 					p.Name,
@@ -156,6 +155,7 @@ func TestEveryDialectAcceptsAConversation(t *testing.T) {
 			"gemini":     `"thought_signature":"signed"`,
 			"openai":     `"encrypted_content":"signed"`,
 			"ollama":     `"reasoning":"Let me`,
+			"anthropic":  `"thinking":"Let me`,
 		}
 		Contains(t, string(server.Latest().Raw), wanted[p.Name])
 	}

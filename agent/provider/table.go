@@ -1,4 +1,4 @@
-// Package provider streams replies from model services. It is the only importer of openai-go.
+// Package provider streams replies from model services. It is the only importer of their SDKs.
 package provider
 
 import (
@@ -18,6 +18,8 @@ type Provider struct {
 
 	// responses selects OpenAI's Responses format in place of Chat Completions.
 	responses bool
+	// messages selects Anthropic's Messages format.
+	messages bool
 	// echo lists the reasoning fields of a reply that the service wants back in later requests.
 	echo []string
 	// requiredReasoning is a field that every assistant message must have.
@@ -30,9 +32,7 @@ type Provider struct {
 	efforts []string
 	// canStopReasoning says that the service takes the effort "none", which the catalogue does not list.
 	canStopReasoning bool
-	// listHeaders returns the extra headers that the request for the list of models needs.
-	listHeaders func(key string) map[string]string
-	probe       probe
+	probe            probe
 	// contextRemedy tells the user how to get a larger context.
 	contextRemedy string
 }
@@ -105,9 +105,9 @@ var Providers = []Provider{
 		KeyVariable:  "ANTHROPIC_API_KEY",
 		DefaultModel: "claude-sonnet-5-5",
 		options:      plainEffort,
-		listHeaders: func(key string) map[string]string {
-			return map[string]string{"x-api-key": key, "anthropic-version": "2023-06-01"}
-		},
+		messages:     true,
+		efforts:      lowToMax,
+		probe:        probeClaude,
 	},
 	{
 		Name:          "ollama",
@@ -161,7 +161,7 @@ type Facts struct {
 	// Free tells prices of zero from unknown ones.
 	Free bool
 	// Prices are US dollars per million tokens.
-	Input, Cached, Output float64
+	Input, Cached, CacheWrite, Output float64
 }
 
 func plainEffort(_, effort string) fields { return withEffort(fields{}, "reasoning_effort", effort) }

@@ -13,6 +13,9 @@ func objection(dialect, path string, request Request) string {
 	if body == nil {
 		return "the body is not JSON"
 	}
+	if strings.HasSuffix(path, "/messages") {
+		return claudeObjection(request)
+	}
 	if (dialect == "openai") != strings.HasSuffix(path, "/responses") {
 		return "function tools are not supported here: use /v1/responses"
 	}

@@ -99,6 +99,8 @@ type Server struct {
 	mu      sync.Mutex
 	script  []Reply
 	seen    []Request
+	// cached holds the prefixes in Claude's prompt cache.
+	cached map[string]bool
 }
 
 // New starts a server that lives as long as the test.
@@ -106,6 +108,7 @@ func New(t testing.TB, dialect string, script ...Reply) *Server {
 	s := &Server{
 		dialect: dialect,
 		script:  script,
+		cached:  map[string]bool{},
 		Pages:   map[string]string{"/v1/models": `{"data":[{"id":"small"},{"id":"large"}]}`},
 	}
 	web := httptest.NewServer(http.HandlerFunc(s.serve))
@@ -145,7 +148,9 @@ func (s *Server) Latest() Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	if !strings.HasSuffix(r.URL.Path, "/chat/completions") && !strings.HasSuffix(r.URL.Path, "/responses") {
+	isClaude := s.dialect == "anthropic" && r.URL.Path == "/v1/messages"
+	isOpenAI := strings.HasSuffix(r.URL.Path, "/chat/completions") || strings.HasSuffix(r.URL.Path, "/responses")
+	if !isClaude && !isOpenAI {
 		if page, ok := s.Pages[r.URL.Path]; ok {
 			fmt.Fprint(w, page)
 		} else {
@@ -166,9 +171,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	out := stream{w: w, dialect: s.dialect, number: number, inputTokens: len(request.Raw) / 4, gone: r.Context().Done()}
-	if s.dialect == "openai" {
+	switch {
+	case isClaude:
+		out.messages(reply, request.Body(), s.claudeUsage(request.Body()))
+	case s.dialect == "openai":
 		out.responses(reply)
-	} else {
+	default:
 		out.completions(reply)
 	}
 	*request.Answered = time.Now()
@@ -186,7 +194,7 @@ func (s *Server) next(request Request, path string) (Reply, int) {
 		problem = "the script has run out"
 	}
 	if problem != "" {
-		body, _ := json.Marshal(Object{"error": Object{"message": problem}})
+		body, _ := json.Marshal(Object{"error": Object{"type": "invalid_request_error", "message": problem}})
 		return Reply{Status: http.StatusBadRequest, Body: string(body)}, 0
 	}
 	if len(s.script) == 0 {

@@ -41,14 +41,16 @@ func runStats(opts *statsOptions) error {
 			fmt.Sprintf("%.0f ms", tool.P95MS),
 		})
 	}
-	rows = append(rows, []string{}, []string{"MODEL", "TURNS", "ROUNDS", "INPUT", "CACHED", "OUTPUT", "COST"})
+	heading := []string{"MODEL", "TURNS", "ROUNDS", "INPUT", "CACHED", "CACHE WRITES", "OUTPUT", "COST"}
+	rows = append(rows, []string{}, heading)
 	for _, model := range stats.Models {
 		cost := "unknown"
 		if model.USD > 0 {
 			cost = fmt.Sprintf("$%.4f", model.USD)
 		}
 		row := []string{model.Model}
-		for _, count := range []int{model.Turns, model.Rounds, model.Input, model.Cached, model.Output} {
+		counts := []int{model.Turns, model.Rounds, model.Input, model.Cached, model.CacheWritten, model.Output}
+		for _, count := range counts {
 			row = append(row, strconv.Itoa(count))
 		}
 		rows = append(rows, append(row, cost))

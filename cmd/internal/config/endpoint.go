@@ -67,6 +67,7 @@ func (c *Config) Service() (endpoint provider.Endpoint, err error) {
 		ContextTokens: int(c.number("context_tokens")),
 		Input:         c.number("price_input"),
 		Cached:        c.number("price_cached"),
+		CacheWrite:    c.number("price_cache_write"),
 		Output:        c.number("price_output"),
 	}
 	endpoint.Key, endpoint.KeySource, err = c.Keys.Get(keyName)

@@ -35,6 +35,7 @@ var Table = []Setting{
 	{"context_tokens", "The model's context size, where Burin cannot learn it", false, checkCount},
 	{"price_input", "US dollars per million input tokens", false, checkAmount},
 	{"price_cached", "US dollars per million cached input tokens", false, checkAmount},
+	{"price_cache_write", "US dollars per million input tokens written to the cache", false, checkAmount},
 	{"price_output", "US dollars per million output tokens", false, checkAmount},
 	{"theme", "The chat's colours: auto, dark or light", false, oneOf([]string{"auto", "dark", "light"})},
 }
