@@ -9,7 +9,8 @@ const [burin, folder] = process.argv.slice(2);
 
 async function connect(...flags) {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: burin, args: ["mcp", "--yes", ...flags], env: process.env }));
+  const server = { command: burin, args: ["mcp", "--yes", ...flags], env: process.env };
+  await client.connect(new StdioClientTransport(server));
   return client;
 }
 
@@ -45,7 +46,8 @@ async function guidance(client) {
   assert.match(client.getInstructions(), /Metres, Z up/);
   const tools = Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool]));
   assert.match(tools.execute_blender_code.description, /lathe\(/);
-  const having = (hint) => Object.keys(tools).filter((name) => tools[name].annotations[hint] !== false).sort().join(" ");
+  const having = (hint) =>
+    Object.keys(tools).filter((name) => tools[name].annotations[hint] !== false).sort().join(" ");
   assert.equal(having("openWorldHint"), "execute_blender_code import_asset revise search_assets");
   assert.equal(
     having("readOnlyHint"),
