@@ -93,6 +93,7 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 		outfit := t.window.outfit
 		request := chat.Request{System: outfit.system, Tools: outfit.tools, Messages: t.window.messages}
 		reply, err := t.Model.Stream(ctx, request, showDeltas(t.emit))
+		t.uncounted = t.uncounted || reply.Uncounted
 		// A local server may only tell its context size once it has loaded the model, and has then cut the request.
 		if ctx.Err() == nil && t.outgrew(t.Model.Info(ctx)) {
 			t.spent.Add(reply.Usage)

@@ -105,7 +105,7 @@ func TestARefusedFieldIsLeftOutAndToldOnce(t *testing.T) {
 		{"openai", `"param":"reasoning.summary","code":"unsupported_value"`, `"summary"`, `"effort":"low"`, "not shown"},
 		{"openai", `"param":"reasoning.effort"`, `"effort"`, `"summary"`, `"low"`},
 		{"ollama", `"message":"\"small\" does not support thinking"`, "reasoning_effort", "stream_options", `"low"`},
-		{"", `"message":"Unrecognized request argument: stream_options"`, "stream_options", "reasoning_effort", "counted"},
+		{"", `"message":"Unknown argument: stream_options"`, "stream_options", "reasoning_effort", "counted"},
 	} {
 		server := providertest.New(t, c.provider, refusalOf(400, c.refusal), fine, fine)
 		server.Unchecked = true
