@@ -25,7 +25,7 @@ def main() -> None:
     lifecycle = importlib.import_module(f"{spec.name}.lifecycle")
 
     private = os.environ.pop("BURIN_PRIVATE_FOLDER", "")
-    if private:
+    if private and sys.platform != "win32":  # there the parent uses a job object
         threading.Thread(target=_exit_with_parent, daemon=True).start()
     lifecycle.start(Path(private) if private else None, os.environ.pop("BURIN_INSTANCE", ""))
     if bpy.app.background:

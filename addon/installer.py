@@ -1,4 +1,4 @@
-"""Run under -b by `burin install`. The client supplies `job`, and reads the line that starts with "burin:"."""
+"""Run under -b by `burin install`. The client supplies `job`, and is told which Blender and which folder."""
 
 import importlib
 import shutil
@@ -19,7 +19,7 @@ def _places() -> list[tuple[str, Path]]:
     return places
 
 
-def main(job: dict[str, Any]) -> None:
+def main(job: dict[str, Any]) -> str:
     if bpy.app.version < (3, 4):
         raise SystemExit("Burin needs Blender 3.4 or later")
     enabled = bpy.context.preferences.addons
@@ -45,4 +45,4 @@ def main(job: dict[str, Any]) -> None:
             raise SystemExit("the add-on could not be enabled")
     if set(enabled.keys()) != before:
         bpy.ops.wm.save_userpref()
-    print(f"\nburin: Blender {bpy.app.version_string}, {folder}")
+    return f"Blender {bpy.app.version_string}, {folder}"

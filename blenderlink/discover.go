@@ -21,6 +21,8 @@ type Instance struct {
 	PID      int    `json:"pid"`
 	Headless bool   `json:"headless"`
 	File     string `json:"file"`
+	// Sandboxed says that the process id is a Flatpak's own, and means nothing outside it.
+	Sandboxed bool `json:"sandboxed,omitempty"`
 }
 
 func (i Instance) String() string {
@@ -48,15 +50,20 @@ func Discover() []Instance {
 }
 
 func discoverIn(dir string, alive func(pid int) bool) []Instance {
-	entries, _ := os.ReadDir(dir) // no folder, no Blenders
+	var paths []string
+	for _, folder := range withStoreCopies(dir) {
+		entries, _ := os.ReadDir(folder) // no folder, no Blenders
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
 	var found []Instance
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
+	for _, path := range paths {
 		instance, err := readInstance(path)
 		if err != nil || filepath.Ext(path) != ".json" {
 			continue
 		}
-		if alive(instance.PID) && listens(instance) {
+		if (instance.Sandboxed || alive(instance.PID)) && listens(instance) {
 			found = append(found, instance)
 		} else {
 			_ = os.Remove(path)

@@ -10,6 +10,14 @@ import (
 	"strings"
 )
 
+// launcherName is the only program of the Microsoft Store's Blender that others may start. It starts blender.exe with
+// a console of its own, so standard input and output do not get through.
+const launcherName = "blender-launcher.exe"
+
+func isLauncher(path string) bool {
+	return runtime.GOOS == "windows" && strings.EqualFold(filepath.Base(path), launcherName)
+}
+
 // Executable returns the Blender to start: the one in BURIN_BLENDER, or else the first found.
 func Executable() (string, error) {
 	if named := os.Getenv("BURIN_BLENDER"); named != "" {
@@ -62,6 +70,7 @@ func usualPlaces(system, home string) []string {
 			filepath.Join(os.Getenv("ProgramFiles"), "Blender Foundation/Blender*/blender.exe"),
 			filepath.Join(os.Getenv("ProgramFiles(x86)"), "Steam", steam, "blender.exe"),
 			filepath.Join(home, "Downloads/blender-*/blender.exe"),
+			filepath.Join(os.Getenv("LOCALAPPDATA"), "Microsoft/WindowsApps", launcherName),
 		}
 	}
 	const flatpak = "flatpak/exports/bin/org.blender.Blender"

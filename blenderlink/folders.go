@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -26,6 +27,22 @@ func StateDir() string {
 		return filepath.Join(home, "Library", "Application Support", "burin")
 	}
 	return filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "burin")
+}
+
+// withStoreCopies returns a folder, and the places to which Windows may divert what a Blender from the Microsoft Store
+// writes there.
+func withStoreCopies(dir string) []string {
+	dirs := []string{dir}
+	appData := os.Getenv("LOCALAPPDATA")
+	inside, err := filepath.Rel(appData, dir)
+	if runtime.GOOS != "windows" || err != nil || !filepath.IsLocal(inside) {
+		return dirs
+	}
+	packages, _ := fs.Glob(os.DirFS(appData), "Packages/BlenderFoundation.*") // the pattern is well formed
+	for _, name := range packages {
+		dirs = append(dirs, filepath.Join(appData, name, "LocalCache", "Local", inside))
+	}
+	return dirs
 }
 
 // Prune removes what has not been written for this long from one of Burin's own folders.

@@ -2,15 +2,17 @@ package blenderlink
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"burin/addon"
 )
@@ -22,24 +24,32 @@ func Install(ctx context.Context, executable string, env []string, remove bool) 
 	if remove {
 		job["files"] = nil
 	}
+	// The job and its report travel in a file of the state folder. A Flatpak cannot see our temporary files, and the
+	// Microsoft Store's launcher passes on neither standard input nor output.
+	file := filepath.Join(StateDir(), "install-"+rand.Text()+".json")
 	input, _ := json.Marshal(job)
+	if err := errors.Join(os.MkdirAll(StateDir(), 0o700), os.WriteFile(file, input, 0o600)); err != nil {
+		return "", fmt.Errorf("cannot hand the add-on to Blender: %w", err)
+	}
+	defer os.Remove(file)
 	ctx, cancel := context.WithTimeout(ctx, startupLimit)
 	defer cancel()
-	// Everything goes through standard input, since a Snap or a Flatpak cannot see our temporary files.
-	const boot = "import json, sys; job = json.load(sys.stdin.buffer); exec(job['script'], space := {}); space['main'](job)"
-	cmd := exec.CommandContext(ctx, executable, "--background", "--python-exit-code", "1", "--python-expr", boot)
-	cmd.Env, cmd.Stdin = env, bytes.NewReader(input)
+	const boot = "import json, pathlib, sys; file = pathlib.Path(sys.argv[-1]); job = json.loads(file.read_bytes()); " +
+		"exec(job['script'], space := {}); file.write_text(json.dumps({'where': space['main'](job)}))"
+	cmd := exec.CommandContext(ctx, executable,
+		"--background", "--python-exit-code", "1", "--python-expr", boot, "--", file)
+	cmd.Env = env
 	output, err := cmd.CombinedOutput()
-	_, report, done := strings.Cut(string(output), "\nburin: ")
-	if err != nil || !done {
+	var report struct{ Where string }
+	written, _ := os.ReadFile(file)
+	if err != nil || json.Unmarshal(written, &report) != nil || report.Where == "" {
 		return "", fmt.Errorf(
 			"%s did not take the add-on (%s): `burin install --zip FILE` writes it for a manual install",
 			executable,
 			LastLines(string(output)),
 		)
 	}
-	report, _, _ = strings.Cut(report, "\n")
-	return strings.TrimSpace(report), nil
+	return report.Where, nil
 }
 
 // WriteZip writes the add-on in the form that both Install from Disk and the older Install button take.

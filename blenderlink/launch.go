@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,8 +43,8 @@ type Process struct {
 	// dir is the folder of its discovery file.
 	dir     string
 	process *os.Process
-	// lifeline is the standard input of a private Blender, which quits when that closes. It is nil for any other.
-	lifeline io.Closer
+	// lifeline ends a private Blender when it closes. It is nil for any other.
+	lifeline *lifeline
 }
 
 // Target returns the way to this Blender.
@@ -60,7 +59,7 @@ func (p *Process) Target() Target {
 // Kill ends the Blender without saving, and waits for that.
 func (p *Process) Kill() {
 	if p.lifeline != nil {
-		_ = p.lifeline.Close()
+		p.lifeline.cut()
 	}
 	_ = p.process.Kill()
 	<-p.Exited
@@ -88,8 +87,9 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 	logs := filepath.Join(StateDir(), "logs")
 	if l.Private {
 		p.dir = filepath.Join(logs, "private-"+id)
-		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir, "TMPDIR="+p.dir) // so that Kill leaves no files
-		p.lifeline, err = cmd.StdinPipe()
+		// Its temporary files go there too, so that Kill leaves none.
+		cmd.Env = append(cmd.Env, "BURIN_PRIVATE_FOLDER="+p.dir, "TMPDIR="+p.dir, "TEMP="+p.dir, "TMP="+p.dir)
+		p.lifeline, err = newLifeline(cmd)
 		if err != nil {
 			return nil, err
 		}
@@ -122,13 +122,41 @@ func (l Launch) Start(ctx context.Context) (*Process, error) {
 		return nil, fmt.Errorf("cannot start Blender: %w", err)
 	}
 	p.process = cmd.Process
-	if err := p.awaitListing(ctx, id); err != nil {
+	if err := p.awaitBlender(ctx, id, cmd); err != nil {
 		if l.Private {
 			p.Kill()
 		}
 		return nil, err
 	}
 	return p, nil
+}
+
+// awaitBlender waits for the add-on. If the command is only a launcher, the Process then stands for its Blender.
+func (p *Process) awaitBlender(ctx context.Context, id string, cmd *exec.Cmd) error {
+	if err := p.tie(); err != nil {
+		return err
+	}
+	if err := p.awaitListing(ctx, id, cmd); err != nil || !isLauncher(cmd.Path) {
+		return err
+	}
+	blender, err := os.FindProcess(p.PID)
+	if err != nil {
+		return fmt.Errorf("Blender quit while starting: %w", err)
+	}
+	exited := make(chan struct{})
+	p.process, p.Exited = blender, exited
+	go func() {
+		_, _ = blender.Wait() // Windows lets a process wait for one that is not its child
+		close(exited)
+	}()
+	return p.tie()
+}
+
+func (p *Process) tie() error {
+	if p.lifeline == nil {
+		return nil
+	}
+	return p.lifeline.tie(p.process.Pid)
 }
 
 func (l Launch) command(id string) (*exec.Cmd, error) {
@@ -164,24 +192,31 @@ func (l Launch) command(id string) (*exec.Cmd, error) {
 	}
 	args = slices.Concat(args, l.Args[:optionsEnd], []string{"--python", boot}, l.Args[optionsEnd:])
 	cmd := exec.Command(executable, args...)
-	cmd.Env = slices.Concat(l.Env, []string{"BURIN_INSTANCE=" + id})
+	// Left to itself, Blender may work out another state folder: Flatpak changes XDG_STATE_HOME.
+	cmd.Env = slices.Concat(l.Env, []string{"BURIN_INSTANCE=" + id, "BURIN_HOME=" + StateDir()})
 	return cmd, nil
 }
 
-func (p *Process) awaitListing(ctx context.Context, id string) error {
+func (p *Process) awaitListing(ctx context.Context, id string, cmd *exec.Cmd) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startupLimit,
 		fmt.Errorf("Blender did not answer within %v: see %s", startupLimit, p.Log))
 	defer cancel()
+	exited := p.Exited
 	for {
-		var err error
-		p.Instance, err = readInstance(filepath.Join(p.dir, id+".json"))
-		if err == nil {
-			return nil
+		for _, dir := range withStoreCopies(p.dir) {
+			if instance, err := readInstance(filepath.Join(dir, id+".json")); err == nil {
+				p.Instance = instance
+				return nil
+			}
 		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-p.Exited:
+		case <-exited:
+			if isLauncher(cmd.Path) && cmd.ProcessState.Success() {
+				exited = nil // it does not wait for a Blender that has a window
+				continue
+			}
 			log, _ := os.ReadFile(p.Log)
 			const remedy = "check the file and that Blender 3.4 or later runs here"
 			return fmt.Errorf("Blender quit while starting (%s): %s", LastLines(string(log)), remedy)

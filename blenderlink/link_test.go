@@ -218,3 +218,22 @@ func TestOnlyTheChosenBlenderIsUsed(t *testing.T) {
 		return link.Status().Connected && link.Status().PID == third.PID
 	})
 }
+
+// Flatpak gives its programs another XDG_STATE_HOME, and process ids of their own.
+func TestASandboxedBlenderStartsAndIsFound(t *testing.T) {
+	t.Setenv("BURIN_HOME", "")
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	launch := blenderlink.Launch{
+		Executable: Newest(t),
+		Headless:   true,
+		Args:       []string{"--python-expr", "import os; os.getpid = lambda: 2**31 - 1"},
+		Env:        append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "FLATPAK_ID=org.blender.Blender"),
+	}
+	process, err := launch.Start(t.Context())
+	Must(t, err)
+	defer process.Kill()
+	Equal(t, len(blenderlink.Discover()), 1)
+	process.Kill()
+	Equal(t, len(blenderlink.Discover()), 0)
+}

@@ -4,6 +4,7 @@ package blenderlink
 
 import (
 	"errors"
+	"io"
 	"os/exec"
 	"syscall"
 )
@@ -15,6 +16,19 @@ func detach(cmd *exec.Cmd, private bool) {
 		dieWithParent(cmd.SysProcAttr)
 	}
 }
+
+// lifeline is the standard input of a private Blender, which boot.py ends when that closes.
+type lifeline struct{ input io.Closer }
+
+func newLifeline(cmd *exec.Cmd) (*lifeline, error) {
+	input, err := cmd.StdinPipe()
+	return &lifeline{input}, err
+}
+
+// tie has nothing to do, since the process has inherited the pipe.
+func (*lifeline) tie(int) error { return nil }
+
+func (l *lifeline) cut() { _ = l.input.Close() }
 
 func processAlive(pid int) bool {
 	return pid > 0 && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)

@@ -1,5 +1,6 @@
 """The owner-only file through which clients find this Blender."""
 
+import contextlib
 import json
 import os
 import sys
@@ -46,9 +47,16 @@ class Listing:
         self._published: Message = {}
 
     def publish(self, entry: Message) -> None:
-        if entry != self._published:
-            self._published = entry
+        if entry == self._published:
+            return
+        earlier, self._published = self._published, entry
+        try:
             write_private(self._path, entry)
+        except PermissionError:
+            if not earlier or sys.platform != "win32":
+                raise
+            self._published = earlier  # Windows refuses while a client reads the file, so the next tick tries again
 
     def withdraw(self) -> None:
-        self._path.unlink(missing_ok=True)
+        with contextlib.suppress(PermissionError):  # then the next client removes it
+            self._path.unlink(missing_ok=True)

@@ -60,6 +60,8 @@ class Host:
     def _publish(self) -> None:
         address = {"instance": self.instance, "port": self.endpoint.port, "token": self.endpoint.token}
         blender = {"version": bpy.app.version_string, "pid": os.getpid(), "headless": bpy.app.background}
+        if "FLATPAK_ID" in os.environ:
+            blender["sandboxed"] = True
         self._listing.publish({**address, **blender, "file": bpy.data.filepath})
 
     def _receive(self, client: Client, request: Message) -> None:

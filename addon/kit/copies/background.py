@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common import host
+from ..base import processes
 from ..base.borrow import Borrowed
 from ..files import transfer
 from ..worker import driver_functions
@@ -36,7 +37,7 @@ def start(module: str, options: dict[str, Any]) -> str:
             transfer.discard(str(folder))
             raise
         with (folder / "log").open("wb") as log:
-            process = _workers[str(folder)] = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+            process = _workers[str(folder)] = processes.start(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         host.current().add_chore(_watcher(process, host.current().calling_turn))
     return str(folder)
 

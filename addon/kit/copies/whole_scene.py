@@ -6,7 +6,6 @@ of those that plain Blender opens. A render only needs `lay_caches`, and mends i
 
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common.datablocks import by_uid
+from ..base import processes
 from ..base.borrow import Borrowed
 from ..worker import disk_caches, mending
 from . import other_blender
@@ -61,7 +61,7 @@ def complete(path: Path, manifest: Manifest, store: Store, final: Path) -> list[
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as folder:
         options = "--factory-startup", "--disable-autoexec"
         command = other_blender.command(Path(folder), "worker.mending", repairs, path, *options)
-        result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_MEND_SECONDS)
+        result = processes.run(command, _MEND_SECONDS)
     if path != final:  # opening the copy may have begun a cache under its passing name
         shutil.rmtree(disk_caches.home(path), ignore_errors=True)
     if result.returncode:

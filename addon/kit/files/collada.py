@@ -1,11 +1,11 @@
 """Blender's Collada importer corrupts memory on some valid files, so it runs in a Blender with nothing to lose."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
 import bpy
 
+from ..base import processes
 from .appending import append
 from .formats import unreadable
 
@@ -26,7 +26,7 @@ def import_apart(file: Path) -> None:
         converted = Path(folder, f"{file.stem}.blend")
         command = [bpy.app.binary_path, "-b", "--factory-startup", "--python-expr", _CONVERT, "--"]
         command += map(str, (render.fps, render.fps_base, file, converted))
-        ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        ended = processes.run(command)
         if not converted.exists():
             cause = "its Collada importer crashed" if ended.returncode else "it is not valid Collada"
             raise unreadable(file, RuntimeError(cause))

@@ -1,13 +1,13 @@
 """Pictures by rendering, for the rendered and material looks and for a Blender without a window."""
 
 import functools
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ..base import processes
 from ..base.borrow import Borrowed
 from ..base.cameras import Eye
 from ..base.measure import SOLID_TYPES, bounds, subjects, visible_solids
@@ -169,5 +169,5 @@ def _has_gpu() -> bool:
     """Under -b, Blender aborts if it cannot get a graphics context. So another Blender tries first."""
     test = "import bpy; r = bpy.context.scene.render; r.engine = 'BLENDER_WORKBENCH'; r.resolution_percentage = 1;"
     command = [bpy.app.binary_path, "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
-    trial = subprocess.run([*command, test + "bpy.ops.render.render()"], capture_output=True, stdin=subprocess.DEVNULL)
+    trial = processes.run([*command, test + "bpy.ops.render.render()"])
     return trial.returncode == 0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,9 @@ from .mending import mend
 
 def begin(folder: Path) -> dict[str, Any]:
     """Give the bare copy of the scene what it lacks, and return the job's options."""
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # On Windows the parent uses a job object: a thread that waits on standard input could hang the loading of a DLL.
+    if sys.platform != "win32":
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
     job: dict[str, Any] = json.loads((folder / "job.json").read_bytes())
     mend(job["repairs"], pack=False)
     driver_functions.install(job["drivers"])
