@@ -38,6 +38,9 @@ func unquote(path string) string {
 func expand(path string) string {
 	if parsed, err := url.Parse(path); err == nil && parsed.Scheme == "file" {
 		path = parsed.Path
+		if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" { // file:///C:/folder
+			path = rest
+		}
 	}
 	inHome := path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")
 	if home, err := os.UserHomeDir(); err == nil && inHome {

@@ -19,13 +19,18 @@ _AUDITED = {
     **dict.fromkeys(("os.rename", "shutil.move"), "move"),
     **dict.fromkeys(("open", "os.mkdir", "os.truncate", "os.chmod", "os.link", "os.symlink"), "write"),
     "sqlite3.connect": "write",
+    # From Python 3.12 on, shutil copies on Windows without opening the files.
+    **dict.fromkeys(("_winapi.CopyFile2", "_winapi.CreateJunction"), "write"),
     **dict.fromkeys(("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork"), "process"),
     **dict.fromkeys(("os.startfile", "os.kill", "os.killpg", "webbrowser.open"), "process"),
     **dict.fromkeys(("socket.connect", "socket.bind", "socket.sendto"), "network"),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), "network"),
 }
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-_SECOND_ARGUMENT = {"subprocess.Popen", "socket.connect", "socket.bind", "socket.sendto", "os.link", "os.symlink"}
+_SECOND_ARGUMENT = {
+    *("subprocess.Popen", "socket.connect", "socket.bind", "socket.sendto", "os.link", "os.symlink"),
+    *("_winapi.CopyFile2", "_winapi.CreateJunction"),
+}
 # Where the arguments of an event hold the open folder that each path is relative to.
 _FOLDER_ARGUMENTS = {"os.remove": (1,), "os.rmdir": (1,), "os.mkdir": (2,), "os.rename": (2, 3)}
 _HANDLER_CALLS = frozenset(("draw_handler_add", "draw_cursor_add", "subscribe_rna"))
@@ -56,7 +61,7 @@ def of_audit_event(event: str, arguments: tuple[Any, ...]) -> list[Effect]:
         return []
     if kind not in ("write", "delete", "move"):
         return [Effect(kind, _text(subject))]
-    if subject in (os.devnull, ":memory:", ""):
+    if os.path.normcase(_text(subject)) in (os.devnull, ":memory:", ""):
         return []
     folders = [arguments[position] for position in _FOLDER_ARGUMENTS.get(event, ())] or [None, None]
     if kind == "move":
@@ -70,8 +75,21 @@ def of_audit_event(event: str, arguments: tuple[Any, ...]) -> list[Effect]:
 
 def _entry_path(path: Any, open_folder: int | None) -> str:
     """Deleting or moving a link leaves its target alone, so only the folder is resolved."""
-    folder, name = os.path.split(os.path.join(_folder_path(open_folder), _text(path).rstrip(os.sep) or os.sep))
-    return os.path.normpath(os.path.join(os.path.realpath(folder), name))
+    text = _text(path)
+    if sys.platform == "win32":
+        text = os.path.abspath(_without_long_prefix(text))  # which also drops the dots and spaces that Windows ignores
+    folder, name = os.path.split(os.path.join(_folder_path(open_folder), text.rstrip(os.sep) or os.sep))
+    entry = os.path.normpath(os.path.join(os.path.realpath(folder), name))
+    if sys.platform == "win32" and os.path.lexists(entry) and not os.lstat(entry).st_reparse_tag:
+        return os.path.realpath(entry)  # as the disk spells it
+    return entry
+
+
+def _without_long_prefix(path: str) -> str:
+    """Windows takes a path with and without this prefix for the same file."""
+    if path.startswith("\\\\?\\UNC\\"):
+        return "\\" + path.removeprefix("\\\\?\\UNC")
+    return path.removeprefix("\\\\?\\")
 
 
 def _folder_path(descriptor: int | None) -> str:

@@ -186,8 +186,11 @@ def plan(history: Iterable[Entry], in_use: str) -> list[Entry]:
     for entry in history:
         earlier = merged.get(entry.path)
         merged[entry.path] = replace(earlier if earlier and earlier.after == entry.before else entry, after=entry.after)
+    earlier_files = {_identity(path) for path, entry in merged.items() if entry.before != MISSING}
     planned = []
     for path, entry in sorted(merged.items()):
+        if entry.before == MISSING and _identity(path) in earlier_files:
+            continue  # an old file under a new spelling, which must not be removed once it is back
         now = stamp_of(path)
         if now == entry.before and not (now == entry.after and _differs(entry)):
             continue
@@ -200,6 +203,14 @@ def plan(history: Iterable[Entry], in_use: str) -> list[Entry]:
         planned.append(entry)
     _spare_last_copies(planned)
     return planned
+
+
+def _identity(path: str) -> tuple[str, int]:
+    """The same for all spellings of a path where letter case does not count, as is usual on Windows and macOS."""
+    try:
+        return path.casefold(), os.lstat(path).st_ino
+    except OSError:
+        return path, 0
 
 
 def _spare_last_copies(entries: list[Entry]) -> None:

@@ -97,7 +97,7 @@ class Approval:
 
     def conclude(self, succeeded: bool, painted: set[str]) -> list[Message]:
         """After a failure, put the files back and return them."""
-        self._flush_open_files()
+        self._flush_open_files(close=not succeeded and sys.platform == "win32")
         changed, undone = self.files.backup.seal(), []
         if changed and not succeeded:
             undone = putback.perform(changed, painted)
@@ -109,12 +109,17 @@ class Approval:
         self._on_files = self.files.report(changed)
         return undone
 
-    def _flush_open_files(self) -> None:
-        """A file that the script left open would change later, and then look like someone else's work."""
+    def _flush_open_files(self, close: bool) -> None:
+        """A file that the script left open would change later, and then look like someone else's work.
+
+        Windows cannot put back a file that is open.
+        """
         for value in list(self._variables.values()):
             if type(value) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
                 with contextlib.suppress(OSError, ValueError):
                     value.flush()
+                    if close and value.writable() and value not in (sys.__stdout__, sys.__stderr__):
+                        value.close()
 
     def wire(self) -> list[Message]:
         happened = [*self._on_files[:_MAX_EFFECTS], *self._happened]
