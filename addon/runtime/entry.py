@@ -35,6 +35,7 @@ class Runtime:
         recipe_panel.unregister()
         sidebar.unregister()
         self._events.stop_listening()
+        self.service.awake.keep(False)
 
     @property
     def state(self) -> Message:

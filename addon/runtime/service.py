@@ -11,6 +11,7 @@ from pathlib import Path
 from .actions import actions
 from .activity import Activity
 from .announcer import Announcer
+from .awake import Awake
 from .common.link import Addon, Client, Message, Refusal
 from .common.view import redraw
 from .files import putback
@@ -50,6 +51,7 @@ class Service:
         )
         self._actions = actions(self.journal)
         self.activity = Activity()
+        self.awake = Awake()
         self.stopper = Stopper(self.endpoint)
         # Names the open document, which a path cannot: it may have none, or get another.
         self.document = secrets.token_hex(8)
@@ -86,6 +88,7 @@ class Service:
 
     def tick(self, wait: float = 0.0) -> None:
         self._chores = [chore for chore in self._chores if chore()]
+        self.awake.keep(bool(self.endpoint.clients))
         self.activity.follow(self.editor.steps)
         self.endpoint.poll(wait)
         polled = time.monotonic()
