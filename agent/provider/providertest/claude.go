@@ -13,7 +13,7 @@ func ClaudeError(status int, kind, message string) Reply {
 	return Reply{Status: status, Body: string(body)}
 }
 
-// Redacted, as a reply's reasoning, makes Claude's thinking arrive as a redacted block.
+// Redacted is the reasoning to give a reply whose thinking should arrive as a redacted block.
 const Redacted = "(redacted)"
 
 func (s stream) named(kind string, data Object) {
