@@ -178,23 +178,71 @@ func (c *mcpClient) close() {
 	_ = c.cmd.Wait()
 }
 
+func peerServer(program, home string) *exec.Cmd {
+	cmd := exec.Command(program)
+	cmd.Env = append(
+		os.Environ(),
+		"HOME="+home,
+		"DISABLE_TELEMETRY=true",
+		"BLENDERMCP_NO_UPDATE_CHECK=1",
+		"BLENDER_HOST=127.0.0.1",
+		"BLENDER_PORT="+cmp.Or(os.Getenv("BURIN_TEST_PEER_PORT"), "1"),
+	)
+	return cmd
+}
+
+// Through MCP on both sides, one call after another as clients send them. The peer needs both of its variables.
+func BenchmarkMCPBesidePeer(b *testing.B) {
+	u := newUser(b, Window(b))
+	clients := map[string]*mcpClient{"burin": startMCP(b, u.command("mcp"))}
+	if peer := os.Getenv("BURIN_TEST_PEER_MCP"); peer != "" {
+		clients["peer"] = startMCP(b, peerServer(peer, u.home))
+	}
+	repeat := func(count int, script string) func(string, *mcpClient) {
+		return func(_ string, client *mcpClient) {
+			for range count {
+				client.call(toolset.ExecuteCode, fmt.Sprintf(`{"code":"import bpy; %s # %d"}`, script, rand.Int()))
+			}
+		}
+	}
+	const edit = "bpy.ops.mesh.primitive_cube_add()"
+	tidy := repeat(
+		1,
+		"D = bpy.data; D.batch_remove([b for b in (*D.objects, *D.meshes) if b.name.startswith('Cube.')])",
+	)
+	for _, work := range []struct {
+		name string
+		do   func(name string, client *mcpClient)
+	}{
+		{"one-edit", repeat(1, edit)},
+		{"ten-edits", repeat(10, edit)},
+		{"ten-reads", repeat(10, "print(len(bpy.data.objects))")},
+		{"four-views", func(name string, client *mcpClient) {
+			if name == "peer" {
+				client.call("look", `{"mode":"angles","max_size":800}`)
+			} else {
+				client.call(toolset.Screenshot, `{"view":"sheet","max_size":800}`)
+			}
+		}},
+	} {
+		b.Run(work.name, func(b *testing.B) {
+			for name, client := range clients {
+				rest := func() {
+					tidy(name, client)
+					time.Sleep(500*time.Millisecond + rand.N(50*time.Millisecond))
+				}
+				b.ReportMetric(median(9, rest, func() { work.do(name, client) }), "ms-"+name)
+			}
+		})
+	}
+}
+
 // BURIN_TEST_PEER_MCP is the path of the mcp-for-blender program.
 func BenchmarkMCPStart(b *testing.B) {
 	u := newUser(b)
 	servers := map[string]func() *exec.Cmd{"burin": func() *exec.Cmd { return u.command("mcp") }}
 	if peer := os.Getenv("BURIN_TEST_PEER_MCP"); peer != "" {
-		servers["mcp-for-blender"] = func() *exec.Cmd {
-			cmd := exec.Command(peer)
-			cmd.Env = append(
-				os.Environ(),
-				"HOME="+u.home,
-				"DISABLE_TELEMETRY=true",
-				"BLENDERMCP_NO_UPDATE_CHECK=1",
-				"BLENDER_HOST=127.0.0.1",
-				"BLENDER_PORT="+cmp.Or(os.Getenv("BURIN_TEST_PEER_PORT"), "1"),
-			)
-			return cmd
-		}
+		servers["mcp-for-blender"] = func() *exec.Cmd { return peerServer(peer, u.home) }
 	}
 	binary()
 	for name, command := range servers {
