@@ -88,6 +88,7 @@ sky.filepath_raw = path; sky.file_format = 'OPEN_EXR'; sky.save(); D.images.remo
 			Contains(t, layout.Text, "cover 3", "; 0% of the layout overlaps")
 		})
 		b.Expect(t, "D.images['Paint'].is_dirty, D.images['Paint'].filepath", "(True, '')")
+		b.Expect(t, "C.preferences.system.viewport_aa", "8")
 	})
 }
 

@@ -35,12 +35,23 @@ def _face_count() -> int:
     return sum(len(obj.data.polygons) for obj in objects if obj.type == "MESH")
 
 
-def users_shading() -> str:
-    """How to draw what the user sees. Cycles cannot draw offscreen, and without a graphics card EEVEE takes 20 s."""
+def _draws_in_software() -> bool:
     import gpu
 
+    return "llvmpipe" in gpu.platform.renderer_get()
+
+
+def _smooth_edges_in_one_pass(borrowed: Borrowed) -> None:
+    """By default Blender draws each picture eight times over, which without a graphics card takes a second."""
+    preferences = bpy.context.preferences
+    borrowed.callback(setattr, preferences, "is_dirty", preferences.is_dirty)
+    borrowed.set(preferences.system, viewport_aa="FXAA")
+
+
+def users_shading() -> str:
+    """How to draw what the user sees. Cycles cannot draw offscreen, and without a graphics card EEVEE takes 20 s."""
     kind, engine = view3d()["area"].spaces.active.shading.type, bpy.context.scene.render.engine
-    in_software = "llvmpipe" in gpu.platform.renderer_get()
+    in_software = _draws_in_software()
     if kind == "RENDERED" and (in_software or not engine.startswith("BLENDER_")) and engine != "BLENDER_WORKBENCH":
         return "rendered"
     return "material" if kind == "MATERIAL" and in_software else "user"
@@ -55,6 +66,8 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, overlays: bo
     if shading != "user":
         borrowed.set(space.shading, type="SOLID")
         shade(borrowed, space.shading, shading)
+    if _draws_in_software():
+        _smooth_edges_in_one_pass(borrowed)
     if not overlays:
         borrowed.set(space.overlay, show_overlays=False)
     offscreen: Any = gpu.types.GPUOffScreen(width, height)  # type: ignore[call-arg]
