@@ -42,8 +42,10 @@ type (
 	// demoReady says that the demo's Blender is up.
 	demoReady struct {
 		standIn chat.Model
-		prompts []string
+		steps   []DemoStep
 	}
+	// demoKeyDue says that the demo may press its next key.
+	demoKeyDue struct{}
 	// readyToLeave says that no unsaved work is in the way of quitting.
 	readyToLeave struct{}
 	// taskEnded is the last message of every task.

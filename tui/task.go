@@ -59,6 +59,9 @@ func (m *model) whenIdle(action func() tea.Cmd) tea.Cmd {
 }
 
 func (m *model) finishTask(err error) tea.Cmd {
+	if err != nil || m.task.stopping() {
+		m.endDemo()
+	}
 	m.task.stop()
 	m.task, m.live = nil, nil
 	if _, isHelp := m.dialog.(*dialog.Help); !isHelp {
@@ -74,5 +77,5 @@ func (m *model) finishTask(err error) tea.Cmd {
 		m.afterTask = m.afterTask[1:]
 		cmds = append(cmds, next())
 	}
-	return tea.Batch(cmds...)
+	return tea.Batch(append(cmds, m.continueDemo())...)
 }

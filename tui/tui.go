@@ -38,8 +38,8 @@ type Options struct {
 	Theme string
 	// Greeting opens the transcript.
 	Greeting []string
-	// Demo starts a fresh Blender, and returns the prompts to send and the stand-in that answers them.
-	Demo         func(context.Context) (chat.Model, []string, error)
+	// Demo starts a fresh Blender, and returns the steps to play and the stand-in that answers them.
+	Demo         func(context.Context) (chat.Model, []DemoStep, error)
 	OpenWithDemo bool
 	HistoryFile  string
 	Pictures     picture.Store

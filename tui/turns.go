@@ -52,7 +52,7 @@ func (m *model) finishPrompt(ended promptEnded) {
 			m.attached = ended.prompt.Images
 		}
 	}
-	m.sendNext(ended.err)
+	m.sendNext()
 }
 
 // shortcutCommand returns a command that calls one tool as a turn without the model.
@@ -71,13 +71,10 @@ func (m *model) look(typed string) tea.Cmd {
 	return shortcutCommand(session.Look)(m, typed)
 }
 
-// sendNext sends what was queued too late for the turn, or the demo's next prompt.
-func (m *model) sendNext(err error) {
+// sendNext sends what was queued too late for the turn.
+func (m *model) sendNext() {
 	m.task.takesMessages = false
 	next := strings.Join(m.Session.Queue().Take(), "\n")
-	if next == "" {
-		next = m.nextOfReplay(err != nil)
-	}
 	if next != "" {
 		m.afterTask = append(m.afterTask, func() tea.Cmd { return m.send(next) })
 	}

@@ -78,6 +78,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case liveOpened:
 		m.live, m.browsing = msg.live, false
 		m.closeDialog()
+		return m.awaitDemoKey()
 	case liveUpdated:
 		msg()
 	case codeFetched:
@@ -92,6 +93,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.ModelName, m.meter.limit, m.Greeting = msg.info.Name, msg.info.ContextTokens, nil
 	case demoReady:
 		m.beginDemo(msg)
+	case demoKeyDue:
+		return m.pressDemoKey()
 	case readyToLeave:
 		return tea.Quit
 	case taskEnded:

@@ -380,14 +380,14 @@ func TestTheDemoBuildsAShipInABlenderOfItsOwn(t *testing.T) {
 	u.env = append(u.env, "BURIN_BASE_URL=", "BURIN_BLENDER="+Executables(t)[0])
 	p := u.chat(140, 45, "demo")
 	p.shows("model-written replay")
-	for _, answer := range argv("The fighter is", "twin engines", "The plating is", "A warm key and", "That ends the replay") {
-		p.shows(answer, "!✗")
+	for _, step := range argv("The fighter is", "Here are three", "It banks from", "That ends the replay") {
+		p.shows(step, "!✗")
 	}
 	p.shows("no model")
-	p.send("/undo 2")
-	p.shows(`Undid "Light it`)
-	p.send("/material gold @Hull ")
-	p.shows("+ material Gold")
+	p.send("/tweak ")
+	p.shows("SPAN   3.5", "SWEEP  -1.1") // the tweak and the variant have outlived the revert
+	p.press("Enter")
+	p.shows("!Tweak Fighter")
 	open.Expect(t, "names()", "Camera Cube Light")
 }
 

@@ -86,7 +86,7 @@ func runChat(ctx context.Context, opts *chatOptions) error {
 		Models: func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {
 			return changeModel(ctx, login.Wizard{Settings: settings, Ask: ask}, command, argument)
 		},
-		Demo: func(ctx context.Context) (chat.Model, []string, error) {
+		Demo: func(ctx context.Context) (chat.Model, []tui.DemoStep, error) {
 			defer keepAlive()
 			return startDemo(ctx, link)
 		},

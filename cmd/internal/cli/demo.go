@@ -8,6 +8,7 @@ import (
 	"burin/agent/chat"
 	"burin/blenderlink"
 	"burin/cmd/internal/demo"
+	"burin/tui"
 )
 
 // newDemoCommand returns the chat, set to begin with /demo.
@@ -23,13 +24,12 @@ func newDemoCommand(f *factory) *cobra.Command {
 }
 
 // startDemo always starts a Blender, since the replay must not touch the user's work.
-func startDemo(ctx context.Context, link *blenderlink.Link) (chat.Model, []string, error) {
-	const noSplash = "import bpy; bpy.context.preferences.view.show_splash = False"
-	launch := blenderlink.Launch{Args: []string{"--factory-startup", "--python-expr", noSplash}}
+func startDemo(ctx context.Context, link *blenderlink.Link) (chat.Model, []tui.DemoStep, error) {
+	launch := blenderlink.Launch{Args: []string{"--factory-startup", "--python-expr", demo.View}}
 	process, err := startBlender(ctx, launch)
 	if err != nil {
 		return nil, nil, err
 	}
 	link.Switch(process.Target())
-	return demo.Model{}, demo.Prompts(), link.Connect(ctx)
+	return demo.Model{}, demo.Steps(), link.Connect(ctx)
 }

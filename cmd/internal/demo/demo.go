@@ -3,6 +3,7 @@ package demo
 
 import (
 	"context"
+	_ "embed"
 	"slices"
 	"strings"
 	"time"
@@ -10,40 +11,32 @@ import (
 	"burin/agent/chat"
 )
 
-// The replay is paced so that a person can follow it.
-const (
-	piecePause = 12 * time.Millisecond
-	turnPause  = 1200 * time.Millisecond
-)
+// piecePause paces a reply so that a person can follow it.
+const piecePause = 12 * time.Millisecond
 
-// Model implements chat.Model for the prompts of Prompts.
+// View is Python that sets up the window of the demo's Blender.
+//
+//go:embed view.py
+var View string
+
+// Model implements chat.Model for the prompts among Steps.
 type Model struct{}
-
-// Prompts returns what to send, in order.
-func Prompts() (prompts []string) {
-	for _, t := range conversation() {
-		prompts = append(prompts, t.prompt)
-	}
-	return prompts
-}
 
 // Info implements chat.Model.
 func (Model) Info(context.Context) chat.Info { return chat.Info{Name: "model-written replay"} }
 
 // Stream implements chat.Model.
 func (Model) Stream(ctx context.Context, request chat.Request, onDelta func(chat.Delta)) (chat.Reply, error) {
-	message, pause := nextReply(request.Messages)
+	message := nextReply(request.Messages)
 	play := func(text string, size int, delta func(string) chat.Delta) {
 		for piece := range slices.Chunk([]rune(text), size) {
 			select {
-			case <-time.After(pause):
+			case <-time.After(piecePause):
 				onDelta(delta(string(piece)))
 			case <-ctx.Done():
 			}
-			pause = piecePause
 		}
 	}
-	play(message.Reasoning, 3, func(piece string) chat.Delta { return chat.Delta{Reasoning: piece} })
 	play(message.Text, 4, func(piece string) chat.Delta { return chat.Delta{Text: piece} })
 	for i, call := range message.Calls {
 		play(call.Arguments, 14, func(piece string) chat.Delta {
@@ -53,24 +46,22 @@ func (Model) Stream(ctx context.Context, request chat.Request, onDelta func(chat
 	return chat.Reply{Message: message}, context.Cause(ctx)
 }
 
-// nextReply returns the calls of the latest prompt, or its answer once they have run, and the pause before either.
-func nextReply(messages []*chat.Message) (chat.Message, time.Duration) {
+// nextReply returns the call of the latest prompt, or its answer once that has run.
+func nextReply(messages []*chat.Message) chat.Message {
 	prompt, sincePrompt := splitAtLatestPrompt(messages)
-	turns := conversation()
-	at := slices.IndexFunc(turns, func(turn scriptedTurn) bool { return strings.HasSuffix(prompt, turn.prompt) })
+	at := slices.IndexFunc(steps, func(s step) bool { return s.answer != "" && strings.HasSuffix(prompt, s.line) })
 	reply := chat.Message{Role: chat.Assistant}
 	switch {
 	case at < 0:
-		reply.Text = "This is a replay, which knows only its own five prompts. `/login` sets up a real model."
+		reply.Text = "This is a replay, which knows only its own prompts. `/login` sets up a real model."
 	case len(sincePrompt) == 0:
-		reply.Reasoning, reply.Calls = turns[at].reasoning, turns[at].calls
-		return reply, turnPause
+		reply.Calls = []chat.ToolCall{steps[at].call}
 	case slices.ContainsFunc(sincePrompt, changedNothing):
 		reply.Text = "A call did not go as it was recorded, and a replay cannot adapt. `burin demo` starts afresh."
 	default:
-		reply.Text = turns[at].answer
+		reply.Text = steps[at].answer
 	}
-	return reply, piecePause
+	return reply
 }
 
 func splitAtLatestPrompt(messages []*chat.Message) (prompt string, after []*chat.Message) {
