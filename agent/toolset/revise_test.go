@@ -3,6 +3,7 @@ package toolset_test
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -189,6 +190,23 @@ func TestGrainThatTheKitAddsIsNoHandEdit(t *testing.T) {
 			`(round((o := D.objects["Plank"]).dimensions.x), o.data.materials.keys(), "grain" in o.data.attributes)`,
 			"(4, ['Oak'], True)",
 		)
+	})
+}
+
+func TestARebuildWithLettersAndLightsReportsOnlyWhatDiffers(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.call(toolset.ExecuteCode, args{"name": "sign", "code": `WORD = "AB"
+kit.text("Flat", WORD, .5, .1, at=(0, 0, 2))
+kit.text("Raised", "C", .5, .1, on="Cube")
+kit.material("gold", "Cube")
+kit.light("product", "Cube", camera=True)`})
+		receipt := b.call("revise", args{"name": "sign", "values": args{"WORD": "BA"}}).Receipt
+		for _, entry := range slices.Concat(receipt.Added, receipt.Removed, receipt.Changed) {
+			if entry.Name != "Flat" && entry.Name != "sign" {
+				t.Errorf("the receipt names %+v", entry)
+			}
+		}
+		b.Expect(t, `D.objects["Flat"].data.body, len(D.fonts)`, "('BA', 1)")
 	})
 }
 

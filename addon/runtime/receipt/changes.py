@@ -136,6 +136,19 @@ class Receipt:
                     if not earlier.details:
                         del self.changes[key]
 
+    def drop_round_trips(self, latest: "Receipt") -> None:
+        """A rebuild lends names to stand-ins, and takes them back. What ends up where it began has not changed."""
+        renames = [change.details.get("name") for change in latest.changes.values() if change.kind == "Collection"]
+        final_names = dict(filter(None, renames))
+        for key, change in list(self.changes.items()):
+            for path, (old, new) in list(change.details.items()):
+                if path == "collections":
+                    old = tuple(final_names.get(name, name) for name in old)
+                if old == new and path != TOUCHED:
+                    del change.details[path]
+            if change.verb == "changed" and not change.details:
+                del self.changes[key]
+
     def wire(self, notes: dict[int, Message] | None = None) -> Message:
         lists: Message = {"added": [], "removed": [], "changed": []}
         ordered = sorted(self.changes.items(), key=lambda item: (item[1].kind != "Object", item[1].kind, item[1].name))

@@ -54,6 +54,8 @@ class Build:
     def note(self, delta: Delta, keys: Keys, ignored: set[int], ran_at: float = 0.0) -> dict[str, int]:
         """Take in what the script did. Return the uid of each part that it made."""
         ends = {n: (steps[0][0], steps[-1][1]) for n, steps in delta.steps.items() if n not in ignored}
+        # Blender's own font comes with the first text, is shared by all later ones, and cannot be renamed.
+        ends = {n: (old, new) for n, (old, new) in ends.items() if old or not _has_fixed_name(keys.blocks.get(n))}
         added = part_keys({number: new for number, (old, new) in ends.items() if new and not old})
         for number, key in added.items():
             keys.give(number, key)
@@ -112,6 +114,10 @@ class Build:
         except (ValueError, TypeError, AttributeError):
             raise ValueError("its record of what it made is damaged") from None
         return build
+
+
+def _has_fixed_name(block: Any) -> bool:
+    return block is not None and not block.library and bool(block.is_property_readonly("name"))
 
 
 def own_state(block: Any, keys: Keys) -> State:

@@ -32,6 +32,7 @@ class Review:
 
     def extend(self, later: "Review") -> None:
         self.receipt.extend(later.receipt)
+        self.receipt.drop_round_trips(later.receipt)
         self.delta.extend(later.delta)
         self.may_differ |= later.may_differ
         self.lasting |= later.lasting

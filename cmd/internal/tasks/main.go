@@ -30,7 +30,7 @@ var (
 // score is how one task went.
 type score struct {
 	rounds int
-	// codeBytes counts the scripts. writtenBytes counts all that the model wrote, except its reasoning.
+	// codeBytes counts scripts and revisions. writtenBytes counts all that the model wrote, except its reasoning.
 	codeBytes, writtenBytes int
 	failure                 error
 }
@@ -156,9 +156,12 @@ func count(events []byte) (s score) {
 			s.writtenBytes += len(event.Text)
 		case event.Type == "call" && !counted[event.ID]:
 			counted[event.ID] = true
-			var arguments struct{ Code string }
+			var arguments struct {
+				Code                    string
+				Edits, Values, Variants json.RawMessage
+			}
 			_ = json.Unmarshal([]byte(event.Arguments), &arguments)
-			s.codeBytes += len(arguments.Code)
+			s.codeBytes += len(arguments.Code) + len(arguments.Edits) + len(arguments.Values) + len(arguments.Variants)
 			s.writtenBytes += len(event.Arguments)
 		}
 	}
