@@ -11,8 +11,8 @@ import (
 
 // The demo is paced so that a person can follow it.
 const (
-	demoStepPause = 800 * time.Millisecond
-	demoKeyPause  = 550 * time.Millisecond
+	demoStepPause = 700 * time.Millisecond
+	demoKeyPause  = 500 * time.Millisecond
 )
 
 // DemoStep is one thing that the demo does in the user's place.

@@ -57,11 +57,12 @@ var steps = []step{
 	{
 		line: "Fly it past a ringed planet",
 		call: call("fly", toolset.ExecuteCode,
-			fields{"purpose": "add a planet, motion and light", "code": flight, "picture": "viewport"}),
+			fields{"purpose": "add a planet, motion and light", "code": flight}),
 		answer: "It banks from side to side; Space in Blender plays it. " +
 			"If the gold was a mistake, a revert takes back that turn alone.",
 	},
 	{line: "/revert 2"},
+	{line: "/look"},
 }
 
 // Steps returns what the user does, in order.
