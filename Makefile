@@ -15,12 +15,12 @@ run: build
 	@.ci/need blender
 	bin/burin $(ARGS)
 
-# One package at a time: most start Blenders of their own.
+# Three packages take nearly all of the time, and they mostly wait for their Blenders.
 test:
 	@.ci/need blender Xvfb xdotool tmux pgrep sshd python3-venv pytest
 	@.ci/judges
 	pytest -q -p no:cacheprovider
-	go test -p 1 -timeout 15m $(TEST_FLAGS) ./...
+	go test -p 3 -timeout 18m $(TEST_FLAGS) ./...
 
 lint:
 	golangci-lint run
