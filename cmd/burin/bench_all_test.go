@@ -71,7 +71,7 @@ func (all *interfaces) prompt(call mock.Call) {
 func (all *interfaces) afresh(prepare func()) func() {
 	return func() {
 		all.chat.send("/new")
-		all.chat.shows("a new conversation", "!Done with", "!did")
+		all.chat.shows("a new conversation", "!Done with", "!did", "!Reverted")
 		prepare()
 		all.chat.ready()
 	}
@@ -93,6 +93,8 @@ func BenchmarkEveryTool(b *testing.B) {
 		model := all.write("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
 		for _, call := range []mock.Call{
 			moveCube,
+			{Name: "revise", Arguments: `{"edits":[{"old":"+=","new":"+= 0.01 +"}]}`},
+			{Name: "export_asset", Arguments: fmt.Sprintf(`{"path":%q,"objects":["Cube"]}`, all.path("cube.glb"))},
 			{Name: "get_scene_info", Arguments: `{}`},
 			{Name: "get_object_info", Arguments: `{"object_name":"Cube"}`},
 			{Name: "get_rna_info", Arguments: `{"name":"depth of field"}`},
@@ -109,6 +111,9 @@ func BenchmarkEveryTool(b *testing.B) {
 				prepare := nothing
 				if call.Name == "rig_character" { // a mesh takes only one rig
 					prepare = func() { all.burin(0, "undo") }
+				}
+				if call.Name == "export_asset" { // replacing a file would ask
+					prepare = func() { Must(b, os.Remove(all.path("cube.glb"))) }
 				}
 				all.mcp.call(call.Name, call.Arguments)
 				all.report(b, "ms-mcp", prepare, func() { all.mcp.call(call.Name, call.Arguments) })
@@ -133,9 +138,6 @@ func BenchmarkEveryCommand(b *testing.B) {
 			return func() {
 				all.chat.send(command)
 				all.chat.spinUntil(answer)
-				if os.Getenv("DEBUG") != "" {
-					fmt.Printf("%.300s\n", all.model.Latest().Last(1))
-				}
 			}
 		}
 		b.Run("undo", func(b *testing.B) {
@@ -147,6 +149,11 @@ func BenchmarkEveryCommand(b *testing.B) {
 			all.report(b, "ms-mcp", all.afresh(undone), func() { all.mcp.call("undo", `{"redo":true}`) })
 			all.report(b, "ms-cli", all.afresh(undone), cli("redo"))
 			all.report(b, "ms-chat", all.afresh(undone), slash("/redo", "Redid"))
+		})
+		b.Run("revert", func(b *testing.B) {
+			all.report(b, "ms-mcp", all.afresh(edit), func() { all.mcp.call("undo", `{"revert":1}`) })
+			all.report(b, "ms-cli", all.afresh(edit), cli("revert"))
+			all.report(b, "ms-chat", all.afresh(edit), slash("/revert", "Reverted"))
 		})
 		script := all.write(
 			"move.py",
