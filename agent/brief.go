@@ -53,7 +53,9 @@ func (t *turnLoop) addPrompt(prompt Prompt) error {
 	if scene.Status != tool.OK {
 		return cmp.Or(context.Cause(t.blender.Context()), scene.Err, errors.New(scene.Text))
 	}
+	t.hasMarks = scene.HasMarks
 	notes := slices.Concat(t.staleFileNote(), t.notesOnUndoAndCommands())
+	notes = slices.Concat(notes, notesOnAttached(prompt.Images), notesOnMentioned(prompt.Text))
 	meanwhile, err := t.blender.ChangesByOthers()
 	if err != nil {
 		return err
@@ -117,4 +119,12 @@ func (t *turnLoop) staleFileNote() []string {
 	)
 	t.emit(Notice{note})
 	return []string{note}
+}
+
+// spendMarks keeps the user's marks out of later prompts. A prompt that got no answer has them again when it is resent.
+func (t *turnLoop) spendMarks() {
+	if t.hasMarks && t.current().Answered() {
+		call := blenderlink.Call{Function: "pointing.marks.spend"}
+		_ = t.Runner.Link.Query(t.blender.Context(), call, new(any)) // at worst they are listed once more
+	}
 }

@@ -29,6 +29,8 @@ type turnLoop struct {
 	spent   chat.Usage
 	// uncounted says that spent lacks a reply.
 	uncounted bool
+	// hasMarks says that the prompt came with marks of the user.
+	hasMarks bool
 	// offer and choice go into Ended.
 	offer  *tool.Offer
 	choice string
@@ -56,6 +58,7 @@ func (a *Agent) Ask(ctx context.Context, prompt Prompt, emit func(Event)) error 
 		if err := t.addPrompt(prompt); err != nil {
 			return err
 		}
+		defer t.spendMarks()
 		return t.loop()
 	})
 }

@@ -4,6 +4,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent/userpath"
+	"burin/tui/terminal"
 )
 
 func (m *model) attach(typed string) tea.Cmd {
@@ -14,6 +15,21 @@ func (m *model) attach(typed string) tea.Cmd {
 	m.attaching++
 	return func() tea.Msg {
 		image, err := m.Pictures.Attach(userpath.Clean(typed))
+		return pictureRead{image, err}
+	}
+}
+
+func (m *model) pasteClipboard(string) tea.Cmd {
+	m.attaching++
+	return func() tea.Msg {
+		clipboard, err := terminal.ReadClipboard(m.ctx)
+		if err != nil {
+			return pictureRead{err: err}
+		}
+		if clipboard.Image == nil {
+			return clipboardText(clipboard.Text)
+		}
+		image, err := m.Pictures.AttachData(clipboard.Image)
 		return pictureRead{image, err}
 	}
 }

@@ -95,6 +95,7 @@ func commandTable() []command {
 			name: "newline", help: "Start a new line in the draft",
 			keys: keys("shift+enter alt+enter ctrl+j"), run: simpleCommand(func(m *model) { m.composer.Insert("\n") }),
 		},
+		{name: "paste", help: "Paste an image or text", keys: keys("ctrl+v"), run: (*model).pasteClipboard},
 		{name: "editor", help: "Write the draft in $EDITOR", keys: keys("ctrl+g"), run: (*model).openEditor},
 		{
 			name: "unqueue",

@@ -33,8 +33,9 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	case m.dialog != nil:
 		m.answerDialog(m.dialog.Key(msg))
 		return nil
-	case m.menuKey(name):
-		return nil
+	}
+	if cmd, handled := m.menuKey(name); handled {
+		return cmd
 	}
 	for _, c := range m.commands {
 		if slices.Contains(c.keys, name) || (m.browsing && slices.Contains(c.browseKeys, name)) {

@@ -5,6 +5,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/session"
 	"burin/blenderlink"
+	"burin/tui/composer"
 	"burin/tui/dialog"
 )
 
@@ -65,12 +66,14 @@ type (
 		codeEdit
 		err error
 	}
-	// namesFound completes word, which starts with @.
+	// namesFound completes word with names in the scene or of files.
 	namesFound struct {
-		word  string
-		names []session.Name
+		word string
+		menu composer.Menu
 	}
-	pictureRead struct {
+	// clipboardText is what Ctrl+V found in place of an image.
+	clipboardText string
+	pictureRead   struct {
 		image chat.Image
 		err   error
 	}

@@ -112,8 +112,11 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.showUsage(msg)
 	case namesFound:
 		if m.composer.Word() == msg.word {
-			m.composer.Menu = nameMenu(msg.names)
+			m.composer.Menu = msg.menu
 		}
+	case clipboardText:
+		m.attaching--
+		return m.paste(string(msg))
 	case pictureRead:
 		m.finishAttaching(msg)
 	case graphicsDue:

@@ -31,6 +31,7 @@ from .placement.assemblies import bounds, group
 from .placement.contact import gap
 from .placement.parenting import attach
 from .placement.placing import aim, around, place, rest
+from .pointing.marks import marks
 from .rigs.chains import bones, ik
 from .rigs.posing import pose
 from .rigs.rigging import rig
@@ -45,6 +46,7 @@ ONLY_READING = (
     fcurves,
     gap,
     loses_look,
+    marks,
     rect,
     socket,
     spline,

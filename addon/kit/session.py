@@ -13,6 +13,7 @@ from types import ModuleType
 import bpy
 
 from ..runtime.common import host, undo_settings
+from ..runtime.common.stamps import stamp
 from .base.borrow import Borrowed
 from .commands import lifting, reading, text_editor
 from .copies import whole_scene
@@ -56,6 +57,7 @@ def save_copy(path: str, final: str = "") -> None:
         manifest = _for_target(whole_scene.capture(Path(path), store, remap_paths=True), target)
         if lost := whole_scene.complete(Path(path), manifest, store, target):
             raise RuntimeError(f"the cache in {lost[0]} changed meanwhile: let its bake finish, and try again")
+    stamp(str(target), written_as=path)
     if host.keeps_journal():
         host.current().note_copy(target)
 

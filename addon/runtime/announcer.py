@@ -1,12 +1,12 @@
 """Telling clients what has changed about this Blender."""
 
-import hashlib
 import os
 import time
 
 import bpy
 
 from .common.link import Addon, Message
+from .common.stamps import note_name
 from .revert.journal import Journal
 from .undo.turns import Turns
 
@@ -51,8 +51,8 @@ class Announcer:
 
     def _note_first_save(self, document: str) -> None:
         """Lets a client that is not running now find the conversation that this file had under its old name."""
-        name = hashlib.sha256(os.fsencode(bpy.data.filepath)).hexdigest()[:24]
-        self._addon.write_private(self._addon.state_folder() / "saves" / f"{name}.json", {"document": document})
+        note = self._addon.state_folder() / "saves" / note_name(bpy.data.filepath)
+        self._addon.write_private(note, {"document": document})
 
 
 def saved_file() -> tuple[str, int]:

@@ -67,6 +67,7 @@ class BlenderEvents:
         before, self._on_disk = self._on_disk, saved_file()
         if self._on_disk != before:
             self._service.note_copy(Path(bpy.data.filepath))
+            self._service.note_stamp(bpy.data.filepath)
 
     def _after_load(self, *_: Any) -> None:
         self._on_disk = saved_file()

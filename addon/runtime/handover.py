@@ -32,6 +32,7 @@ def hand_over(service: Service) -> Message:
         "undone_from": editor.undone_from and tuple(editor.undone_from),
         "whole_stack": whole and (list(map(tuple, whole.steps)), whole.active),
         "journal": service.journal.hand_over(),
+        "pointing": service.pointing.hand_over(),
         "pixel_files": editor.pixel_store.files,
     }
 
@@ -45,6 +46,8 @@ def take_over(service: Service, records: Message) -> None:
     editor.mode_steps = {Step(*step) for step in records["mode_steps"]}
     editor.undone_from = records["undone_from"] and Step(*records["undone_from"])
     editor.pixel_store.files = records["pixel_files"]
+    if "pointing" in records:
+        service.pointing.take_over(records["pointing"])
     if "journal" in records:
         service.journal.take_over(records["journal"])
     if records["whole_stack"]:

@@ -13,9 +13,11 @@ from .activity import Activity
 from .announcer import Announcer
 from .awake import Awake
 from .common.link import Addon, Client, Message, Refusal
+from .common.stamps import stamp
 from .common.view import redraw
 from .files import putback
 from .kits import Kits
+from .pointing.tracker import Tracker
 from .receipt.changes import Receipt
 from .recipes import listing, revising, store, values
 from .recipes.latest import latest
@@ -58,6 +60,7 @@ class Service:
         self.revision = 0
         self.warming = False
         # Run at each tick until they return False.
+        self.pointing = Tracker()
         self._chores: list[Callable[[], bool]] = []
         self._kits = Kits(addon.loader, self)
         self._comparison = Comparison(self.editor, self.add_chore)
@@ -90,6 +93,7 @@ class Service:
         self._chores = [chore for chore in self._chores if chore()]
         self.awake.keep(bool(self.endpoint.clients))
         self.activity.follow(self.editor.steps)
+        self.pointing.notice()
         self.endpoint.poll(wait)
         polled = time.monotonic()
         deadline = polled + TICK_SECONDS
@@ -154,7 +158,12 @@ class Service:
         with self._call.own_work() if self._call else contextlib.nullcontext():
             self.journal.file_saved(path, of)
 
+    def note_stamp(self, file: str) -> None:
+        with self._call.own_work() if self._call else contextlib.nullcontext():
+            stamp(file)
+
     def file_loaded(self) -> None:
+        self.pointing.file_loaded()
         self.turns.end_all("file")
         self.turns.forget_steps()
         self.editor.reset()
@@ -248,6 +257,8 @@ class Service:
         call = kind(request, turn, self.editor, self.stopper, self._kits.of(request.get("kit")), self._actions)
         if call.edits and not turn:
             raise Refusal("no_turn", "an edit needs a turn")
+        self.pointing.notice()
+        self.pointing.follow(self.turns.latest)
         if "code" in request:
             revising.remember(call)
         if self.editor.protected and (call.edits or "code" in request):  # still open from the call before
@@ -258,6 +269,7 @@ class Service:
             outcome = call.run()
         finally:
             self._call = self._caller = None
+        self.pointing.call_ended(turn)
         if putback.includes_open_file(outcome.get("put_back", [])):
             self._chores.append(self._mark_scene_unsaved)
         if turn and len(turn.changed_files) > changed_files and not call.must_commit:

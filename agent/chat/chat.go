@@ -78,6 +78,8 @@ type ToolCall struct {
 type Image struct {
 	Path string `json:"path"`
 	MIME string `json:"mime"`
+	// Source is the file that the user attached, of which Path is a scaled copy.
+	Source string `json:"source,omitempty"`
 }
 
 // Reply is one round's answer.

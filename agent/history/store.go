@@ -60,21 +60,29 @@ func (s Store) For(place Place) (*Conversation, error) {
 	if place.File != "" {
 		keys = append(keys, place.File, s.savedFrom(place.File))
 	}
+	c, err := s.boundTo(keys...)
+	if err != nil {
+		return nil, err
+	}
+	// A file that is moved back to an earlier place finds an earlier state of its conversation there.
+	if moved := s.movedTo(place.File); moved != nil && (c == nil || moved.continues(c)) {
+		c = moved
+	}
+	if c == nil {
+		return s.New(place.File), nil
+	}
+	return s.Move(c, place)
+}
+
+// boundTo returns the conversation of the first of these documents and files that has one, or nil.
+func (s Store) boundTo(keys ...string) (found *Conversation, err error) {
 	for _, key := range keys {
 		id, err := os.ReadFile(s.pointer(key))
-		if key == "" || err != nil {
-			continue
+		if key != "" && err == nil && !isGone(s.Path(string(id))) {
+			return s.Open(string(id))
 		}
-		if _, err := os.Stat(s.Path(string(id))); err != nil {
-			continue // the conversation was deleted
-		}
-		c, err := s.Open(string(id))
-		if err != nil {
-			return nil, err
-		}
-		return s.Move(c, place)
 	}
-	return s.New(place.File), nil
+	return found, nil
 }
 
 // Move makes c the conversation of place. An unsaved file's conversation is adopted; another file's is forked.
@@ -103,6 +111,7 @@ func (s Store) Move(c *Conversation, place Place) (*Conversation, error) {
 
 // Bind records c as the conversation of place, so that For finds it.
 func (s Store) Bind(c *Conversation, place Place) error {
+	s.noteStamp(place.File)
 	err := os.MkdirAll(filepath.Dir(s.pointer("")), 0o700)
 	for _, key := range []string{place.Document, place.File} {
 		if bound, _ := os.ReadFile(s.pointer(key)); key != "" && string(bound) != c.ID {
@@ -139,20 +148,29 @@ type Listing struct {
 	Updated         time.Time
 }
 
-// List returns the conversations, latest first.
+// List returns the conversations, latest first. It leaves out those that a moved file has taken along.
 func (s Store) List() []Listing {
 	var listings []Listing
+	lastTurns, turnsOfPresentFiles := map[string]string{}, map[string]bool{}
 	s.each(func(c *Conversation) {
 		if !strings.HasPrefix(c.ID, callsPrefix) && len(c.Turns) > 0 {
+			if isGone(c.File) {
+				lastTurns[c.ID] = c.lastTurn().ID
+			} else {
+				for _, turn := range c.Turns {
+					turnsOfPresentFiles[turn.ID] = true
+				}
+			}
 			listings = append(listings, Listing{
 				ID:      c.ID,
 				File:    c.File,
 				Title:   c.Turns[0].Prompt,
 				Turns:   len(c.Turns),
-				Updated: c.Turns[len(c.Turns)-1].Started,
+				Updated: c.lastTurn().Started,
 			})
 		}
 	})
+	listings = slices.DeleteFunc(listings, func(l Listing) bool { return turnsOfPresentFiles[lastTurns[l.ID]] })
 	slices.SortFunc(listings, func(a, b Listing) int { return b.Updated.Compare(a.Updated) })
 	return listings
 }
@@ -200,6 +218,7 @@ func (c *Conversation) pictures() map[string]bool {
 		for _, entry := range turn.Entries {
 			for _, image := range entry.Images {
 				paths[image.Path] = true
+				paths[image.Source] = true // Delete removes it only if it is in the folder of pictures
 			}
 		}
 	}

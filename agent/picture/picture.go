@@ -125,6 +125,9 @@ func ReadAsJPEG(path string, size int) ([]byte, error) {
 
 var imageName = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp|bmp|tiff?)$`)
 
+// IsImageName reports whether a file of this name is likely an image that Read can decode.
+func IsImageName(name string) bool { return imageName.MatchString(name) }
+
 // Dropped returns the file if text is the path of an image, as a terminal pastes it for a dragged file.
 func Dropped(text string) (path string, ok bool) {
 	path = userpath.Clean(text)

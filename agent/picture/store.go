@@ -38,7 +38,22 @@ func (s Store) Attach(path string) (chat.Image, error) {
 	if err != nil {
 		return chat.Image{}, err
 	}
-	return s.write(data, "jpeg")
+	attached, err := s.write(data, "jpeg")
+	attached.Source, _ = filepath.Abs(path)
+	return attached, err
+}
+
+// AttachData attaches an image that has no file. It stores the image at full size too, for scripts to load.
+func (s Store) AttachData(data []byte) (chat.Image, error) {
+	decoded, err := Decode(data)
+	if err != nil {
+		return chat.Image{}, fmt.Errorf("cannot use the image: %w", err)
+	}
+	whole, err := s.Save(decoded)
+	if err != nil {
+		return chat.Image{}, err
+	}
+	return s.Attach(whole.Path)
 }
 
 func (s Store) write(data []byte, format string) (chat.Image, error) {

@@ -69,6 +69,8 @@ type Result struct {
 	Cause string `json:"-"`
 	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.
 	ReceiptLines int `json:"-"`
+	// HasMarks says that a summary of the scene lists marks of the user.
+	HasMarks bool `json:"-"`
 	// Line is the script's failing line.
 	Line     int           `json:"line,omitempty"`
 	Duration time.Duration `json:"nanoseconds"`

@@ -44,6 +44,7 @@ type survey struct {
 	Rows                             []sceneRow
 	Edits                            []editFacts
 	Recipes                          []recipeFacts
+	Marks                            []markFacts
 }
 
 // sceneRow stands for one object, or for Count that are alike.
@@ -86,7 +87,7 @@ func sceneInfo() tool.Tool {
 			Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
 				var s survey
 				err := outcome.Decode(&s)
-				return tool.Result{Text: s.describe(narrowed, page.Offset)}, err
+				return tool.Result{Text: s.describe(narrowed, page.Offset), HasMarks: len(s.Marks) > 0}, err
 			},
 		}, err
 	}}
@@ -219,6 +220,7 @@ func (s survey) overview() string {
 	if s.Cursor != (vector{}) {
 		text.WriteString("\n3D cursor at " + s.Cursor.String())
 	}
+	text.WriteString(describeMarks(s.Marks))
 	text.WriteString(describeRecipes(s.Recipes))
 	fmt.Fprintf(
 		&text,

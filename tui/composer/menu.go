@@ -44,10 +44,20 @@ func (m Menu) View(theme style.Theme, width, height int) (lines []string) {
 	return lines
 }
 
-// Word returns what stands before the cursor if that can be completed: a leading /command, or an @name.
+// AttachCommand starts a draft whose rest is the name of a file.
+const AttachCommand = "/attach "
+
+// Word returns what stands before the cursor if that can be completed: a leading /command, the file after
+// AttachCommand, or an @name, which may have an open quote.
 func (c *Composer) Word() string {
 	lines := strings.SplitN(c.Text(), "\n", c.area.Line()+2)
 	before := string([]rune(lines[c.area.Line()])[:c.area.Column()])
+	if file, attaches := strings.CutPrefix(before, AttachCommand); attaches && before == c.Text() {
+		return file
+	}
+	if start := strings.LastIndex(before, `@"`); start >= 0 && strings.Count(before[start:], `"`) == 1 {
+		return before[start:]
+	}
 	word := before[strings.LastIndexByte(before, ' ')+1:]
 	if strings.HasPrefix(word, "@") || (strings.HasPrefix(word, "/") && word == c.Text()) {
 		return word
@@ -55,11 +65,15 @@ func (c *Composer) Word() string {
 	return ""
 }
 
-// Complete replaces that word with the marked choice.
+// Complete replaces that word with the marked choice. After a folder the word goes on.
 func (c *Composer) Complete() {
 	for range utf8.RuneCountInString(c.Word()) {
 		c.area, _ = c.area.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
 	}
-	c.Insert(c.Menu.Choices[c.Menu.At].Text + " ")
+	text := c.Menu.Choices[c.Menu.At].Text
+	if !strings.HasSuffix(text, "/") {
+		text += " "
+	}
+	c.Insert(text)
 	c.Menu = Menu{}
 }

@@ -10,6 +10,7 @@ from ...runtime.common import host
 from ...runtime.common.view import view3d
 from ..base.find import nearest
 from ..base.measure import boxes, rounded
+from ..pointing import marks
 from .extents import Measurer
 from .folding import fold, leading_object
 from .objects import edit_facts
@@ -73,6 +74,7 @@ def survey(
         "resolution": [scene.render.resolution_x, scene.render.resolution_y],
         "cursor": rounded(scene.cursor.location[:]),
         "view": _view(),
+        "marks": [] if name or type or collection or selected or offset or not limit else marks.survey(),
         "lacks": lacking(),
         "recipes": host.recipes(),
         "edits": [] if is_plain_list or offset else _edit_facts(chosen),

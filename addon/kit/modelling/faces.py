@@ -12,6 +12,7 @@ from mathutils.bvhtree import BVHTree
 from ..looks import materials
 from ..placement.space import direction, world
 from ..placement.surfaces import centre
+from ..pointing.marks import faces_under_marks
 from .drafts import editable, make_mesh, object_mode, own_data, write
 from .face_edits import bevel, extrude, inset, selection_kept
 
@@ -36,6 +37,7 @@ def faces(
     where: Callable[[Face], Any] | None = None,
     radius: float | None = None,
     angle: float = 30.0,
+    marked: bool = False,
 ) -> "Faces":
     """The faces that fit every description given. `near` takes the nearest of them, or all within `radius`."""
     obj = editable(obj)
@@ -51,6 +53,9 @@ def faces(
     found = _some(obj, list(draft.faces), "exists")
     if selected:
         found = _some(obj, [face for face in found if face.select], "is selected: ask the user, or describe them")
+    if marked:
+        under = faces_under_marks(obj)
+        found = _some(obj, [face for face in found if face.index in under], "is both selected and marked")
     if facing is not None:
         is_one = isinstance(facing, str) or isinstance(facing[0], (int, float))
         headings = [direction(one) for one in ([facing] if is_one else facing)]

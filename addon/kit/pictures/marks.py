@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.annotations import visible_strokes
 from ..base.measure import boxes, visible_solids
 
 Mark = dict[str, Any]
@@ -36,12 +37,8 @@ def bones(rigs: list[Any], named: bool) -> list[Mark]:
 
 def annotations() -> list[Mark]:
     """The strokes that the user sees in this frame."""
-    scene: Any = bpy.context.scene
-    data = scene.annotation if hasattr(scene, "annotation") else scene.grease_pencil
-    found = []
-    for layer in data.layers if data else ():
-        begun = [frame for frame in layer.frames if frame.frame_number <= scene.frame_current]
-        if begun and not layer.annotation_hide:
-            for stroke in max(begun, key=lambda frame: frame.frame_number).strokes:
-                found.append({"colour": layer.color[:], "points": [point.co[:] for point in stroke.points]})
-    return found
+    return [
+        {"colour": layer.color[:], "points": [point.co[:] for point in stroke.points]}
+        for layer, strokes in visible_strokes()
+        for stroke in strokes
+    ]

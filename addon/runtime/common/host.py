@@ -23,6 +23,18 @@ class CallingTurn(Protocol):
     client: Any
 
 
+class Pointing(Protocol):
+    """The user's marks. runtime/pointing/tracker.py describes them."""
+
+    def show(self) -> list[Message]: ...
+
+    def spend(self) -> None: ...
+
+    def for_scripts(self) -> list[Message]: ...
+
+    def lend(self, marks: list[Message]) -> None: ...
+
+
 class Host(Protocol):
     """The runtime, as the kit sees it."""
 
@@ -112,3 +124,8 @@ def current() -> Host:
 def recipes() -> list[Message]:
     """There are none in an exported script, nor under a runtime that is older than recipes."""
     return _host.list_recipes() if _host and hasattr(_host, "list_recipes") else []
+
+
+def pointing() -> Pointing | None:
+    """None in an exported script, and under a runtime that is older than marks."""
+    return getattr(_host, "pointing", None)

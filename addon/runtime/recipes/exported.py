@@ -18,7 +18,8 @@ _latest: list[Build] = []
 def run(code: str, variables: dict[str, Any], name: str = "", replaces_latest: bool = False) -> None:
     recipe = store.find(name) if name else None
     old = store.build_of(recipe) if recipe else _latest[0] if replaces_latest and _latest else None
-    build = Rebuild(_PlainCall(variables), old, tagged=bool(name)).run(code, lambda *_: contextlib.nullcontext())
+    rebuild = Rebuild(_PlainCall(variables), old, tagged=bool(name), code=code)
+    build = rebuild.run(code, lambda *_: contextlib.nullcontext())
     if name:
         store.save(recipe.name if recipe else name, code, build)
     else:

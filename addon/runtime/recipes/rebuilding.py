@@ -44,12 +44,13 @@ class Call(Protocol):
 
 
 class Rebuild:
-    def __init__(self, call: Call, old: Build | None, tagged: bool) -> None:
+    def __init__(self, call: Call, old: Build | None, tagged: bool, code: str) -> None:
         """Without an old build this is a first run. Tagged parts are known again after the file is reopened."""
         self._call, self._tagged, self._is_first = call, tagged, old is None
         self._keys = keys = old.recognise() if old else Keys()
-        self._users_view = Surroundings.now().by_key(keys.of)
+        self._users_view = Surroundings.now(code).by_key(keys.of)
         self._old = old = old or Build(self._users_view)
+        old.surroundings = old.surroundings.with_marks_of(self._users_view)
         objects = [key for key, part in old.parts.items() if part.kind == "Object"]
         if objects and not any(map(keys.find, objects)):  # nothing is left to keep the deletions apart from
             old.parts = {key: part for key, part in old.parts.items() if keys.find(key)}

@@ -42,7 +42,9 @@ def revise(journal: Journal, call: Call, arguments: Message) -> None:
     run.seconds = call.request.get("seconds") or version.seconds or (old.seconds if old else 0.0)
     call.set_time_limit(run.seconds)
     call.when_done(lambda outcome: _note_revision(run, replaced if old else None, outcome))
-    build = Rebuild(call, old, tagged=bool(run.name)).run(run.source, functools.partial(_lend, journal))
+    build = Rebuild(call, old, tagged=bool(run.name), code=run.source).run(
+        run.source, functools.partial(_lend, journal)
+    )
     build.seconds = run.seconds
     if run.name:
         store.save(run.name, run.source, build)
@@ -92,7 +94,8 @@ def _note_revision(run: Run, replaced: Run | None, outcome: Message) -> None:
 
 def remember(call: Call) -> None:
     """Call this before a plain script runs, so that it can be revised afterwards."""
-    run = Run("", call.request["code"], call.request.get("seconds") or 0.0, call.turn, surroundings=Surroundings.now())
+    code = call.request["code"]
+    run = Run("", code, call.request.get("seconds") or 0.0, call.turn, surroundings=Surroundings.now(code))
 
     def note(outcome: Message) -> None:
         if outcome["status"] != "ok":

@@ -1,0 +1,1 @@
+"""Noticing where the user points: annotation strokes and the 3D cursor."""
