@@ -56,6 +56,7 @@ func storedResult(entry *history.Entry) *tool.Result {
 // storedEnd also reads the history of Burin 0.2.0, which has only the words.
 func storedEnd(end history.End) history.End {
 	end.Stopped = end.Stopped || strings.HasPrefix(end.Error, "stopped")
+	end.Coverage = strings.TrimSuffix(end.Coverage, ". Undo skips files and preferences: none touched")
 	first := slices.IndexFunc(end.Receipt, func(line string) bool { return strings.HasPrefix(line, "! ") })
 	if end.OutsideLines == 0 && first >= 0 {
 		end.OutsideLines = len(end.Receipt) - first

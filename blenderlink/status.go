@@ -16,6 +16,8 @@ type State struct {
 	Latest string `json:"latest"`
 	// Undone holds "undone" or "partly undone", by turn id.
 	Undone map[string]string `json:"undone"`
+	// Redoable holds the ids of the undone turns whose steps no later edit has dropped.
+	Redoable map[string]bool `json:"redoable"`
 	// Reverted says by turn id whether a revert has taken the turn back. A turn that is missing here stays as it was.
 	Reverted map[string]bool `json:"reverted"`
 }

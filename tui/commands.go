@@ -72,6 +72,7 @@ func commandTable() []command {
 		{name: "approval", argument: "[MODE]", help: "Choose what asks first", run: (*model).approval},
 		{name: "model", argument: "[NAME]", help: "Switch the model", run: modelCommand("model")},
 		{name: "effort", argument: "[LEVEL]", help: "Set how hard the model reasons", run: modelCommand("effort")},
+		{name: "theme", argument: "[dark|light|auto]", help: "Switch the colours", run: (*model).switchTheme},
 		{name: "login", help: "Set up a provider", run: modelCommand("login")},
 		{name: "demo", help: "Watch a replay build a spaceship in a fresh Blender", run: (*model).demo},
 		{

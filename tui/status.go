@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,17 +61,17 @@ func thousands(n int) string {
 
 func (m *model) statusBar() string {
 	b, theme := m.blender, m.theme
-	version, _, _ := strings.Cut(plain.Line(b.Version), " ")
 	left := theme.Bad.Render(" ○ ") + "Blender is away"
 	if b.Connected {
 		file := plain.Line(fileName(b.File))
 		if b.Unsaved && b.File != "" {
 			file += "*"
 		}
-		left = theme.Good.Render(" ● ") + "Blender " + version + " · " + file + " · " + modeName(b.Mode)
+		details := " · " + file + " · " + modeName(b.Mode)
 		if b.Headless {
-			left += " · headless"
+			details += " · headless"
 		}
+		left = theme.Good.Render(" ● ") + m.blenderName() + theme.Muted.Render(details)
 	}
 	if b.Busy {
 		left = theme.Warn.Render(" ◐ ") + "Blender is reachable but busy"
@@ -84,8 +85,7 @@ func (m *model) statusBar() string {
 			right += " · " + part
 		}
 	}
-	line := style.Spread(left, right+" ", m.layout.width)
-	return style.Fill(line, theme.Bar)
+	return style.Spread(left, theme.Muted.Render(right)+" ", m.layout.width)
 }
 
 // modeName turns EDIT_MESH into "Edit mesh".
@@ -137,7 +137,10 @@ func (m *model) hints() string {
 	if m.flash != "" {
 		return " " + m.theme.Warn.Render(m.flash)
 	}
-	names := []string{"undo", "redo", "browse", "newline", "help"}
+	names := []string{"undo", "browse", "newline", "help"}
+	if len(m.blender.Redoable) > 0 {
+		names = slices.Insert(names, 1, "redo")
+	}
 	switch {
 	case m.browsing:
 		names = []string{"previous", "next", "expand", "copy", "text", "edit", "open", "search", "zoom", "browse"}

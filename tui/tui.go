@@ -36,7 +36,9 @@ type Options struct {
 	Keys map[string][]string
 	// Theme is "dark" or "light"; anything else asks the terminal.
 	Theme string
-	// Greeting opens the transcript.
+	// SaveTheme keeps what /theme chose for the next start.
+	SaveTheme func(name string) error
+	// Greeting follows the welcome.
 	Greeting []string
 	// Demo starts a fresh Blender, and returns the steps to play and the stand-in that answers them.
 	Demo         func(context.Context) (chat.Model, []DemoStep, error)
@@ -61,6 +63,9 @@ type model struct {
 	// live is the task's live dialog, which shows whenever no other does.
 	live   *liveDialog
 	layout layout
+	drag   drag
+	// reportedBackground is what the terminal has said about itself.
+	reportedBackground style.Background
 
 	task   *task
 	replay *replay
@@ -121,18 +126,13 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 	}
 	m.composer = composer.New(options.HistoryFile)
 	m.composer.History.Clean = m.Session.WithoutSecrets
-	m.transcript = transcript.New(m.theme)
+	m.clearTranscript()
 	m.inspector.Pictures = pictures.Viewer{Tmux: terminal.InTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
 	m.layout.share = defaultShare
-	m.setTheme(options.Theme != "light")
+	m.applyTheme()
 	m.greet()
 	m.Session.SetApprovers(m.askApproval, m.askTrust)
 	return m, nil
-}
-
-func (m *model) setTheme(dark bool) {
-	m.theme = style.For(dark)
-	m.transcript.Theme, m.inspector.Theme = m.theme, m.theme
 }
 
 func (m *model) greet() {

@@ -164,7 +164,7 @@ func TestAnAnswerReadsTheSameHoweverItStreams(t *testing.T) {
 		"long ",
 		900,
 	)
-	whole := strings.Fields(ansi.Strip(strings.Join(markdown.Lines(style.For(true), source, 70), " ")))
+	whole := strings.Fields(ansi.Strip(strings.Join(markdown.Lines(style.On(style.Dark), source, 70), " ")))
 	rapid.Check(t, func(t *rapid.T) {
 		var splitter markdown.Splitter
 		var joined string

@@ -148,7 +148,8 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 
 // retell replaces the transcript with a stored conversation.
 func (m *model) retell(events []agent.Event) {
-	m.transcript, m.meter = transcript.New(m.theme), meter{}
+	m.clearTranscript()
+	m.meter = meter{}
 	m.inspector.Receipt = nil
 	for _, event := range events {
 		m.apply(event)

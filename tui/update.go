@@ -29,19 +29,19 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	// From the user and the terminal.
 	case tea.KeyPressMsg:
+		m.drag = drag{} // in case the terminal never reported the release
 		return m.key(msg)
 	case tea.PasteMsg:
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
 		m.mouse(msg)
+		return m.selectText(msg)
 	case tea.WindowSizeMsg:
 		m.layout.width, m.layout.height = msg.Width, msg.Height
 		m.composer.Resize(msg.Width, msg.Height/3)
 		return m.refreshOutline()
 	case tea.BackgroundColorMsg:
-		if m.Theme != "dark" && m.Theme != "light" {
-			m.setTheme(msg.IsDark())
-		}
+		m.followBackground(msg)
 	case tea.FocusMsg:
 		m.blurred = false
 	case tea.BlurMsg:

@@ -55,7 +55,7 @@ func (m *model) View() tea.View {
 	for i, line := range footer {
 		footer[i] = style.Fit(line, width)
 	}
-	lines := append(m.panes(), footer...)
+	lines := append(m.panesOrSelection(), footer...)
 	view.Content = strings.Join(lines[:min(len(lines), height)], "\n")
 	cursor.Y += m.layout.body + len(above)
 	if m.dialog == nil && !m.browsing && cursor.Y < height {
@@ -72,6 +72,8 @@ func (m *model) panes() []string {
 	lines := make([]string, m.layout.body)
 	if left > 0 {
 		m.transcript.Resize(left, len(lines))
+		m.transcript.SetWelcome(m.welcome())
+		m.transcript.SetRedoable(m.blender.Redoable)
 		lines = m.transcript.View()
 	}
 	if right == 0 {

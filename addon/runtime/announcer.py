@@ -5,9 +5,10 @@ import time
 
 import bpy
 
-from .common.link import Addon, Message
+from .common.link import Addon, Message, Refusal
 from .common.stamps import note_name
 from .revert.journal import Journal
+from .undo.steps import Steps
 from .undo.turns import Turns
 
 _INTERVAL_SECONDS = 0.1
@@ -29,6 +30,7 @@ class Announcer:
 
     def announce(self, document: str, revision: int) -> Message:
         self._announced_at, latest = time.monotonic(), self._turns.latest
+        undone = {turn.id: turn.status for turn in self._turns.stepped() if turn.status != "applied"}
         state = {
             "version": bpy.app.version_string,
             "pid": os.getpid(),
@@ -39,7 +41,8 @@ class Announcer:
             "unsaved": self.edited_on == saved_file() if bpy.app.background else bpy.data.is_dirty,
             "revision": revision,
             "latest": latest and latest.id,
-            "undone": {turn.id: turn.status for turn in self._turns.stepped() if turn.status != "applied"},
+            "undone": undone,
+            "redoable": self._redoable(undone, revision),
             "reverted": self._journal.reverted(),
         }
         if state != self.state:
@@ -48,6 +51,17 @@ class Announcer:
             if latest and before.get("document") == document and before["file"] != state["file"]:
                 self._note_first_save(document)
         return state
+
+    def _redoable(self, undone: dict[str, str], revision: int) -> dict[str, bool]:
+        """Any new step drops the undone ones. The stack is read only when that may have happened."""
+        if not undone:
+            return {}
+        if (undone, revision) == (self.state.get("undone"), self.state.get("revision")):
+            return dict(self.state["redoable"])
+        try:
+            return {turn.id: True for turn in self._turns.ahead(Steps.read())}
+        except Refusal:  # a redo would be refused too
+            return {}
 
     def _note_first_save(self, document: str) -> None:
         """Lets a client that is not running now find the conversation that this file had under its old name."""

@@ -27,7 +27,7 @@ func DescribeUndoCoverage(r *blenderlink.Receipt) string {
 	if len(r.Outside) > 0 {
 		return steps + ". Undo does not cover the lines marked !"
 	}
-	return steps + ". Undo skips files and preferences: none touched"
+	return steps
 }
 
 // describe can add what a model needs in order to check its work: faults (marked ?), face counts and bounds.

@@ -13,7 +13,9 @@ import (
 
 var enter = tea.KeyPressMsg{Code: tea.KeyEnter}
 
-func screen(d Dialog) string { return ansi.Strip(strings.Join(d.View(style.For(true), 40, 10), "\n")) }
+func screen(d Dialog) string {
+	return ansi.Strip(strings.Join(d.View(style.On(style.Dark), 40, 10), "\n"))
+}
 
 func TestAnInputCanBeEditedInTheMiddle(t *testing.T) {
 	d := NewInput("Save as", false)

@@ -26,7 +26,7 @@ var languages = []string{
 }
 
 type snippet struct {
-	dark           bool
+	background     style.Background
 	language, code string
 }
 
@@ -44,7 +44,7 @@ func Code(theme style.Theme, language, code string) string {
 	}
 	cache.Lock()
 	defer cache.Unlock()
-	key := snippet{theme.Dark, language, code}
+	key := snippet{theme.Background, language, code}
 	if coloured, ok := cache.coloured[key]; ok {
 		return coloured
 	}

@@ -20,7 +20,7 @@ func TestChromaKnowsEachLanguageByOurName(t *testing.T) {
 
 func FuzzColouringKeepsTheCode(f *testing.F) {
 	f.Add("# The *ship* <a> &amp; `b\\.` ~2\n{\"a\": [1, 'é']} // c\n@@ -1 @@\nexport A=\"$B\" '''")
-	theme := style.For(true)
+	theme := style.On(style.Dark)
 	f.Fuzz(func(t *testing.T, code string) {
 		code = plain.Block(code)
 		for _, language := range append([]string{"jsonata", "jungle", "unheard-of"}, languages...) {

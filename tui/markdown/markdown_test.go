@@ -14,7 +14,7 @@ import (
 	"burin/tui/style"
 )
 
-var theme = style.For(true)
+var theme = style.On(style.Dark)
 
 // shown returns what a reader sees, without colours and padding.
 func shown(source string, width int) string {

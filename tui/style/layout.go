@@ -7,8 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const reset = "\x1b[m"
-
 // Fit cuts or pads a line to exactly this width.
 func Fit(line string, width int) string {
 	have := ansi.StringWidth(line)
@@ -58,24 +56,4 @@ func (t Theme) Heading(title string, width int) string {
 	title = ansi.Truncate(title, max(0, width-4), "…")
 	rest := strings.Repeat("─", max(0, width-3-lipgloss.Width(title)))
 	return t.Rule.Render("─ ") + title + t.Rule.Render(" "+rest)
-}
-
-// BoxFrame is how many columns of a Box go to its border and padding.
-const BoxFrame = 4
-
-// Box draws a border around lines, with a title in its top edge.
-func (t Theme) Box(title string, lines []string, width int) []string {
-	border := lipgloss.RoundedBorder()
-	top := t.Rule.Render(border.TopLeft) + t.Heading(title, width-2) + t.Rule.Render(border.TopRight)
-	box := Plain.Border(border, false, true, true).BorderForeground(t.Rule.GetForeground()).Padding(0, 1).Width(width)
-	return append([]string{top}, strings.Split(box.Render(strings.Join(lines, "\n")), "\n")...)
-}
-
-// Fill puts a background behind a line that has styles of its own, each of which ends by resetting all colours.
-func Fill(line string, background lipgloss.Style) string {
-	var filled strings.Builder
-	for part := range strings.SplitSeq(line, reset) {
-		filled.WriteString(background.Render(part))
-	}
-	return filled.String()
 }

@@ -10,31 +10,40 @@ var (
 	Reversed = Plain.Reverse(true)
 )
 
-// Theme is a set of styles that is readable on one kind of background.
+// Background is what is known about the terminal's background.
+type Background int
+
+// The backgrounds. A terminal may leave the question about it unanswered, as tmux often does.
+const (
+	Unknown Background = iota
+	Dark
+	Light
+)
+
+// Theme is a set of styles that is readable on one kind of background. None of them paints a background.
 type Theme struct {
-	Dark                                       bool
+	Background                                 Background
 	Accent, Muted, Rule, Good, Bad, Warn, Blue lipgloss.Style
-	// Undone strikes out what a turn did before it was undone. Bar is the background of the status bar.
-	Undone, Bar lipgloss.Style
+	// Undone strikes out what a turn did before it was undone.
+	Undone lipgloss.Style
 }
 
-// For returns the theme for a dark or a light background.
-func For(dark bool) Theme {
-	pick := lipgloss.LightDark(dark)
-	text := func(onLight, onDark lipgloss.ANSIColor) lipgloss.Style {
-		return Plain.Foreground(pick(onLight, onDark))
+// On returns the theme for a background. That for an unknown one has middle tones, which show on black and on white.
+func On(background Background) Theme {
+	text := func(onUnknown, onDark, onLight lipgloss.ANSIColor) lipgloss.Style {
+		colours := [...]lipgloss.ANSIColor{Unknown: onUnknown, Dark: onDark, Light: onLight}
+		return Plain.Foreground(colours[background])
 	}
 	return Theme{
-		Dark:   dark,
-		Accent: text(166, 215),
-		Muted:  text(241, 246),
-		Rule:   text(250, 239),
-		Good:   text(28, 114),
-		Bad:    text(160, 210),
-		Warn:   text(130, 221),
-		Blue:   text(25, 111),
-		Undone: text(245, 243).Strikethrough(true),
-		Bar:    Plain.Background(pick(lipgloss.ANSIColor(254), lipgloss.ANSIColor(236))),
+		Background: background,
+		Accent:     text(166, 215, 130),
+		Muted:      text(243, 246, 241),
+		Rule:       text(244, 239, 250),
+		Good:       text(29, 114, 22),
+		Bad:        text(167, 210, 160),
+		Warn:       text(130, 221, 94),
+		Blue:       text(31, 111, 25),
+		Undone:     text(243, 245, 242).Strikethrough(true),
 	}
 }
 

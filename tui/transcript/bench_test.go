@@ -22,7 +22,7 @@ func BenchmarkStreamingOneBlock(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			var slowest time.Duration
 			for round := 0; b.Loop(); round++ {
-				pane := transcript.New(style.For(true))
+				pane := transcript.New(style.On(style.Dark))
 				pane.Resize(90, 50)
 				pane.Apply(chat.Delta{Text: c.opening})
 				for batch := range 100 {

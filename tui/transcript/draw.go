@@ -36,9 +36,9 @@ func spinnerTick() int { return int(time.Now().UnixMilli() / 100) }
 // lines returns a row's lines, with the gap above it.
 func (t *Transcript) lines(index int) []string {
 	row := t.rows[index]
-	key := cacheKey{width: max(1, t.width-gutter), dark: t.Theme.Dark, expanded: row.Expanded}
+	key := cacheKey{width: max(1, t.width-gutter), background: t.Theme.Background, expanded: row.Expanded}
 	if row.Turn != nil {
-		key.undone = row.Turn.Undone
+		key.undone, key.redoable = row.Turn.Undone, t.redoable[row.Turn.ID]
 	}
 	if row.Live {
 		key.spinnerTick = spinnerTick()
@@ -65,6 +65,8 @@ func (t *Transcript) hasGapAbove(index int) bool {
 func (t *Transcript) draw(row *Row, width int, undone string) []string {
 	theme := t.Theme
 	switch row.Kind {
+	case Opening:
+		return t.drawWelcome(width)
 	case Prompt:
 		return t.drawPrompt(row, width, undone)
 	case Reasoning:
@@ -168,14 +170,12 @@ func (t *Transcript) drawResult(row *Row, width int) []string {
 	return nil
 }
 
+// drawReceipt hangs the changes on a rail, which ends in what undo does about them.
 func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
-	theme, inner := t.Theme, max(1, width-style.BoxFrame)
-	title, note := style.Bold.Render("Receipt"), row.Note
+	theme, inner := t.Theme, max(1, width-2)
+	title := theme.Muted.Render("Receipt")
 	if undone != "" {
-		title, note = theme.Warn.Render("Receipt: "+undone), "/redo brings it back"
-	}
-	if undone == history.Reverted {
-		note = "Undo or revert the revert to bring it back"
+		title = theme.Warn.Render("Receipt: " + undone)
 	}
 	var body, warnings []string
 	lines := strings.Split(row.Text, "\n")
@@ -190,6 +190,21 @@ func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 			body = append(body, style.Wrap(theme.Mark(mark).Render(mark+" "), text, style.Plain, inner)...)
 		}
 	}
-	body = slices.Concat(t.fold(row, body, receiptLines), warnings, style.Wrap("", note, theme.Muted, inner))
-	return theme.Box(title, body, width)
+	drawn := []string{theme.Rule.Render("╭ ") + title}
+	for _, line := range slices.Concat(t.fold(row, body, receiptLines), warnings) {
+		drawn = append(drawn, theme.Rule.Render("│ ")+line)
+	}
+	return append(drawn, style.Wrap(theme.Rule.Render("╰ "), t.receiptNote(row, undone), theme.Muted, width)...)
+}
+
+func (t *Transcript) receiptNote(row *Row, undone string) string {
+	switch {
+	case undone == "":
+		return plain.Line(row.Note)
+	case undone == history.Reverted:
+		return "Undo or revert the revert to bring it back"
+	case t.redoable[row.Turn.ID]:
+		return "/redo brings it back"
+	}
+	return ""
 }

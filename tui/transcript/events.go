@@ -184,6 +184,9 @@ func (t *Transcript) SetUndone(id, status string) {
 	}
 }
 
+// SetRedoable says by id which undone turns can still be brought back.
+func (t *Transcript) SetRedoable(turns map[string]bool) { t.redoable = turns }
+
 // oneLineEach keeps a name with a line break in it from passing for a line of the receipt.
 func oneLineEach(lines []string) []string {
 	flat := make([]string, len(lines))

@@ -8,6 +8,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/tool"
 	"burin/tui/markdown"
+	"burin/tui/style"
 )
 
 // Kind is the kind of a row.
@@ -22,6 +23,8 @@ const (
 	Receipt
 	Notice
 	Failure
+	// Opening is the first row, which shows the Welcome.
+	Opening
 )
 
 // RowGroup is what the rows of one turn share.
@@ -66,7 +69,8 @@ type rowCache struct {
 
 type cacheKey struct {
 	width, spinnerTick int
-	dark, expanded     bool
+	background         style.Background
+	expanded, redoable bool
 	undone             string
 }
 

@@ -30,6 +30,9 @@ type Transcript struct {
 	active  *Row
 	// stored is set while older turns have been shed.
 	stored func() []agent.Event
+	// redoable holds the ids of the undone turns that Blender can still bring back.
+	redoable map[string]bool
+	welcome  Welcome
 
 	width, height int
 	// top counts only while scrolled; otherwise the view follows the end.

@@ -1,7 +1,10 @@
 """Undoing and redoing whole turns on request."""
 
+from collections.abc import Iterable
+
 from ..common.link import Message, Refusal
 from .editor import BASELINE, Editor
+from .modes import switch_names
 from .steps import Stack, require_undo
 from .turns import Turn
 
@@ -20,7 +23,7 @@ def undo(editor: Editor, count: int, force: bool) -> Message:
     if any(min(_applied(turn, stack), default=0) == 0 for turn in chosen):
         raise Refusal("left_stack", "the turn has left Blender's undo history")
     first = min(_applied(turn, stack)[0] for turn in chosen)
-    others = _others(editor, stack, range(first, stack.active + 1), chosen) + _unpushed(editor)
+    others = _others(editor, stack, _edits(editor, stack, range(first, stack.active + 1)), chosen) + _unpushed(editor)
     if others and not force:
         raise Refusal("others", "other edits would be undone too", others=others)
     if editor.has_unpushed_work():
@@ -38,7 +41,7 @@ def redo(editor: Editor, force: bool) -> Message:
     require_undo()
     editor.observe()
     stack = editor.steps.read()
-    ahead = [turn for turn in editor.turns.stepped() if max(turn.positions(stack), default=-1) > stack.active]
+    ahead = editor.turns.ahead(stack)
     if not ahead:
         raise Refusal("nothing", "there is no turn to redo")
     turn = min(ahead, key=lambda turn: turn.positions(stack)[-1])
@@ -50,7 +53,8 @@ def redo(editor: Editor, force: bool) -> Message:
         last += 1
     if stack.steps[last] != editor.undone_from:
         last = turn.positions(stack)[-1]
-    return _move(editor, last, [turn], _others(editor, stack, range(stack.active + 1, last + 1), [turn]))
+    others = _others(editor, stack, _edits(editor, stack, range(stack.active + 1, last + 1)), [turn])
+    return _move(editor, last, [turn], others)
 
 
 def rewind(editor: Editor, turn: Turn) -> bool:
@@ -74,7 +78,13 @@ def _applied(turn: Turn, stack: Stack) -> list[int]:
     return [position for position in turn.positions(stack) if position <= stack.active]
 
 
-def _others(editor: Editor, stack: Stack, span: range, turns: list[Turn]) -> list[str]:
+def _edits(editor: Editor, stack: Stack, span: range) -> list[int]:
+    """Leave out the steps in which the user only went from one mode to another."""
+    switches, with_edits = switch_names(), editor.steps_with_edits(stack)
+    return [index for index in span if stack.steps[index].name not in switches or stack.steps[index] in with_edits]
+
+
+def _others(editor: Editor, stack: Stack, span: Iterable[int], turns: list[Turn]) -> list[str]:
     steps = [stack.steps[index] for index in span if stack.steps[index] not in editor.mode_steps]
     foreign = [step for step in steps if not step.hidden and not any(turn.owns(step) for turn in turns)]
     return ["edits made outside Burin" if step.name == BASELINE else step.name for step in foreign]

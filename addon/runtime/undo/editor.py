@@ -54,6 +54,7 @@ class Editor:
         self._moved = 0
         # Leaving and entering Sculpt Mode with Dyntopo pushes steps, which change nothing.
         self.mode_steps: set[Step] = set()
+        self._steps_with_edits: set[Step] = set()
 
     @property
     def inside(self) -> bool:
@@ -104,6 +105,12 @@ class Editor:
 
     def has_unpushed_work(self) -> bool:
         return bool(self.unpushed) and self.steps.read() == self._whole_at
+
+    def steps_with_edits(self, stack: Stack) -> set[Step]:
+        """The steps that may hold changes by others. A script's edit ends up in the next step, whatever its name."""
+        unsure = self.unpushed or self._whole_at == _NO_STACK
+        recent = set(stack.steps) - set(self._whole_at.steps) if unsure else set()
+        return (self._steps_with_edits | recent) & set(stack.steps)
 
     def open(self) -> None:
         if not self.protected:
@@ -271,5 +278,6 @@ class Editor:
         return Memo(self.ledger.take_touched(), mode, carried)
 
     def note_whole(self, stack: Stack) -> None:
+        self._steps_with_edits = self.steps_with_edits(stack)
         self._whole_at, self.unpushed = stack, Receipt()
         self.ledger.take_touched()

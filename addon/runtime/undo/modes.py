@@ -1,11 +1,21 @@
 """Leaving the user's mode for a script, and going back into it."""
 
 import contextlib
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import bpy
 
 from ..common.datablocks import uid
+
+_SWITCHES = (
+    "object.editmode_toggle",
+    "object.posemode_toggle",
+    "sculpt.sculptmode_toggle",
+    "paint.vertex_paint_toggle",
+    "paint.weight_paint_toggle",
+    "paint.texture_paint_toggle",
+)
 
 
 class Mode(NamedTuple):
@@ -14,6 +24,13 @@ class Mode(NamedTuple):
     objects: frozenset[int]
     data: frozenset[int]
     dyntopo: bool
+
+
+def switch_names() -> set[str]:
+    """What Blender calls the undo step of a change of mode, in English and in the user's language."""
+    operators = [attrgetter(path)(bpy.ops).get_rna_type() for path in _SWITCHES]
+    translate = bpy.app.translations.pgettext_iface
+    return {name for op in operators for name in (op.name, translate(op.name, op.translation_context) or op.name)}
 
 
 def in_object_mode() -> bool:

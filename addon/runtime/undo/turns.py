@@ -109,6 +109,10 @@ class Turns:
     def stepped(self) -> list[Turn]:
         return [turn for turn in self._turns.values() if turn.status]
 
+    def ahead(self, stack: Stack) -> list[Turn]:
+        """Those that a redo can bring back."""
+        return [turn for turn in self.stepped() if max(turn.positions(stack), default=-1) > stack.active]
+
     def end(self, turn: Turn, reason: str) -> None:
         if not turn.ended:
             turn.ended = reason

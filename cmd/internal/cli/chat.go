@@ -21,10 +21,7 @@ import (
 	"burin/tui"
 )
 
-const noModelGreeting = `No model is set up yet.
-/login sets one up in a minute, and finds a local server. A key such as DEEPSEEK_API_KEY in the environment also works.
-/demo shows what Burin does, with no key, in a Blender of its own.
-/py CODE runs Python in Blender without a model.`
+const noModelGreeting = "No model is set up yet. Use /login, or set a key such as DEEPSEEK_API_KEY."
 
 type chatOptions struct {
 	console *console
@@ -80,6 +77,7 @@ func runChat(ctx context.Context, opts *chatOptions) error {
 		Session:      session.New(assistant),
 		Keys:         settings.Bindings,
 		Theme:        strings.ToLower(settings.Get("theme")),
+		SaveTheme:    settings.SaveTheme,
 		Pictures:     conversationPictures(),
 		HistoryFile:  filepath.Join(blenderlink.StateDir(), "prompts.json"),
 		OpenWithDemo: opts.openWithDemo,

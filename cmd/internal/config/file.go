@@ -75,6 +75,9 @@ func (c *Config) readEntry(written string, value any) error {
 	return nil
 }
 
+// SaveTheme writes the theme to the settings file.
+func (c *Config) SaveTheme(name string) error { return c.save(map[string]string{"theme": name}) }
+
 // save writes settings to the file, keeping its other lines and comments. An empty value removes the setting.
 func (c *Config) save(values map[string]string) error {
 	text, err := textfile.Read(c.File(), maxSettingsFile)
