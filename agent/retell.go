@@ -49,6 +49,7 @@ func storedResult(entry *history.Entry) *tool.Result {
 		Line:         entry.Call.Line,
 		Duration:     entry.Call.Duration,
 		Cause:        entry.Call.Cause,
+		Report:       entry.Call.Report,
 		ReceiptLines: storedReceiptLines(entry),
 	}
 }

@@ -79,6 +79,8 @@ type ScriptError struct {
 	Line    int      `json:"line"`
 	Trace   string   `json:"trace"`
 	Hints   []string `json:"hints"`
+	// ForPerson stands in for Message where that names tools.
+	ForPerson string `json:"for_person"`
 	// Conflicts is why a merge was refused. The same call with Force would overwrite them.
 	Conflicts []Conflict `json:"conflicts"`
 }

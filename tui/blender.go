@@ -6,11 +6,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent/history"
-	"burin/tui/inspector"
 )
 
 const (
-	outlineRows = 300
+	outlineRows = 500
 	// While the user drags, the scene changes at every redraw.
 	outlinePause = 200 * time.Millisecond
 )
@@ -65,18 +64,18 @@ func (m *model) refreshOutline() tea.Cmd {
 		return nil
 	}
 	m.outlined, m.outlining = m.blender.State, true
+	folded := m.folded
 	return func() tea.Msg {
-		outline, err := m.Session.Outline(m.ctx, outlineRows)
-		return outlineRead{outline, err}
+		outline, err := m.Session.Outline(m.ctx, outlineRows, folded)
+		recipes, _ := m.Session.Recipes(m.ctx) // the tree is of use without them, and /tweak reports the error
+		return outlineRead{outline, recipes, err}
 	}
 }
 
 func (m *model) showOutline(read outlineRead) tea.Cmd {
 	if read.err == nil {
-		m.inspector.Outline = inspector.Outline{Objects: read.outline.Objects}
-		for _, row := range read.outline.Rows {
-			m.inspector.Outline.Rows = append(m.inspector.Outline.Rows, inspector.OutlineRow(row))
-		}
+		m.inspector.SetOutline(read.outline)
+		m.inspector.Recipes = read.recipes
 	}
 	return tea.Tick(outlinePause, func(time.Time) tea.Msg { return outlinePauseEnded{} })
 }

@@ -62,6 +62,10 @@ func commandTable() []command {
 			run: shortcutCommand(session.Analyze),
 		},
 		{
+			name: "fix", argument: "[N]", help: "Fix a finding, or draft the prompt that asks for it",
+			keys: keys("f5"), browseKeys: keys("f"), run: (*model).fix,
+		},
+		{
 			name: "render", argument: "[1-24] [FILE]", help: "Render in the background",
 			run: shortcutCommand(session.Render),
 		},
@@ -176,6 +180,10 @@ func commandTable() []command {
 			),
 			browseKeys: keys("i"),
 			run:        layoutCommand(func(l *layout) { l.hidden, l.zoomed = !l.hidden, false }),
+		},
+		{
+			name: "scene", help: "Walk the scene's tree, and select an object in Blender",
+			keys: keys("f4"), browseKeys: keys("s"), run: (*model).focusTree,
 		},
 		{
 			name: "zoom", help: "Give the inspector the whole pane",

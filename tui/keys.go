@@ -21,6 +21,11 @@ const secondCtrlCWithin = 2 * time.Second
 func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	name := msg.String()
 	m.flash = ""
+	if m.inspector.Focused && m.dialog == nil {
+		if cmd, handled := m.treeKey(name); handled {
+			return cmd
+		}
+	}
 	stop, _ := m.command("stop")
 	_, inHelp := m.dialog.(*dialog.Help)
 	stops := name == "ctrl+c" || slices.Contains(stop.keys, name)
@@ -109,7 +114,7 @@ func (m *model) paste(text string) tea.Cmd {
 		m.dialog.Paste(text)
 		return nil
 	}
-	m.browsing = false
+	m.browsing, m.inspector.Focused = false, false
 	// A picture that is dropped into a command is an argument of that command, and is not attached.
 	if _, dropped := picture.Dropped(text); dropped && !strings.HasPrefix(m.composer.Text(), "/") {
 		return m.attach(text)

@@ -3,6 +3,7 @@ package tui
 import (
 	"burin/agent"
 	"burin/agent/chat"
+	"burin/agent/recipe"
 	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/tui/composer"
@@ -58,6 +59,7 @@ type (
 	blenderChanged struct{}
 	outlineRead    struct {
 		outline session.Outline
+		recipes []recipe.Recipe
 		err     error
 	}
 	outlinePauseEnded struct{}

@@ -18,6 +18,7 @@ type Session interface {
 	// Turns.
 	Ask(ctx context.Context, prompt agent.Prompt, emit func(agent.Event)) error
 	RunShortcut(ctx context.Context, shortcut session.Shortcut, emit func(agent.Event)) error
+	Fix(ctx context.Context, finding tool.Finding, emit func(agent.Event)) error
 	PickVariant(ctx context.Context, offer tool.Offer, user session.Flipper, emit func(agent.Event)) error
 	Queue() *agent.Queue
 
@@ -59,7 +60,8 @@ type Session interface {
 	// Blender.
 	Status() blenderlink.Status
 	Watch(changed func(blenderlink.Status)) (stop func())
-	Outline(ctx context.Context, rows int) (session.Outline, error)
+	Outline(ctx context.Context, rows int, folded []string) (session.Outline, error)
+	Select(ctx context.Context, name string) (remark string, err error)
 	Names(ctx context.Context, part string) ([]session.Name, error)
 	Credits(ctx context.Context) (string, error)
 	ShowCode(ctx context.Context, name, code string, line int) (string, error)

@@ -137,6 +137,9 @@ func (m *model) hints() string {
 	if m.flash != "" {
 		return " " + m.theme.Warn.Render(m.flash)
 	}
+	if m.inspector.Focused && m.dialog == nil {
+		return m.treeHints()
+	}
 	names := []string{"undo", "browse", "newline", "help"}
 	if len(m.blender.Redoable) > 0 {
 		names = slices.Insert(names, 1, "redo")

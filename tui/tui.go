@@ -76,7 +76,9 @@ type model struct {
 	// outlined is the revision that the outliner shows or is being fetched for.
 	outlined  blenderlink.State
 	outlining bool
-	attached  []chat.Image
+	// folded holds the keys of the tree's folded rows.
+	folded   []string
+	attached []chat.Image
 	// attaching counts the pictures that are still being read.
 	attaching int
 	// unapplied is what the user wrote in their editor, for as long as it has not run.

@@ -125,6 +125,9 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 		if e.Result != nil && e.Result.Receipt != nil {
 			m.inspector.Mark(e.Result.Receipt)
 		}
+		if e.Result != nil && e.Result.Script != nil && e.Result.Script.Name != "" {
+			m.inspector.LatestRecipe = e.Result.Script.Name
+		}
 		if e.Result != nil && e.Result.Images != nil {
 			m.inspector.Picture = e.Result.Images
 		}

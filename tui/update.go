@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
+	"burin/agent/tool"
 	"burin/blenderlink"
 	"burin/tui/pictures"
 	"burin/tui/terminal"
@@ -35,6 +36,9 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
 		m.mouse(msg)
+		if click, clicked := msg.(tea.MouseClickMsg); clicked {
+			return tea.Batch(m.selectText(msg), m.clickInspector(click.Mouse()))
+		}
 		return m.selectText(msg)
 	case tea.WindowSizeMsg:
 		m.layout.width, m.layout.height = msg.Width, msg.Height
@@ -83,6 +87,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		msg()
 	case codeFetched:
 		return m.openCode(blenderlink.Script(msg))
+	case fixChosen:
+		return m.applyFix(tool.Finding(msg))
 	case codeApplied:
 		m.unapplied = codeEdit{}
 	case promptEnded:
@@ -105,6 +111,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		return m.followBlender()
 	case outlineRead:
 		return m.showOutline(msg)
+	case objectChosen:
+		return m.showChoice(msg)
 	case outlinePauseEnded:
 		m.outlining = false
 		return m.refreshOutline()

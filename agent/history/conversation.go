@@ -56,6 +56,8 @@ type CallFacts struct {
 	Cause    string        `json:"cause,omitempty"`
 	// ReceiptLines is that of tool.Result. Burin 0.2.0 did not store it.
 	ReceiptLines int `json:"receipt_lines,omitempty"`
+	// Report is the result as a person reads it.
+	Report *tool.Report `json:"report,omitempty"`
 	// Script is what a revision ran, which its arguments alone do not tell.
 	Script *blenderlink.Script `json:"script,omitempty"`
 }
@@ -73,6 +75,7 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 			Cause:        result.Cause,
 			ReceiptLines: result.ReceiptLines,
 			Script:       result.Script,
+			Report:       result.Report,
 		},
 	}
 }

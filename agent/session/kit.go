@@ -18,20 +18,36 @@ type Outline struct {
 	// Objects counts all of them, also those beyond the limit on rows.
 	Objects int
 	Rows    []OutlineRow
+	// Cut says that there are more rows than the limit.
+	Cut bool
 }
 
-// OutlineRow is a collection or an object.
+// OutlineRow is a collection or an object. The rows under it follow it, one level deeper.
 type OutlineRow struct {
-	Name, Type string
-	Depth      int
-	Selected   bool
+	// Key tells a collection from an object of the same name.
+	Key, Name, Type string
+	// Parent is set only if the parent is in another collection, and so not the row above.
+	Parent                   string
+	Depth, Children          int
+	Selected, Hidden, Folded bool
 }
 
-// Outline returns the first rows of Blender's outliner.
-func (s *Session) Outline(ctx context.Context, rows int) (outline Outline, err error) {
-	call := blenderlink.Call{Function: "inspection.scene.outline", Arguments: arguments{"limit": rows}, AtOnce: true}
+// IsCollection is false for an object.
+func (r OutlineRow) IsCollection() bool { return r.Type == "COLLECTION" }
+
+// Outline returns the first rows of the scene's tree, without what is under the rows whose keys are in folded.
+func (s *Session) Outline(ctx context.Context, rows int, folded []string) (outline Outline, err error) {
+	given := arguments{"limit": rows, "folded": folded}
+	call := blenderlink.Call{Function: "inspection.outliner.outline", Arguments: given, AtOnce: true}
 	err = s.link.Query(ctx, call, &outline)
 	return outline, err
+}
+
+// Select selects one object, and keeps the user's mode and the redo history. The remark says what stood in the way.
+func (s *Session) Select(ctx context.Context, name string) (remark string, err error) {
+	call := blenderlink.Call{Function: "inspection.outliner.select", Arguments: arguments{"name": name}}
+	err = s.link.Query(ctx, call, &remark)
+	return remark, err
 }
 
 // Name is something in the file that a prompt can mention.

@@ -55,6 +55,7 @@ func (b *batch) finish(job *Job, result Result) {
 	runner := b.turn.runner
 	result.Text = runner.WithoutSecrets(result.Text)
 	result.Receipt = runner.redactReceipt(result.Receipt)
+	result.Report = runner.redactReport(result.Report)
 	if script := result.Script; script != nil {
 		script.Source, script.Replaced = runner.WithoutSecrets(script.Source), runner.WithoutSecrets(script.Replaced)
 	}

@@ -27,6 +27,9 @@ func (j *Job) completeResult(result Result, err error) Result {
 		result = j.turn.runner.failure(err)
 	}
 	result.Text = joinLines(result.Text, j.Footnote)
+	if result.Report != nil {
+		result.Report.Text = joinLines(result.Report.Text, j.Footnote)
+	}
 	result.Status = cmp.Or(result.Status, OK)
 	result.Receipt = j.receipt
 	changes := describe(j.receipt, true)
@@ -62,6 +65,11 @@ func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
 	case blenderlink.Failed:
 		result.Cause = j.turn.runner.WithoutSecrets(outcome.Error.Error())
 		lines = append(lines, outcome.Error.Error(), outcome.Error.Trace)
+		// Python's own wording helps with a script, but not with a tool whose code nobody sees.
+		if failure := outcome.Error; failure.Line == 0 && failure.Type == "ValueError" {
+			text := cmp.Or(failure.ForPerson, failure.Message)
+			result.Report = &Report{Text: joinLines(text, describeRollback(outcome.Receipt))}
+		}
 		for _, hint := range outcome.Error.Hints {
 			lines = append(lines, "Fix: "+hint)
 		}
@@ -69,6 +77,7 @@ func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
 		const remedy = "Make the work smaller, or pass a larger timeout."
 		result.Cause = fmt.Sprintf("Timed out after %.0f s.", outcome.Seconds)
 		lines = append(lines, result.Cause+" "+remedy)
+		result.Report = &Report{Text: joinLines(result.Cause, outcome.Output, describeRollback(outcome.Receipt))}
 	case blenderlink.Lost:
 		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
 	default:

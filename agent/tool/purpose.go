@@ -15,6 +15,11 @@ var subjectArguments = []string{
 
 // Purpose says in a few words what a call is for. It works on arguments that are still streaming.
 func Purpose(call chat.ToolCall) string {
+	return cmp.Or(statedPurpose(call), strings.TrimSuffix(call.Name+" "+subject(call), " "))
+}
+
+// statedPurpose is what the call itself says that it is for, in an argument or in the first line of its code.
+func statedPurpose(call chat.ToolCall) string {
 	if purpose := Argument(call, "purpose"); purpose != "" {
 		return purpose
 	}
@@ -25,12 +30,16 @@ func Purpose(call chat.ToolCall) string {
 			return line
 		}
 	}
+	return ""
+}
+
+func subject(call chat.ToolCall) string {
 	for _, name := range subjectArguments {
-		if subject := Argument(call, name); subject != "" {
-			return call.Name + " " + subject
+		if value := Argument(call, name); value != "" {
+			return value
 		}
 	}
-	return call.Name
+	return ""
 }
 
 // Source returns what to show of a call: its code, or else its arguments.

@@ -59,6 +59,8 @@ type Result struct {
 	Text      string                 `json:"text"`
 	Images    []chat.Image           `json:"images,omitempty"`
 	Receipt   *blenderlink.Receipt   `json:"receipt,omitempty"`
+	// Report is what a person reads in place of Text, if that is worded for the model.
+	Report *Report `json:"-"`
 	// Final is the answer that came with a script, if the script gave no reason to go back to the model.
 	Final string `json:"-"`
 	// Script is the whole source that a recipe or a revision ran.

@@ -92,14 +92,16 @@ func chooseAreas(focus string) ([]area, error) {
 
 func analyze(job *tool.Job, chosen []area) (tool.Result, error) {
 	var sections []string
+	shown := &tool.Report{}
 	for _, a := range chosen {
 		found, err := a.measure(job)
 		if err != nil {
 			return tool.Result{Text: strings.Join(sections, "\n")}, err
 		}
 		sections = append(sections, a.describe(found))
+		shown.Reviews = append(shown.Reviews, a.review(found))
 	}
-	return tool.Result{Text: strings.Join(sections, "\n")}, nil
+	return tool.Result{Text: strings.Join(sections, "\n"), Report: shown}, nil
 }
 
 func (a area) measure(job *tool.Job) (report, error) {
@@ -117,19 +119,31 @@ func (a area) describe(found report) string {
 	for _, f := range found.Findings {
 		byKind[f.Kind] = append(byKind[f.Kind], f.String())
 	}
-	score, lines := 100, ""
+	lines := ""
 	for _, k := range a.kinds {
 		if entries := byKind[k.kind]; entries != nil {
-			score -= k.cost
 			lines += k.describe(entries) + "\n"
 		}
 	}
-	return fmt.Sprintf("%s %d/100\n%sChecked %s.", a.name, max(score, 0), lines, a.describeChecks(found))
+	return fmt.Sprintf("%s %d/100\n%sChecked %s.", a.name, a.score(found), lines, a.describeChecks(found))
+}
+
+func (a area) score(found report) int {
+	score := 100
+	for _, k := range a.kinds {
+		if found.has(k.kind) {
+			score -= k.cost
+		}
+	}
+	return max(score, 0)
+}
+
+func listEntries(entries []string) string {
+	return nameList{Count: len(entries), First: entries[:min(len(entries), 8)]}.within(400)
 }
 
 func (k findingKind) describe(entries []string) string {
-	names := nameList{Count: len(entries), First: entries[:min(len(entries), 8)]}
-	line := "- " + k.what + ": " + names.within(400)
+	line := "- " + k.what + ": " + listEntries(entries)
 	if k.fix != "" {
 		line += ". Fix: " + k.fix
 	}

@@ -93,9 +93,6 @@ func (d exportAccount) describe(request exportRequest, difference float64) strin
 	for _, note := range d.Notes {
 		lines = append(lines, "Solid: "+note+".")
 	}
-	if d.Print != nil {
-		lines = append(lines, printArea.describe(*d.Print))
-	}
 	return strings.Join(lines, "\n")
 }
 

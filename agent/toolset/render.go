@@ -94,10 +94,11 @@ func (r *rendering) run(a renderArguments, pictures picture.Store) (tool.Result,
 	size := preview.Bounds().Size()
 	text := fmt.Sprintf("Rendered at %dx%d in %.1f s; ", size.X, size.Y, seconds)
 	text += fmt.Sprintf("the preview shows frame %d.", r.frames[1])
+	result := tool.Result{Text: text, Images: []chat.Image{stored}}
 	if isNearlyUniform(fitted) {
-		text += explainUniform(r.Job)
+		explainUniform(r.Job, &result)
 	}
-	return tool.Result{Text: text, Images: []chat.Image{stored}}, err
+	return result, err
 }
 
 // follow fetches each file as it is finished, so that a stop keeps the frames that are done.

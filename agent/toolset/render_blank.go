@@ -37,14 +37,16 @@ func isNearlyUniform(preview image.Image) bool {
 }
 
 // explainUniform never fails, since the render's files are written by now.
-func explainUniform(job *tool.Job) string {
-	const lead = "\nThe picture is nearly uniform."
+func explainUniform(job *tool.Job, result *tool.Result) {
+	result.Text += "\nThe picture is nearly uniform."
 	found, err := renderArea.measure(job)
-	if err != nil {
-		return lead + " Looking for the cause failed: " + err.Error()
+	switch {
+	case err != nil:
+		result.Text += " Looking for the cause failed: " + err.Error()
+	case len(found.Findings) == 0:
+		result.Text += " No setting explains it at the current frame. Checked " + renderArea.describeChecks(found) + "."
+	default:
+		result.Report = &tool.Report{Text: result.Text, Reviews: []tool.Review{renderArea.review(found)}}
+		result.Text += " At the current frame:\n" + renderArea.describe(found)
 	}
-	if len(found.Findings) == 0 {
-		return lead + " No setting explains it at the current frame. Checked " + renderArea.describeChecks(found) + "."
-	}
-	return lead + " At the current frame:\n" + renderArea.describe(found)
 }

@@ -4,12 +4,11 @@ package inspector
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"burin/agent/chat"
+	"burin/agent/recipe"
+	"burin/agent/session"
 	"burin/agent/tool"
-	"burin/agent/words"
 	"burin/blenderlink"
 	"burin/tui/pictures"
 	"burin/tui/plain"
@@ -17,30 +16,24 @@ import (
 	"burin/tui/transcript"
 )
 
-// Outline is the scene's collections and objects, as the kit lists them.
-type Outline struct {
-	Objects int
-	Rows    []OutlineRow
-}
-
-// OutlineRow is a collection or an object.
-type OutlineRow struct {
-	Name, Type string
-	Depth      int
-	Selected   bool
-}
-
 // Inspector draws the pane.
 type Inspector struct {
 	Theme    style.Theme
 	Pictures pictures.Viewer
-	Outline  Outline
-	// Receipt is the latest turn's, and Picture the latest that the model saw.
+	// Focused says that the tree has the keys.
+	Focused bool
+	// Recipes are the open file's, and LatestRecipe names the one that ran last.
+	Recipes      []recipe.Recipe
+	LatestRecipe string
+	// Receipt is the latest turn's, and tells whether its marks still hold. Picture is the latest that was taken.
 	Receipt *transcript.Row
 	Picture []chat.Image
 
 	// marks holds "+" or "~" for what the turn added or changed, by type and name.
 	marks    map[string]string
+	outline  session.Outline
+	cursor   int
+	places   places
 	showing  *transcript.Row
 	offset   int
 	scrolled bool
@@ -52,6 +45,7 @@ func (n *Inspector) Mark(receipt *blenderlink.Receipt) {
 		n.marks = map[string]string{}
 	}
 	if receipt == nil {
+		n.scrolled = false // the tree follows the new turn
 		return
 	}
 	for _, entry := range receipt.Changed {
@@ -76,19 +70,17 @@ func (p *page) add(lines ...string) {
 
 // View shows a call or a row with pictures, and for any other row the scene.
 func (n *Inspector) View(row *transcript.Row, width, height int) []string {
-	if row != nil && row.Kind != transcript.Call && row.Pictures() == nil {
+	if n.Focused || (row != nil && row.Kind != transcript.Call && row.Pictures() == nil) {
 		row = nil
 	}
 	if row != n.showing {
 		n.showing, n.scrolled = row, false
 	}
-	var content page
-	focus := 0
+	n.places = places{}
 	if row == nil {
-		content = n.scene(width, height)
-	} else {
-		content, focus = n.detail(row, width, height)
+		return n.scene(width, height)
 	}
+	content, focus := n.detail(row, width, height)
 	if !n.scrolled {
 		n.offset = focus - height/3
 	}
@@ -115,7 +107,7 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 	if row.Result != nil {
 		failed = row.Result.Line
 	}
-	content.add(n.Theme.Heading(style.Bold.Render(plain.Line(row.Call.Name)), width))
+	content.add(n.Theme.Heading(style.Bold.Render(plain.Line(tool.Title(row.Call))), width))
 	code, mark := CodeLines(n.Theme, tool.Source(row.Call), failed, width)
 	if failed > 0 {
 		focus = len(content) + mark
@@ -125,7 +117,11 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 		return content, len(content)
 	}
 	content.add("", n.Theme.Heading(style.Bold.Render("Result: "+string(row.Result.Status)), width))
-	content.add(style.Wrap(" ", plain.Block(row.Result.Text), style.Plain, width)...)
+	if report := row.Result.Report; report != nil {
+		content.add(transcript.ReportLines(n.Theme, report, width)...)
+	} else {
+		content.add(style.Wrap(" ", plain.Block(row.Result.TextWithoutReceipt()), style.Plain, width)...)
+	}
 	return content, focus
 }
 
@@ -137,70 +133,4 @@ func (n *Inspector) addPictures(content *page, images []chat.Image, width, heigh
 		}
 		content.add("")
 	}
-}
-
-var typeIcons = map[string]string{
-	"COLLECTION": "▾",
-	"MESH":       "▽",
-	"LIGHT":      "✶",
-	"CAMERA":     "◫",
-	"ARMATURE":   "⋏",
-	"CURVE":      "∿",
-}
-
-func (n *Inspector) scene(width, height int) (content page) {
-	theme := n.Theme
-	n.addPictures(&content, n.Picture[:min(1, len(n.Picture))], width, height/2)
-	undone := n.Receipt != nil && n.Receipt.Turn.Undone != ""
-	var receipt []string
-	if n.Receipt != nil && !undone {
-		receipt = []string{"", theme.Heading(style.Bold.Render("Latest receipt"), width)}
-		for line := range strings.SplitSeq(n.Receipt.Text, "\n") {
-			mark, _, _ := strings.Cut(line, " ")
-			receipt = append(receipt, " "+theme.Mark(mark).Render(line))
-		}
-		receipt = receipt[:min(len(receipt), max(3, height/4))]
-	}
-	content.add(
-		theme.Heading(
-			style.Bold.Render("Scene")+" "+theme.Muted.Render(words.Count(n.Outline.Objects, "object")),
-			width,
-		),
-	)
-	rows, room := n.Outline.Rows, height-len(receipt)-len(content)
-	hidden := 0
-	// Until the user scrolls, the receipt and the turn's changes stay in sight beside a long outliner.
-	if len(rows) > room && room > 1 && !n.scrolled {
-		hidden = len(rows) - room + 1
-		firstChanged := slices.IndexFunc(rows, func(row OutlineRow) bool { return n.markOf(row) != "" })
-		first := min(hidden, max(0, firstChanged-1))
-		rows = rows[first : first+room-1]
-	}
-	for _, row := range rows {
-		content = append(content, func() string { return n.outlineLine(row, undone) })
-	}
-	if hidden > 0 {
-		content.add(theme.Muted.Render(fmt.Sprintf("   … %d more", hidden)))
-	}
-	content.add(receipt...)
-	return content
-}
-
-func (n *Inspector) markOf(row OutlineRow) string {
-	if row.Type == "COLLECTION" {
-		return n.marks["Collection"+row.Name]
-	}
-	return n.marks["Object"+row.Name]
-}
-
-func (n *Inspector) outlineLine(row OutlineRow, undone bool) string {
-	name, edge := plain.Line(row.Name), " "
-	if row.Selected {
-		name = n.Theme.Accent.Render(name) + n.Theme.Muted.Render(" selected")
-	}
-	if mark := n.markOf(row); mark != "" && !undone {
-		edge = n.Theme.Mark(mark).Render(mark)
-	}
-	icon := n.Theme.Muted.Render(cmp.Or(typeIcons[row.Type], "·"))
-	return " " + edge + " " + strings.Repeat("  ", row.Depth) + icon + " " + name
 }

@@ -122,7 +122,7 @@ func (t *Transcript) drawReasoning(row *Row, width int) []string {
 func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	theme := t.Theme
 	mark, markStyle, state := t.callState(row)
-	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Purpose(row.Call)))
+	purpose := plain.Line(fmt.Sprintf("%.300s", tool.Title(row.Call)))
 	if undone != "" {
 		markStyle, purpose = theme.Muted, theme.Undone.Render(purpose)
 	}
@@ -157,6 +157,8 @@ func (t *Transcript) drawResult(row *Row, width int) []string {
 	switch {
 	case result == nil:
 		return nil
+	case result.Report != nil && (row.Expanded || (row.Turn != nil && row.Turn.withoutModel)):
+		return t.fold(row, ReportLines(t.Theme, result.Report, width), outputLines)
 	case row.Expanded:
 		return style.Wrap("  ", plain.Block(result.Text), t.Theme.Muted, width)
 	case row.Turn != nil && row.Turn.withoutModel && result.TextWithoutReceipt() != "":
@@ -164,7 +166,11 @@ func (t *Transcript) drawResult(row *Row, width int) []string {
 		output := style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width)
 		return t.fold(row, output, outputLines)
 	case result.Status == tool.Failed:
-		cause, _, _ := strings.Cut(cmp.Or(result.Cause, result.Text), "\n")
+		cause := cmp.Or(result.Cause, result.Text)
+		if result.Report != nil {
+			cause = result.Report.Text
+		}
+		cause, _, _ = strings.Cut(cause, "\n")
 		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(cause), width-2))}
 	}
 	return nil

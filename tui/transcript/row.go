@@ -119,7 +119,7 @@ func (r *Row) Pictures() []chat.Image {
 func (r *Row) matches(lower string) bool {
 	text := r.Text
 	if r.Kind == Call {
-		text = tool.Purpose(r.Call) + "\n" + r.Copy()
+		text = tool.Title(r.Call) + "\n" + r.Copy()
 		if r.Result != nil {
 			text += "\n" + r.Result.Text
 		}

@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.remedies import fault
+
 _MAX_COMPARED = 3000
 
 
@@ -27,9 +29,7 @@ def an_object(wanted: Any) -> Any:
     if not isinstance(wanted, str):
         return wanted
     if (obj := bpy.data.objects.get(wanted)) is None:
-        raise ValueError(
-            f"there is no object named {wanted!r} ({near(wanted, bpy.data.objects.keys())}): see get_scene_info"
-        )
+        raise fault(f"there is no object named {wanted!r} ({near(wanted, bpy.data.objects.keys())})", for_model="see get_scene_info", for_person="@ completes names")
     return obj
 
 

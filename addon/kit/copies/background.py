@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.remedies import fault
 from ...runtime.common import host
 from ..base import processes
 from ..base.borrow import Borrowed
@@ -22,7 +23,7 @@ _workers: dict[str, subprocess.Popen[bytes]] = {}
 
 def start_render(**options: Any) -> str:
     if not bpy.context.scene.camera:
-        raise ValueError("the scene has no camera: add one, for example with light_scene and camera=true")
+        raise fault("the scene has no camera", for_model="add one, for example with light_scene and camera=true", for_person="add one, or let /light studio camera do it")
     return start("worker.render", options)
 
 

@@ -81,22 +81,6 @@ def survey(
     }
 
 
-def outline(limit: int) -> dict[str, Any]:
-    """Collections and objects as indented rows, for the chat's outliner."""
-    rows: list[dict[str, Any]] = []
-
-    def visit(group: Any, depth: int) -> None:
-        for child in group.children:
-            if len(rows) < limit:
-                rows.append({"name": child.name, "type": "COLLECTION", "depth": depth})
-                visit(child, depth + 1)
-        for obj in group.objects[: limit - len(rows)]:
-            rows.append({"name": obj.name, "type": obj.type, "depth": depth, "selected": obj.select_get()})
-
-    visit(bpy.context.scene.collection, 0)
-    return {"rows": rows, "objects": len(bpy.context.scene.objects)}
-
-
 def selection() -> list[str]:
     return [obj.name for obj in bpy.context.selected_objects]
 

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from ...runtime.common.remedies import fault
 from ...runtime.common import unkeyed
 from ...runtime.common.view import view3d
 from ..base.borrow import Borrowed
@@ -44,7 +45,7 @@ def capture(
         return [{"png": _text(viewport.whole_window())}]
     scene, chosen = bpy.context.scene, some_objects(objects)
     if view == "camera" and not scene.camera:
-        raise ValueError("the scene has no camera: use another view, or add one with light_scene")
+        raise fault("the scene has no camera", for_model="use another view, or add one with light_scene", for_person="add one, or let /light studio camera do it")
     if view == "viewport" and (chosen or direction or distance):
         view = "overview"
     shading = shading or _default_shading(view)

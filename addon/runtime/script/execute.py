@@ -73,6 +73,8 @@ def describe(error: BaseException) -> Message:
         lines[2 : 2 - _MAX_FRAMES] = ["  …"]
     kind = "ValueError" if isinstance(error, Unavailable) else type(error).__name__
     described: Message = {"type": kind, "message": message[:_MAX_MESSAGE], "line": line, "trace": "\n".join(lines)}
+    if for_person := getattr(error, "for_person", None):
+        described["for_person"] = str(for_person)[:_MAX_MESSAGE]
     if isinstance(error, Conflict):
         described["conflicts"] = error.wire()
     return described

@@ -18,6 +18,7 @@ from ..receipt.changes import Receipt
 from ..receipt.ledger import Ledger
 from .modes import Mode, enter_mode, in_object_mode, leave_all_modes, leave_mode
 from .pixels import PixelStore
+from .selection import Selection
 from .steps import Carried, Memo, Stack, Step, Steps, require_undo
 from .turns import Turn, Turns
 
@@ -49,6 +50,8 @@ class Editor:
         self._carried: Carried = {}
         # The stack at the last moment when its active step was known to hold the whole scene.
         self._whole_at = _NO_STACK
+        # What was selected at that moment. The step may not hold it, since the chat selects without pushing one.
+        self._selection: Selection | None = None
         self._before_move = _NO_STACK
         # -1 after an undo inside Blender, and 1 after a redo, until settle has run.
         self._moved = 0
@@ -185,6 +188,8 @@ class Editor:
             return False
         self.steps.move_to(stack.steps.index(anchor))
         leave_all_modes()
+        if self._selection:
+            self._selection.put_back()
         self.ledger.sync()
         # Amending drops the scratch step, so that nothing half-made can be redone.
         self._push(anchor.name, anchor in self.steps.memos)
@@ -280,4 +285,5 @@ class Editor:
     def note_whole(self, stack: Stack) -> None:
         self._steps_with_edits = self.steps_with_edits(stack)
         self._whole_at, self.unpushed = stack, Receipt()
+        self._selection = Selection.read()
         self.ledger.take_touched()
