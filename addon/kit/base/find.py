@@ -29,7 +29,11 @@ def an_object(wanted: Any) -> Any:
     if not isinstance(wanted, str):
         return wanted
     if (obj := bpy.data.objects.get(wanted)) is None:
-        raise fault(f"there is no object named {wanted!r} ({near(wanted, bpy.data.objects.keys())})", for_model="see get_scene_info", for_person="@ completes names")
+        raise fault(
+            f"there is no object named {wanted!r} ({near(wanted, bpy.data.objects.keys())})",
+            for_model="see get_scene_info",
+            for_person="@ completes names",
+        )
     return obj
 
 

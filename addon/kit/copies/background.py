@@ -8,8 +8,8 @@ from typing import Any
 
 import bpy
 
-from ...runtime.common.remedies import fault
 from ...runtime.common import host
+from ...runtime.common.remedies import fault
 from ..base import processes
 from ..base.borrow import Borrowed
 from ..files import transfer
@@ -23,7 +23,11 @@ _workers: dict[str, subprocess.Popen[bytes]] = {}
 
 def start_render(**options: Any) -> str:
     if not bpy.context.scene.camera:
-        raise fault("the scene has no camera", for_model="add one, for example with light_scene and camera=true", for_person="add one, or let /light studio camera do it")
+        raise fault(
+            "the scene has no camera",
+            for_model="add one, for example with light_scene and camera=true",
+            for_person="add one, or let /light studio camera do it",
+        )
     return start("worker.render", options)
 
 

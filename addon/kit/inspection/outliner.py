@@ -41,7 +41,8 @@ def _contents(layer: Any) -> tuple[list[Any], dict[Any, list[Any]]]:
     """What lies directly under a collection, and the children that its objects have within it."""
     objects = layer.collection.objects.values()
     members = set(objects)
-    top, family = list(layer.children), defaultdict(list)
+    top = list(layer.children)
+    family: dict[Any, list[Any]] = defaultdict(list)
     for obj in objects:
         parent = obj.parent
         (family[parent] if parent in members else top).append(obj)

@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ...runtime.common.remedies import fault
 from ...runtime.common import unkeyed
+from ...runtime.common.remedies import fault
 from ...runtime.common.view import view3d
 from ..base.borrow import Borrowed
 from ..base.cameras import view_matrices
@@ -45,7 +45,11 @@ def capture(
         return [{"png": _text(viewport.whole_window())}]
     scene, chosen = bpy.context.scene, some_objects(objects)
     if view == "camera" and not scene.camera:
-        raise fault("the scene has no camera", for_model="use another view, or add one with light_scene", for_person="add one, or let /light studio camera do it")
+        raise fault(
+            "the scene has no camera",
+            for_model="use another view, or add one with light_scene",
+            for_person="add one, or let /light studio camera do it",
+        )
     if view == "viewport" and (chosen or direction or distance):
         view = "overview"
     shading = shading or _default_shading(view)
