@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"burin/agent/textfile"
 	"burin/agent/trust"
@@ -22,7 +23,7 @@ const (
 )
 
 var (
-	validName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]{0,39}$`)
+	validName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]*$`)
 	// Windows takes these for devices, whatever the extension.
 	deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)$`)
 )
@@ -30,7 +31,7 @@ var (
 // CleanName returns a command's name as it is stored: without a slash in front, and in lower case.
 func CleanName(typed string) (string, error) {
 	name := strings.ToLower(strings.TrimPrefix(typed, "/"))
-	if !validName.MatchString(name) || deviceName.MatchString(name) {
+	if !isValidName(name) || deviceName.MatchString(name) {
 		return "", fmt.Errorf("%.50q cannot name a command: use up to 40 letters, digits, - and _", typed)
 	}
 	return name, nil
@@ -155,4 +156,9 @@ func (f File) Write(text string) error {
 		return err
 	}
 	return root.Rename(draft, inside)
+}
+
+// isValidName counts the letters itself, because a pattern that counts them takes milliseconds to compile.
+func isValidName(name string) bool {
+	return validName.MatchString(name) && utf8.RuneCountInString(name) <= 40
 }

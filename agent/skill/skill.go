@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -43,7 +44,7 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
 	// Other agents accept "description: Use when: …", which is not YAML.
 	unquotedColon = regexp.MustCompile(`(?m)^([\w-]+):[ \t]+([^"'|>\s].*:.*)$`)
-	validName     = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]{0,63}$`)
+	validName     = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]*$`)
 )
 
 // parse reads a SKILL.md. Without a name of its own, a skill has that of its folder.
@@ -69,7 +70,7 @@ func parse(text, folderName string) (Skill, error) {
 		hidden:      header.Hidden,
 	}
 	switch {
-	case !validName.MatchString(skill.Name):
+	case !isValidName(skill.Name):
 		return Skill{}, errors.New("its name will not do: use up to 64 letters, digits and hyphens")
 	case skill.Description == "":
 		return Skill{}, errors.New("its header has no description: say there when to use the skill")
@@ -145,4 +146,9 @@ func (s Skill) describeFiles() string {
 	}
 	const format = "\n\nThe skill's folder is %s. Read its files as %s%s/PATH: %s"
 	return fmt.Sprintf(format, s.folder, Prefix, s.Name, strings.Join(files, ", "))
+}
+
+// isValidName counts the letters itself, because a pattern that counts them takes milliseconds to compile.
+func isValidName(name string) bool {
+	return validName.MatchString(name) && utf8.RuneCountInString(name) <= 64
 }
