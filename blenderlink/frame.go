@@ -23,6 +23,8 @@ type frame struct {
 	State  State  `json:"state"`
 	Turn   string `json:"turn"`
 	Reason string `json:"reason"`
+
+	Input SidebarInput `json:"input"`
 }
 
 func encodeFrame(message any) ([]byte, error) {

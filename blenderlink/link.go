@@ -36,6 +36,8 @@ type Link struct {
 	status   Status
 	turns    map[string]*Turn
 	watchers map[*func(Status)]struct{}
+	// onSidebar is set for a chat.
+	onSidebar func(SidebarInput)
 }
 
 // New returns a link that connects when first used.
@@ -231,6 +233,8 @@ func (l *Link) onEvent(f frame) {
 		l.update(func(s *Status) { s.State = f.State })
 	case "waiting":
 		l.update(func(s *Status) { s.Waiting = f.Reason })
+	case "sidebar":
+		l.receiveFromSidebar(f.Input)
 	case "ended":
 		l.mu.Lock()
 		turn := l.turns[f.Turn]

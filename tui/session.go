@@ -65,6 +65,7 @@ type Session interface {
 	Names(ctx context.Context, part string) ([]session.Name, error)
 	Credits(ctx context.Context) (string, error)
 	ShowCode(ctx context.Context, name, code string, line int) (string, error)
+	ServeSidebar(ctx context.Context, views <-chan blenderlink.SidebarView, receive func(blenderlink.SidebarInput))
 	OfferSave(ctx context.Context, ask session.Dialogs) error
 
 	// Settings.

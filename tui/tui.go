@@ -67,6 +67,8 @@ type model struct {
 	// reportedBackground is what the terminal has said about itself.
 	reportedBackground style.Background
 
+	sidebar sidebar
+
 	task   *task
 	replay *replay
 	// afterTask holds commands that were given while a task ran.
@@ -132,6 +134,7 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 	m.inspector.Pictures = pictures.Viewer{Tmux: terminal.InTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
 	m.layout.share = defaultShare
 	m.applyTheme()
+	m.sidebar.views = make(chan blenderlink.SidebarView, 1)
 	m.greet()
 	m.Session.SetApprovers(m.askApproval, m.askTrust)
 	return m, nil
@@ -150,9 +153,9 @@ func (m *model) fail(err error) {
 
 func (m *model) Init() tea.Cmd {
 	if m.OpenWithDemo {
-		return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.demo(""))
+		return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.serveSidebar(), m.demo(""))
 	}
-	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.connect(false))
+	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.serveSidebar(), m.connect(false))
 }
 
 // animate keeps spinners turning while a task runs, and lets the program sleep otherwise.

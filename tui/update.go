@@ -22,6 +22,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	} else {
 		cmds = append(cmds, m.handle(msg))
 	}
+	m.updateSidebar(msg)
 	return m, tea.Batch(append(cmds, m.animate())...)
 }
 
@@ -109,6 +110,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	// From Blender, timers and other background work.
 	case blenderChanged:
 		return m.followBlender()
+	case blenderlink.SidebarInput:
+		return m.fromSidebar(msg)
 	case outlineRead:
 		return m.showOutline(msg)
 	case objectChosen:

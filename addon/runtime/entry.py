@@ -4,7 +4,7 @@ from . import handover
 from .common import host
 from .common.link import Addon, Client, Message
 from .events import BlenderEvents
-from .panel import recipe_panel, sidebar
+from .panel import asking, recipe_panel, sidebar
 from .service import Service
 
 
@@ -27,6 +27,7 @@ class Runtime:
             self.service.journal.file_opened()
         self._records = None
         self._events.listen()
+        asking.register(self.service)
         sidebar.register(self.service)
         recipe_panel.register(self.service)
         self.service.announce()
@@ -34,6 +35,7 @@ class Runtime:
     def close(self) -> None:
         recipe_panel.unregister()
         sidebar.unregister()
+        asking.unregister()
         self._events.stop_listening()
         self.service.awake.keep(False)
 
@@ -50,6 +52,8 @@ class Runtime:
     def tick(self, wait: float) -> None:
         self.service.tick(0.0 if self.service.warming else wait)
         recipe_panel.tick()
+        asking.tick()
+        sidebar.tick()
 
     def receive(self, client: Client, request: Message) -> None:
         self.service.receive(client, request)

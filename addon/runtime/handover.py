@@ -34,6 +34,7 @@ def hand_over(service: Service) -> Message:
         "journal": service.journal.hand_over(),
         "pointing": service.pointing.hand_over(),
         "pixel_files": editor.pixel_store.files,
+        "chats": service.chats.hand_over(),
     }
 
 
@@ -48,6 +49,7 @@ def take_over(service: Service, records: Message) -> None:
     editor.pixel_store.files = records["pixel_files"]
     if "pointing" in records:
         service.pointing.take_over(records["pointing"])
+    service.chats.take_over(records.get("chats", []))
     if "journal" in records:
         service.journal.take_over(records["journal"])
     if records["whole_stack"]:

@@ -12,6 +12,7 @@ from .actions import actions
 from .activity import Activity
 from .announcer import Announcer
 from .awake import Awake
+from .chats import Chats
 from .common.link import Addon, Client, Message, Refusal
 from .common.stamps import stamp
 from .common.view import redraw
@@ -54,6 +55,7 @@ class Service:
         self._actions = actions(self.journal)
         self.activity = Activity()
         self.awake = Awake()
+        self.chats = Chats(self.endpoint)
         self.stopper = Stopper(self.endpoint)
         # Names the open document, which a path cannot: it may have none, or get another.
         self.document = secrets.token_hex(8)
@@ -199,12 +201,16 @@ class Service:
             client.reply(request, self.stop(request.get("turn")))
         elif request.get("op") == "answer" and (turn := self.calling_turn) and turn.asking == request.get("of", ""):
             turn.answer = request
+        elif request.get("op") == "sidebar" and isinstance(request.get("view"), dict):
+            self.chats.show(client, request["view"])
+            client.reply(request, None)
         else:
             client.queue.append(request)
 
     def lose(self, client: Client) -> None:
         self.turns.release(client)
         self._comparison.lose(client)
+        self.chats.lose(client)
         if client is self._caller:
             self.stopper.request("stopped")
 

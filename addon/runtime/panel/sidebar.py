@@ -1,13 +1,17 @@
-"""The sidebar panel: status, the latest receipt, Stop and Undo turn."""
+"""The sidebar panel: the prompt field, status, Stop and Undo turn, the chat's latest turn, and the latest receipt."""
 
 from typing import Any
 
 import bpy
 
-from ..common.link import Refusal
+from ..common.link import Message, Refusal
 from ..service import Service
+from . import asking
+from .conversation import draw_question, draw_rows, text_column
+from .wrapping import draw_wrapped
 
 _MAX_LINES = 12
+_MAX_LETTERS = 160
 _service: Service
 
 
@@ -54,23 +58,45 @@ class BURIN_PT_status(bpy.types.Panel):
     bl_region_type = "UI"
     bl_order = 1  # below the recipes, whose fields would otherwise move whenever the receipt grows
 
-    def draw(self, _context: Any) -> None:
-        layout = self.layout
-        if running := _service.turns.running():
-            layout.label(text=f"Working: {running[0].prompt[:60]}", icon="SORTTIME", translate=False)
-        elif _service.endpoint.clients:
-            layout.label(text="Connected", icon="LINKED")
-        else:
-            layout.label(text="Run burin in a terminal", icon="CONSOLE")
+    def draw(self, context: Any) -> None:
+        layout, view = self.layout, _service.chats.view
+        asking.draw_field(layout, context)
+        draw_wrapped(text_column(layout), context, *_status(view))
         buttons = layout.row(align=True)
         buttons.operator(BURIN_OT_stop.bl_idname, icon="CANCEL")
         buttons.operator(BURIN_OT_undo_turn.bl_idname, icon="LOOP_BACK")
+        if view and "question" in view:
+            draw_question(layout, context, view["question"])
+        if view:
+            draw_rows(layout, context, view.get("rows", []))
         if turn := _service.turns.latest:
-            receipt = layout.box().column(align=True)
+            receipt = text_column(layout.box())
             receipt.active = turn.status == "applied"
             receipt.label(text=turn.label if receipt.active else f"({turn.status}) {turn.label}", translate=False)
             for line in turn.summary[:_MAX_LINES]:
-                receipt.label(text=line, translate=False)
+                draw_wrapped(receipt, context, line[:_MAX_LETTERS])
+
+
+def _status(view: Message | None) -> tuple[str, str]:
+    """Return a text and its icon."""
+    if view and "activity" in view:
+        return view["activity"], "SORTTIME"
+    if running := _service.turns.running():
+        return f"Working: {running[0].prompt[:60]}", "SORTTIME"
+    if view is None:
+        return "No chat is attached. Run burin in a terminal. What you type here is kept.", "CONSOLE"
+    return "Connected", "LINKED"
+
+
+def tick() -> None:
+    """Redraw only the sidebars, so that a streaming answer does not draw the scene again."""
+    if not _service.chats.changed:
+        return
+    _service.chats.changed = False
+    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
+    for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
+        if region.type == "UI" and region.width > 1:  # a closed one is a pixel wide
+            region.tag_redraw()
 
 
 _CLASSES = (BURIN_OT_stop, BURIN_OT_undo_turn, BURIN_PT_status)
