@@ -30,7 +30,9 @@ func (t *Transcript) drawWelcome(width int) []string {
 	name := theme.Accent.Render("●━━━╸") + " " + style.Bold.Render("Burin")
 	lines := []string{"", "  " + name, ""}
 	lines = append(lines, style.Wrap("  ", t.welcome.Blender, style.Plain, width)...)
-	lines = append(lines, style.Wrap("  ", "Ctrl+Z takes back a whole turn, here or in Blender.", theme.Muted, width)...)
+	lines = append(
+		lines,
+		style.Wrap("  ", "Ctrl+Z takes back a whole turn, here or in Blender.", theme.Muted, width)...)
 	lines = append(lines, "", theme.Muted.Render("  Try"))
 
 	typeWidth, doesWidth := 0, 0
