@@ -198,6 +198,7 @@ func TestARebuildWithLettersAndLightsReportsOnlyWhatDiffers(t *testing.T) {
 		b.call(toolset.ExecuteCode, args{"name": "sign", "code": `WORD = "AB"
 kit.text("Flat", WORD, .5, .1, at=(0, 0, 2))
 kit.text("Raised", "C", .5, .1, on="Cube")
+kit.add("sphere", "Ball", (0, 0, 4))
 kit.material("gold", "Cube")
 kit.light("product", "Cube", camera=True)`})
 		receipt := b.call("revise", args{"name": "sign", "values": args{"WORD": "BA"}}).Receipt

@@ -86,7 +86,7 @@ def box(
 
 
 def _unit_shape(kind: str, segments: int) -> Any:
-    if kind == "sphere" and segments > 64:  # Blender's own takes seconds to weld a fine one
+    if kind == "sphere":  # Blender's own orders its faces anew each time, which a rebuild would take for a change
         angles = (math.pi * step / (segments // 2) for step in range(segments // 2 + 1))
         return turn([(math.sin(angle) / 2, -math.cos(angle) / 2) for angle in angles], segments, closed=False)
     draft = new_draft()
@@ -94,8 +94,6 @@ def _unit_shape(kind: str, segments: int) -> Any:
         bmesh.ops.create_cube(draft, size=1, calc_uvs=True)
     elif kind == "plane":
         bmesh.ops.create_grid(draft, x_segments=1, y_segments=1, size=0.5, calc_uvs=True)
-    elif kind == "sphere":
-        bmesh.ops.create_uvsphere(draft, u_segments=segments, v_segments=segments // 2, radius=0.5, calc_uvs=True)
     else:
         top = 0.5 if kind == "cylinder" else 0
         bmesh.ops.create_cone(draft, cap_ends=True, segments=segments, radius1=0.5, radius2=top, depth=1, calc_uvs=True)

@@ -143,7 +143,7 @@ def _register_field() -> None:
     state.on_edit = _on_edit
     if hasattr(bpy.types.WindowManager, _FIELD):
         return
-    field = bpy.props.StringProperty(
+    field = bpy.props.StringProperty(  # type: ignore[func-returns-value]
         name="Ask Burin",
         description="Enter sends this to the chat. Ctrl+Alt+J opens the field under the mouse",
         options={"SKIP_SAVE"},
