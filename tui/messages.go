@@ -1,6 +1,8 @@
 package tui
 
 import (
+	tea "charm.land/bubbletea/v2"
+
 	"burin/agent"
 	"burin/agent/chat"
 	"burin/agent/recipe"
@@ -79,7 +81,7 @@ type (
 		image chat.Image
 		err   error
 	}
-	// graphicsDue holds escape sequences that send a picture to the terminal.
-	graphicsDue string
+	// graphicsDue is what the pictures in the last frame need done.
+	graphicsDue tea.Cmd
 	tick        struct{}
 )

@@ -38,6 +38,8 @@ type Options struct {
 	Theme string
 	// SaveTheme keeps what /theme chose for the next start.
 	SaveTheme func(name string) error
+	// PictureMethod is one of pictures.Settings.
+	PictureMethod string
 	// Greeting follows the welcome.
 	Greeting []string
 	// Demo starts a fresh Blender, and returns the steps to play and the stand-in that answers them.
@@ -89,7 +91,6 @@ type model struct {
 	browsing, blurred, ticking bool
 	// flash replaces the key hints until the next key.
 	flash        string
-	terminalName string
 	lastCtrlC    time.Time
 }
 
@@ -131,7 +132,7 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 	m.composer = composer.New(options.HistoryFile)
 	m.composer.History.Clean = m.Session.WithoutSecrets
 	m.clearTranscript()
-	m.inspector.Pictures = pictures.Viewer{Tmux: terminal.InTmux(), NoColour: os.Getenv("NO_COLOR") != ""}
+	m.inspector.Pictures = pictures.NewViewer(options.PictureMethod)
 	m.layout.share = defaultShare
 	m.applyTheme()
 	m.sidebar.views = make(chan blenderlink.SidebarView, 1)

@@ -26,6 +26,7 @@ import (
 	"burin/tui/markdown"
 	"burin/tui/style"
 	"burin/tui/transcript"
+	"burin/tui/terminal"
 )
 
 func offline(t testing.TB, width, height int) *model {
@@ -201,17 +202,17 @@ func TestPicturesUseKittyGraphicsOnlyOnceConfirmed(t *testing.T) {
 	stored, err := picture.Store{Dir: t.TempDir()}.Save(image.NewGray(image.Rect(0, 0, 80, 60)))
 	Must(t, err)
 	m.inspector.Picture = []chat.Image{stored}
-	sent := func() string { return fmt.Sprint(m.handle(m.mailbox.receive().(delivery)[0])()) }
-	Contains(t, screen(m)+sent(), "▀▀▀", "\x1bPtmux;\x1b\x1b_Gi=31337")
-	agree := func(terminal string) {
-		m.Update(tea.TerminalVersionMsg{Name: terminal})
-		_, confirm := m.Update(uv.KittyGraphicsEvent{Options: kitty.Options{ID: 31337}, Payload: []byte("OK")})
-		m.Update(confirm())
+	Contains(t, screen(m), "▀▀▀")
+	m.mailbox.receive() // the questions
+	agree := func(name string) {
+		m.Update(terminal.Identified{Name: name})
+		m.Update(uv.KittyGraphicsEvent{Options: kitty.Options{ID: 31337}, Payload: []byte("OK")})
 	}
-	agree("WezTerm 20240203")
+	agree("xterm.js(6.1.0)")
 	Contains(t, screen(m), "▀▀▀")
 	agree("kitty(0.41.1)")
-	Contains(t, m.View().Content+sent(), "\x1b[38;5;16m\U0010EEEE", "U=1", "i=16")
+	Contains(t, m.View().Content, "m\U0010EEEE")
+	Contains(t, fmt.Sprint(m.handle(m.mailbox.receive().(delivery)[0])()), "\x1bPtmux;\x1b\x1b_G", "U=1")
 }
 
 func TestKeysCanBeRebound(t *testing.T) {

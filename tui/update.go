@@ -4,16 +4,14 @@ import (
 	"fmt"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 
 	"burin/agent/tool"
 	"burin/blenderlink"
-	"burin/tui/pictures"
 	"burin/tui/terminal"
 )
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var cmds []tea.Cmd
+	cmds := []tea.Cmd{m.inspector.Pictures.Update(msg)}
 	if batch, ok := msg.(delivery); ok {
 		cmds = append(cmds, m.mailbox.receive)
 		for _, posted := range batch {
@@ -51,14 +49,6 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.blurred = false
 	case tea.BlurMsg:
 		m.blurred = true
-	case tea.TerminalVersionMsg:
-		m.terminalName = msg.Name
-	case uv.KittyGraphicsEvent:
-		if msg.Options.ID == pictures.QueryID && string(msg.Payload) == "OK" {
-			return terminal.Identify(m.terminalName)
-		}
-	case terminal.Identified:
-		m.inspector.Pictures.Confirm(msg.Names)
 	case terminal.Edited:
 		if msg.Err != nil {
 			m.fail(fmt.Errorf("the editor failed (%w): check $EDITOR", msg.Err))
@@ -131,7 +121,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case pictureRead:
 		m.finishAttaching(msg)
 	case graphicsDue:
-		return tea.Raw(string(msg))
+		return tea.Cmd(msg)
 	case tick:
 		m.ticking = false
 	}

@@ -61,7 +61,9 @@ func (m *model) View() tea.View {
 	if m.dialog == nil && !m.browsing && cursor.Y < height {
 		view.Cursor = cursor
 	}
-	if graphics := m.inspector.Pictures.Outbox(); graphics != "" {
+	var graphics tea.Cmd
+	view.Content, graphics = m.inspector.Pictures.Frame(view.Content)
+	if graphics != nil {
 		m.mailbox.post(graphicsDue(graphics))
 	}
 	return view

@@ -1,80 +1,109 @@
-// Package pictures shows images in a terminal: kitty graphics where confirmed, half blocks elsewhere.
+// Package pictures shows images in a terminal, in the sharpest way that the terminal has.
 package pictures
 
 import (
-	"fmt"
 	"image"
 	_ "image/jpeg" // the formats that tools store
 	_ "image/png"
+	"maps"
 	"os"
-	"regexp"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/ansi/kitty"
 	"golang.org/x/image/draw"
+
+	"burin/tui/terminal"
 )
 
-// Image ids travel as a 256-colour code, which survives tmux; the first 16 would be remapped.
 const (
-	firstID = 16
-	ids     = 240
-	// QueryID marks the terminal's answer to the question whether it shows pictures.
-	QueryID   = 31337
 	maxCached = 8
+	// A larger cell is taken for a wrong answer.
+	maxCellPixels = 128
 )
 
-// Viewer draws pictures and remembers the latest few.
+// Viewer draws pictures and remembers the latest few. Every message goes through Update, and every frame through Frame.
 type Viewer struct {
 	Tmux bool
 	// NoColour turns pictures off, since they are nothing but colour.
 	NoColour bool
+	// Setting is one of Settings. Empty means auto.
+	Setting string
 
-	kitty, asked bool
-	sent         int
-	cache        map[size][]string
-	outbox       strings.Builder
+	report        report
+	needed, asked bool
+	// drawn counts the drawings that were made, and frames the frames.
+	drawn, frames int
+	cache         map[request]*drawing
+	// outbox holds what must be written to the terminal beside the frame.
+	outbox  strings.Builder
+	overlay overlay
 }
 
-type size struct {
+// NewViewer returns a viewer for the terminal that Burin runs in.
+func NewViewer(setting string) Viewer {
+	return Viewer{Tmux: terminal.InTmux(), NoColour: os.Getenv("NO_COLOR") != "", Setting: strings.ToLower(setting)}
+}
+
+// request is all that a drawing depends on.
+type request struct {
 	path          string
 	width, height int
+	method        Method
+	cell          image.Point
 }
 
-// These say yes to kitty graphics, but draw nothing or boxes for the placeholders that Burin uses.
-var lacksPlaceholders = regexp.MustCompile(`(?i)wezterm|konsole|warp`)
-
-// Confirm switches to kitty graphics, which the terminal of this name has said that it shows.
-func (v *Viewer) Confirm(terminal string) {
-	v.kitty, v.cache = !lacksPlaceholders.MatchString(terminal), nil
-}
-
-// Outbox returns what must be written to the terminal beside the frame.
-func (v *Viewer) Outbox() string {
-	defer v.outbox.Reset()
-	return v.outbox.String()
+// drawing is a picture that has been fitted into cells.
+type drawing struct {
+	request
+	id, lastFrame int
+	lines         []string
+	// Only an overlay keeps these.
+	picture image.Image
+	columns int
 }
 
 // Lines returns the picture, fitted into this many cells.
 func (v *Viewer) Lines(path string, width, height int) []string {
-	key := size{path, width, height}
-	if lines, ok := v.cache[key]; ok || v.NoColour || width < 1 || height < 1 {
-		return lines
+	if v.NoColour || width < 1 || height < 1 {
+		return nil
 	}
-	if v.cache == nil || len(v.cache) >= maxCached {
-		v.cache = map[size][]string{}
+	v.needed = true
+	cell, _ := v.cellSize()
+	key := request{path, width, height, v.Method(), cell}
+	if v.cache == nil {
+		v.cache = map[request]*drawing{}
 	}
-	if !v.asked && os.Getenv("TERM_PROGRAM") != "Apple_Terminal" { // which would print the question
-		v.asked = true
-		// U=1 keeps a kitty from before placeholders from agreeing.
-		v.outbox.WriteString(
-			ansi.RequestNameVersion + v.wrap(fmt.Sprintf("\x1b_Gi=%d,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", QueryID)),
-		)
+	if v.cache[key] == nil {
+		v.cache[key] = v.draw(key)
 	}
-	v.cache[key] = v.draw(key)
-	return v.cache[key]
+	v.cache[key].lastFrame = v.frames
+	return v.cache[key].lines
 }
 
+// Frame takes the finished screen. It returns the screen to show, and a command to run or nil.
+func (v *Viewer) Frame(screen string) (string, tea.Cmd) {
+	var cmds []tea.Cmd
+	if v.needed && !v.asked {
+		cmds = append(cmds, v.ask())
+	}
+	if v.outbox.Len() > 0 {
+		cmds = append(cmds, tea.Raw(v.outbox.String()))
+		v.outbox.Reset()
+	}
+	if v.Method().isOverlay() || v.overlay.wanted != nil {
+		var follow tea.Cmd
+		screen, follow = v.follow(screen)
+		cmds = append(cmds, follow)
+	}
+	if len(v.cache) > maxCached {
+		maps.DeleteFunc(v.cache, func(_ request, d *drawing) bool { return d.lastFrame != v.frames })
+	}
+	v.frames++
+	return screen, tea.Batch(cmds...)
+}
+
+// wrap sends a sequence past tmux to the terminal.
 func (v *Viewer) wrap(sequence string) string {
 	if v.Tmux {
 		return ansi.TmuxPassthrough(sequence)
@@ -82,58 +111,39 @@ func (v *Viewer) wrap(sequence string) string {
 	return sequence
 }
 
-func (v *Viewer) draw(box size) []string {
+// draw makes a drawing without lines of a file that cannot be read.
+func (v *Viewer) draw(box request) *drawing {
+	made := &drawing{request: box, id: v.drawn}
 	file, err := os.Open(box.path)
 	if err != nil {
-		return nil
+		return made
 	}
 	defer file.Close()
 	picture, _, err := image.Decode(file)
-	if err != nil {
-		return nil
+	if err != nil || picture.Bounds().Empty() {
+		return made
 	}
-	// A cell is about twice as tall as it is wide.
-	pixels := picture.Bounds().Size()
-	columns := max(1, min(box.width, 2*box.height*pixels.X/pixels.Y))
-	rows := max(1, min(box.height, (columns*pixels.Y/pixels.X+1)/2))
-	if v.kitty {
-		return v.placeholders(picture, columns, rows)
+	// The picture's proportions, counted in cells.
+	across, down := picture.Bounds().Dx()*box.cell.Y, picture.Bounds().Dy()*box.cell.X
+	columns := max(1, min(box.width, box.height*across/down))
+	rows := max(1, min(box.height, (columns*down+across/2)/across))
+	if box.method == Kitty {
+		made.lines = v.placeholders(picture, columns, rows)
+	} else {
+		made.lines = blocks(picture, columns, rows, box.method)
 	}
-	return halfBlocks(picture, columns, rows)
+	if box.method.isOverlay() {
+		made.picture, made.columns = picture, columns
+		made.mark()
+	}
+	v.drawn++
+	return made
 }
 
-func halfBlocks(picture image.Image, columns, rows int) []string {
-	small := image.NewRGBA(image.Rect(0, 0, columns, 2*rows))
-	draw.BiLinear.Scale(small, small.Bounds(), picture, picture.Bounds(), draw.Src, nil)
-	lines := make([]string, rows)
-	for y := range lines {
-		var line strings.Builder
-		for x := range columns {
-			top, bottom := small.RGBAAt(x, 2*y), small.RGBAAt(x, 2*y+1)
-			fmt.Fprintf(&line, "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm▀", top.R, top.G, top.B, bottom.R, bottom.G, bottom.B)
-		}
-		lines[y] = line.String() + "\x1b[m"
-	}
-	return lines
-}
-
-// placeholders are ordinary text cells that the terminal fills with the picture, so tmux can move and clip them.
-func (v *Viewer) placeholders(picture image.Image, columns, rows int) []string {
-	id := firstID + v.sent%ids
-	v.sent++
-	_ = kitty.EncodeGraphics(&v.outbox, picture, &kitty.Options{ // a strings.Builder cannot fail
-		Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG, ID: id, Quiet: 2,
-		Columns: columns, Rows: rows, VirtualPlacement: true, Chunk: true, ChunkFormatter: v.wrap,
-	})
-	lines := make([]string, rows)
-	for y := range lines {
-		first := string([]rune{kitty.Placeholder, kitty.Diacritic(y), kitty.Diacritic(0)})
-		lines[y] = fmt.Sprintf(
-			"\x1b[38;5;%dm%s%s\x1b[m",
-			id,
-			first,
-			strings.Repeat(string(kitty.Placeholder), columns-1),
-		)
-	}
-	return lines
+// scaled also lays the picture on black, so that nothing shines through it.
+func scaled(picture image.Image, size image.Point) *image.RGBA {
+	result := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(result, result.Bounds(), image.Black, image.Point{}, draw.Src)
+	draw.BiLinear.Scale(result, result.Bounds(), picture, picture.Bounds(), draw.Over, nil)
+	return result
 }

@@ -22,23 +22,6 @@ func askTmux(format string) string {
 	return strings.TrimSpace(string(answer))
 }
 
-// Identified holds every name that was found for the terminal.
-type Identified struct{ Names string }
-
-// Identify adds to the name that the terminal reported, since not every terminal answers when asked.
-func Identify(reported string) tea.Cmd {
-	names := reported + " " + os.Getenv("TERM_PROGRAM")
-	if os.Getenv("KONSOLE_VERSION") != "" {
-		names += " konsole"
-	}
-	return func() tea.Msg {
-		if InTmux() {
-			names += " " + askTmux("#{client_termtype}")
-		}
-		return Identified{names}
-	}
-}
-
 // Copy goes through tmux where it can, since tmux drops a program's own clipboard sequence by default.
 func Copy(text string) tea.Cmd {
 	text = plain.Text(text)

@@ -79,6 +79,7 @@ func runChat(ctx context.Context, opts *chatOptions) error {
 		Theme:        strings.ToLower(settings.Get("theme")),
 		SaveTheme:    settings.SaveTheme,
 		Pictures:     conversationPictures(),
+		PictureMethod: settings.Get("pictures"),
 		HistoryFile:  filepath.Join(blenderlink.StateDir(), "prompts.json"),
 		OpenWithDemo: opts.openWithDemo,
 		Models: func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {

@@ -18,6 +18,7 @@ import (
 	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/cmd/internal/config"
+	"burin/tui/pictures"
 	"burin/tui/plain"
 )
 
@@ -55,6 +56,9 @@ func runDoctor(ctx context.Context, opts *doctorOptions) error {
 		}
 	}
 	report.checkTerminal()
+	if err == nil {
+		report.checkPictures(ctx, settings.Get("pictures"))
+	}
 	if os.Getenv("TMUX") != "" {
 		report.checkTmux(ctx)
 	}
@@ -183,11 +187,25 @@ func (c *checkup) checkTerminal() {
 	c.advise("terminal", fine, cmp.Or(name, "TERM is not set"), advice)
 }
 
+func (c *checkup) checkPictures(ctx context.Context, setting string) {
+	viewer := pictures.NewViewer(setting)
+	switch {
+	case viewer.NoColour:
+		c.line("ok", "pictures", "off, since NO_COLOR is set")
+	case viewer.IsOverridden():
+		c.line("ok", "pictures", fmt.Sprintf("%s, from the pictures setting", viewer.Method()))
+	case isTerminal(c.console.stdin) && isTerminal(c.console.stdout) && viewer.Probe(ctx) == nil:
+		c.line("ok", "pictures", fmt.Sprintf("%s, from what the terminal reports", viewer.Method()))
+	default:
+		c.line("ok", "pictures", "auto; run this in a terminal, without a pipe, to see the choice")
+	}
+}
+
 var tmuxAdvice = []struct{ option, wanted, otherwise string }{
 	{"escape-time", "10", "Esc is delayed"},
 	{"focus-events", "on", "the bell cannot tell that you left the window"},
 	{"extended-keys", "on", "Shift+Enter acts as Enter"},
-	{"allow-passthrough", "on", "pictures stay half blocks"},
+	{"allow-passthrough", "on", "kitty's sharp pictures cannot pass"},
 }
 
 func (c *checkup) checkTmux(ctx context.Context) {

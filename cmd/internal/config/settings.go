@@ -11,6 +11,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/tool"
+	"burin/tui/pictures"
 )
 
 // Setting is one row of the table of settings. Its variable is BURIN_NAME, and its flag --name.
@@ -38,6 +39,7 @@ var Table = []Setting{
 	{"price_cache_write", "US dollars per million input tokens written to the cache", false, checkAmount},
 	{"price_output", "US dollars per million output tokens", false, checkAmount},
 	{"theme", "The chat's colours: auto, dark or light", false, oneOf([]string{"auto", "dark", "light"})},
+	{"pictures", "How the chat draws pictures: " + strings.Join(pictures.Settings, ", "), false, oneOf(pictures.Settings)},
 }
 
 // Variable returns the setting's environment variable.
