@@ -90,8 +90,8 @@ type model struct {
 
 	browsing, blurred, ticking bool
 	// flash replaces the key hints until the next key.
-	flash        string
-	lastCtrlC    time.Time
+	flash     string
+	lastCtrlC time.Time
 }
 
 // Run shows the chat until the user leaves.

@@ -25,8 +25,8 @@ import (
 	"burin/tui/dialog"
 	"burin/tui/markdown"
 	"burin/tui/style"
-	"burin/tui/transcript"
 	"burin/tui/terminal"
+	"burin/tui/transcript"
 )
 
 func offline(t testing.TB, width, height int) *model {

@@ -20,6 +20,8 @@ const (
 	maxCached = 8
 	// A larger cell is taken for a wrong answer.
 	maxCellPixels = 128
+	// By default xterm does not draw a sixel picture that is wider or taller than this.
+	maxXTermPixels = 1000
 )
 
 // Viewer draws pictures and remembers the latest few. Every message goes through Update, and every frame through Frame.
@@ -70,6 +72,9 @@ func (v *Viewer) Lines(path string, width, height int) []string {
 	}
 	v.needed = true
 	cell, _ := v.cellSize()
+	if v.Method() == Sixel && strings.HasPrefix(v.terminalName(), "XTerm") {
+		width, height = min(width, maxXTermPixels/cell.X), min(height, maxXTermPixels/cell.Y)
+	}
 	key := request{path, width, height, v.Method(), cell}
 	if v.cache == nil {
 		v.cache = map[request]*drawing{}

@@ -185,3 +185,13 @@ func FuzzMarksNeverReachTheScreen(f *testing.F) {
 		}
 	})
 }
+
+func TestXTermGetsSixelWithinItsLimitFromTheDriversCellSize(t *testing.T) {
+	var v Viewer
+	v.Update(terminal.Identified{Name: "xterm", Cell: image.Pt(10, 20)})
+	v.Update(tea.TerminalVersionMsg{Name: "XTerm(379)"})
+	v.Update(uv.PrimaryDeviceAttributesEvent{63, 4})
+	if lines := v.Lines(redOverBlue(t), 200, 100); v.Method() != Sixel || len(lines) != 50 {
+		t.Errorf("got %d lines of %s, want 50 of sixel", len(lines), v.Method())
+	}
+}

@@ -74,14 +74,14 @@ func runChat(ctx context.Context, opts *chatOptions) error {
 	link := assistant.Runner.Link
 	keepAlive := sync.OnceFunc(func() { go link.KeepAlive() })
 	options := tui.Options{
-		Session:      session.New(assistant),
-		Keys:         settings.Bindings,
-		Theme:        strings.ToLower(settings.Get("theme")),
-		SaveTheme:    settings.SaveTheme,
-		Pictures:     conversationPictures(),
+		Session:       session.New(assistant),
+		Keys:          settings.Bindings,
+		Theme:         strings.ToLower(settings.Get("theme")),
+		SaveTheme:     settings.SaveTheme,
+		Pictures:      conversationPictures(),
 		PictureMethod: settings.Get("pictures"),
-		HistoryFile:  filepath.Join(blenderlink.StateDir(), "prompts.json"),
-		OpenWithDemo: opts.openWithDemo,
+		HistoryFile:   filepath.Join(blenderlink.StateDir(), "prompts.json"),
+		OpenWithDemo:  opts.openWithDemo,
 		Models: func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error) {
 			return changeModel(ctx, login.Wizard{Settings: settings, Ask: ask}, command, argument)
 		},

@@ -39,7 +39,12 @@ var Table = []Setting{
 	{"price_cache_write", "US dollars per million input tokens written to the cache", false, checkAmount},
 	{"price_output", "US dollars per million output tokens", false, checkAmount},
 	{"theme", "The chat's colours: auto, dark or light", false, oneOf([]string{"auto", "dark", "light"})},
-	{"pictures", "How the chat draws pictures: " + strings.Join(pictures.Settings, ", "), false, oneOf(pictures.Settings)},
+	{
+		"pictures",
+		"How the chat draws pictures: " + strings.Join(pictures.Settings, ", "),
+		false,
+		oneOf(pictures.Settings),
+	},
 }
 
 // Variable returns the setting's environment variable.
