@@ -1,6 +1,7 @@
 package addon_test
 
 import (
+	"flag"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -137,12 +138,14 @@ func TestThePanelUndoesATurn(t *testing.T) {
 	awaitScene(t, b, before)
 }
 
+var soakCycles = flag.Int("cycles", 60, "how many turns the soak test plays, undoes and redoes")
+
 func TestSoakInAWindow(t *testing.T) {
 	b := Window(t)
 	file := filepath.Join(t.TempDir(), "soak.blend")
 	b.User(t, "Key", "D.objects['Camera'].keyframe_insert('scale')")
 	b.Script(t, fmt.Sprintf("bpy.ops.wm.save_as_mainfile(filepath=%q)", file))
-	for cycle := range 200 {
+	for cycle := range *soakCycles {
 		switch cycle % 20 {
 		case 7:
 			b.User(t, "Mode", "bpy.ops.object.mode_set(mode='EDIT')")

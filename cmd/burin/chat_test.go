@@ -37,7 +37,7 @@ func TestAPromptChangesTheWindowAndOneCtrlZTakesItBack(t *testing.T) {
 		"+ 2 objects: Hull, Mast",
 		"location (0, 0, 0) → (3, 0, 0)",
 		"One undo step",
-		"+   ▽ Mast",
+		"+     ▽ Mast",
 		"Object",
 		"small",
 	)

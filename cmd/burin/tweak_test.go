@@ -96,6 +96,6 @@ func TestEditingACallsCodeRevisesIt(t *testing.T) {
 	awaitValue(t, b, "D.objects['Post 1'].location.x, "+countPosts, "(3.0, 3)")
 
 	p.ready()
-	p.press(append(append(argv("Tab"), strings.Fields(strings.Repeat("Up ", 20))...), "Down", "e")...)
+	p.press(append(append(argv("Tab"), strings.Fields(strings.Repeat("Up ", 20))...), "Down", "Down", "e")...)
 	p.shows("only a recipe or the latest script")
 }

@@ -12,7 +12,7 @@ from .editor import Editor
 from .steps import Stack, require_undo
 from .turns import Turn
 
-_HARMLESS_REQUESTS = ("compare", "state", "warm", "versions")
+_HARMLESS_REQUESTS = ("compare", "state", "warm", "versions", "recipes")
 
 
 class Comparison:
