@@ -22,8 +22,9 @@ test:
 	pytest -q -p no:cacheprovider
 	go test -p 3 -timeout 18m $(TEST_FLAGS) ./...
 
+# The linter's cache holds absolute paths, so one that another checkout filled gives false findings.
 lint:
-	golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run
 	ruff check .
 	ruff format --check .
 	mypy
