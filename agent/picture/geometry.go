@@ -67,12 +67,15 @@ func (g *Geometry) eachCopy(view *View, visit func(placed)) {
 	}
 }
 
-// fragment is one pixel of a triangle. Shares says how near it is to each corner.
+// fragment is one pixel of a triangle. It holds no array, so that Go passes it in registers.
 type fragment struct {
-	index  int
-	depth  float64
-	shares Vector
+	index             int
+	depth             float64
+	toSecond, toThird float64
 }
+
+// shares says how near the pixel is to each corner.
+func (f fragment) shares() Vector { return Vector{1 - f.toSecond - f.toThird, f.toSecond, f.toThird} }
 
 // fill visits the pixels of a triangle in view space.
 func (v *View) fill(corners [3]Vector, visit func(fragment)) {
@@ -119,11 +122,10 @@ func (v *View) scan(pixels, shares [3]Vector, visit func(fragment)) {
 			if toB < 0 || toC < 0 || toB+toC > 1 {
 				continue
 			}
-			var mixed Vector
-			for i := range mixed {
-				mixed[i] = (1-toB-toC)*shares[0][i] + toB*shares[1][i] + toC*shares[2][i]
+			share := func(corner int) float64 {
+				return (1-toB-toC)*shares[0][corner] + toB*shares[1][corner] + toC*shares[2][corner]
 			}
-			visit(fragment{y*v.Width + x, a[2] + toB*ab[2] + toC*ac[2], mixed})
+			visit(fragment{y*v.Width + x, a[2] + toB*ab[2] + toC*ac[2], share(1), share(2)})
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (g *Geometry) shade(view *View, shading string) *image.RGBA {
 		case shading == "normals":
 			colour = outerSide
 		case shading == "weights" && len(f.mesh.Weights) > 0:
-			colour = g.weightColour(f, part.shares)
+			colour = g.weightColour(f, part.shares())
 		}
 		canvas.SetRGBA(part.index%view.Width, part.index/view.Width, mix(black, colour, 0.55+0.45*math.Abs(facing)))
 	})

@@ -8,7 +8,7 @@ import (
 // Tile is one labelled part of a sheet.
 type Tile struct {
 	Label string
-	image.Image
+	Image image.Image
 }
 
 // Sheet lays tiles out in rows of this many, each in a cell as large as the largest.
@@ -18,7 +18,7 @@ func Sheet(tiles []Tile, across int) image.Image {
 	}
 	var cell image.Point
 	for _, tile := range tiles {
-		cell = image.Pt(max(cell.X, tile.Bounds().Dx()), max(cell.Y, tile.Bounds().Dy()))
+		cell = image.Pt(max(cell.X, tile.Image.Bounds().Dx()), max(cell.Y, tile.Image.Bounds().Dy()))
 	}
 	across = min(across, len(tiles))
 	down := (len(tiles) + across - 1) / across
@@ -28,7 +28,7 @@ func Sheet(tiles []Tile, across int) image.Image {
 		corner := image.Pt(i%across*cell.X, i/across*cell.Y)
 		// One pixel stays black, as a line between tiles.
 		area := image.Rectangle{Min: corner, Max: corner.Add(cell).Sub(image.Pt(1, 1))}
-		draw.Draw(sheet, area, tile, tile.Bounds().Min, draw.Over)
+		draw.Draw(sheet, area, tile.Image, tile.Image.Bounds().Min, draw.Over)
 		if tile.Label != "" {
 			newWriter(sheet).write(corner, tile.Label, white)
 		}
@@ -40,9 +40,10 @@ func Sheet(tiles []Tile, across int) image.Image {
 func TitledSheet(tiles []Tile, across int) image.Image {
 	titled := make([]Tile, len(tiles))
 	for i, tile := range tiles {
-		size := tile.Bounds().Size()
+		size := tile.Image.Bounds().Size()
 		canvas := image.NewRGBA(image.Rect(0, 0, size.X, size.Y+labelHeight))
-		draw.Draw(canvas, canvas.Bounds().Add(image.Pt(0, labelHeight)), tile, tile.Bounds().Min, draw.Src)
+		below := canvas.Bounds().Add(image.Pt(0, labelHeight))
+		draw.Draw(canvas, below, tile.Image, tile.Image.Bounds().Min, draw.Src)
 		label, labels := []rune(tile.Label), newWriter(canvas)
 		for len(label) > 0 && !labels.write(image.Point{}, string(label), white) {
 			label = label[:len(label)-1]

@@ -3,6 +3,9 @@ package picture
 import (
 	"image"
 	"image/color"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Shot is one view as the kit sends it: Blender's pixels or the geometry to draw, and what to mark on top.
@@ -45,8 +48,8 @@ type Stroke struct {
 
 // Drawing is a finished shot, with what was learnt in drawing it.
 type Drawing struct {
-	image.Image
-	UVs UVUse
+	Image image.Image
+	UVs   UVUse
 	// Unnamed counts the names that found no room.
 	Unnamed int
 }
@@ -54,6 +57,23 @@ type Drawing struct {
 // IsFinished reports whether PNG can be passed on as it is.
 func (s *Shot) IsFinished() bool {
 	return s.Bare && s.Label == "" && !s.Axes && s.Geometry == nil && len(s.Names)+len(s.Bones)+len(s.Strokes) == 0
+}
+
+// DrawAll draws the shots on all cores. One without geometry shares that of the first.
+func DrawAll(shots []Shot) ([]Drawing, error) {
+	drawings := make([]Drawing, len(shots))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, shot := range shots {
+		if shot.Geometry == nil {
+			shot.Geometry = shots[0].Geometry
+		}
+		group.Go(func() (err error) {
+			drawings[i], err = shot.Draw()
+			return err
+		})
+	}
+	return drawings, group.Wait()
 }
 
 // Draw returns the shot with all its marks.

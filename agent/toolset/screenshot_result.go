@@ -35,16 +35,14 @@ func (s Setup) presentShots(
 func composeShots(
 	shots []picture.Shot, request pictureRequest, reference image.Image,
 ) (whole image.Image, notes []string, err error) {
+	drawings, err := picture.DrawAll(shots)
+	if err != nil {
+		return nil, nil, err
+	}
 	first := &shots[0]
 	tiles, unnamed := make([]picture.Tile, len(shots)), 0
 	for i, shot := range shots {
-		if shot.Geometry == nil {
-			shot.Geometry = first.Geometry
-		}
-		drawing, err := shot.Draw()
-		if err != nil {
-			return nil, nil, err
-		}
+		drawing := drawings[i]
 		tiles[i], unnamed = picture.Tile{Label: shot.Label, Image: drawing.Image}, max(unnamed, drawing.Unnamed)
 		if shot.Shading == "uv" {
 			const text = "Faces cover %.0f%% of the UV square; %.0f%% of the layout overlaps (red)."
