@@ -79,6 +79,18 @@ func TestAGameAssetKeepsItsLookWithinItsBudget(t *testing.T) {
 	})
 }
 
+func TestLinkedCopiesShareABakeIfTheirModifiersAgree(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		b.python(`
+D.objects.remove(D.objects['Cube'])
+bolt = kit.add('cube', 'Bolt', material='oak'); kit.modifier(bolt, 'BEVEL', width=.05, segments=3)
+kit.repeat(bolt, 10, step=(3, 0, 0))[-1].modifiers['Bevel'].width = .2`)
+		path := filepath.Join(t.TempDir(), "bolts.glb")
+		result := b.export(args{"path": path, "triangles": 900, "texture_size": 32})
+		Contains(t, result.Text, "in 10 parts", "Materials: Bolt baked, Bolt.009 baked\n")
+	})
+}
+
 func TestARigItsShapeKeysAndItsClipsSurvive(t *testing.T) {
 	b, path := newBench(t, Headless(t)), filepath.Join(t.TempDir(), "worm")
 	b.python(animatedWorm + `

@@ -1,5 +1,6 @@
 """Turning modifiers, curves, texts and instances into plain meshes. Skins and shape keys stay."""
 
+import zlib
 from array import array
 from typing import Any
 
@@ -98,8 +99,19 @@ def _share_equal_meshes(meshes: dict[Any, Any]) -> None:
     """Linked copies stay linked, so that a crowd of them can be baked once."""
     first: dict[Any, Any] = {}
     for obj, mesh in meshes.items():
-        if mesh and obj.type == "MESH" and not obj.modifiers:
+        if not mesh or obj.type != "MESH" or obj.data.users == 1:
+            continue
+        if not obj.modifiers:
             meshes[obj] = first.setdefault((obj.data, *mesh.materials), mesh)
+        elif not obj.data.shape_keys and all(modifier.type != "ARMATURE" for modifier in obj.modifiers):
+            # Equal settings would not do, since what a Boolean or a Shrinkwrap makes depends on the object's place.
+            twin = first.setdefault((obj.data, *mesh.materials, _shape_checksum(mesh)), mesh)
+            if twin != mesh and twin.unit_test_compare(mesh=mesh) == "Same":
+                meshes[obj] = twin
+
+
+def _shape_checksum(mesh: Any) -> int:
+    return zlib.crc32(column(mesh.loops, "normal", "f", 3), zlib.crc32(column(mesh.vertices, "co", "f", 3)))
 
 
 def _with_shape_keys(obj: Any, skins: list[Any]) -> Any:

@@ -10,7 +10,7 @@ from ..delivery.baking import bake
 from ..delivery.portability import has_images, loses_look
 from ..delivery.reducing import reduce
 from ..delivery.unwrapping import unwrap
-from .contents import materials_of, triangles_of
+from .contents import images_of, materials_of, triangles_of
 
 Progress = Callable[[str], None]
 
@@ -69,8 +69,10 @@ def _bake(obj: Any, size: int, source: Any) -> None:
     name = obj.name
     if source:
         obj.name, source.name = f"{name} reduced", name
-    bake(obj, size=size, source=source)
+    made = bake(obj, size=size, source=source)
     if source:
+        for block in (*made, *images_of(made)):
+            block.name = block.name.replace(obj.name, name, 1)
         source.name, obj.name = f"{name} full", name
 
 
