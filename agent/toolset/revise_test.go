@@ -103,6 +103,16 @@ o["Bolt.003"].select_set(True)`)
 	})
 }
 
+func TestARebuildsReceiptHasTheRealNames(t *testing.T) {
+	b := newBench(t, Headless(t))
+	b.call(toolset.ExecuteCode, args{"code": flange, "name": "flange"})
+	text := b.call(toolset.Revise, args{"name": "flange", "edits": edits("dark oak", "walnut")}).Text
+	Contains(t, text, "material Dark oak → Walnut")
+	b.python(`D.objects["Cube"].data.materials[0] = D.materials["Walnut"]`)
+	text = b.call(toolset.Revise, args{"name": "flange", "edits": edits("walnut", "pine")}).Text
+	Contains(t, text, "material Walnut → Pine")
+}
+
 func TestRevisingTheLatestScript(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.try(toolset.ExecuteCode, args{"code": "D.objects['Cube'].location.x += 1\n" + flange + "oops()"})

@@ -15,6 +15,8 @@ _ACTIONS = ("animation_data.action", "node_tree.animation_data.action")
 _LINK = re.compile(r'(node_tree\.)?links\[".* → (?P<end>.*)"\]')
 _NODE = re.compile(r'(node_tree\.)?nodes\["([^"\\]|\\.)*"\]')
 CHANGED = "was changed since"
+# A recipe's record of its build changes with its text, and only the text means something to the user.
+_SHOWN_AS = {'custom properties["burin_record"]': "text"}
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Plan:
             self.target[path] = value
 
     def named_clashes(self, kind: str, name: str) -> list[Clash]:
-        return [Clash(kind, name, path, reason) for path, reason in self.clashes]
+        return [Clash(kind, name, _SHOWN_AS.get(path, path), reason) for path, reason in self.clashes]
 
 
 def is_incidental(path: str) -> bool:

@@ -138,12 +138,15 @@ class Receipt:
 
     def drop_round_trips(self, latest: "Receipt") -> None:
         """A rebuild lends names to stand-ins, and takes them back. What ends up where it began has not changed."""
-        renames = [change.details.get("name") for change in latest.changes.values() if change.kind == "Collection"]
-        final_names = dict(filter(None, renames))
+        real_names = dict(change.details["name"] for change in latest.changes.values() if "name" in change.details)
+        for key, change in latest.changes.items():
+            if change.verb == "removed" and key in self.changes:
+                real_names[change.name] = self.changes[key].name
         for key, change in list(self.changes.items()):
             for path, (old, new) in list(change.details.items()):
-                if path == "collections":
-                    old = tuple(final_names.get(name, name) for name in old)
+                if path != "name":
+                    old = _renamed(old, real_names)
+                    change.details[path] = old, new
                 if old == new and path != TOUCHED:
                     del change.details[path]
             if change.verb == "changed" and not change.details:
@@ -184,6 +187,12 @@ def _merge(earlier: dict[str, tuple[Any, Any]], later: dict[str, tuple[Any, Any]
             earlier[path] = (old, new)
     if len(earlier) > 1:
         earlier.pop(TOUCHED, None)
+
+
+def _renamed(value: Any, names: dict[str, str]) -> Any:
+    if type(value) is tuple:
+        return tuple(_renamed(item, names) for item in value)
+    return names.get(value, value) if isinstance(value, str) else value
 
 
 def _topic(path: str) -> str:
