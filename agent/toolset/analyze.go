@@ -3,10 +3,10 @@ package toolset
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -27,8 +27,8 @@ type area struct {
 	kinds  []findingKind
 }
 
-// A check words one of a report's counts, with %d for the number if it matters. Zero is left out.
-type check struct{ key, format string }
+// A check words one of a report's counts, with %s for the number and its noun if they matter. Zero is left out.
+type check struct{ key, noun, format string }
 
 // A findingKind words the findings of one kind.
 type findingKind struct {
@@ -154,7 +154,7 @@ func (a area) describeChecks(found report) string {
 	var done []string
 	for _, c := range a.checks {
 		if count := found.Checked[c.key]; count > 0 {
-			done = append(done, strings.Replace(c.format, "%d", strconv.Itoa(count), 1))
+			done = append(done, strings.Replace(c.format, "%s", words.Count(count, c.noun), 1))
 		}
 	}
 	if done == nil {

@@ -4,12 +4,12 @@ var animationArea = area{
 	name:     "animation",
 	function: "analysis.animation.check",
 	checks: []check{
-		{"frames", "%d frames"},
-		{"step", "only one frame in %d, as so much moves"},
-		{"moving", "%d moving objects"},
-		{"still", "%d still ones"},
-		{"floors", "%d floor"},
-		{"cameras", "the view of %d cameras"},
+		{"frames", "frame", "%s"},
+		{"step", "frame", "only one in %s, as so much moves"},
+		{"moving", "moving object", "%s"},
+		{"still", "still one", "%s"},
+		{"floors", "floor", "%s"},
+		{"cameras", "camera", "the view of %s"},
 	},
 	kinds: []findingKind{
 		{"floor", serious, "go through the floor", "raise their keys there, or flatten handles that overshoot"},

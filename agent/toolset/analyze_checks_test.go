@@ -234,7 +234,7 @@ top = next(v.index for v in body.data.vertices if v.co.z > 0)
 func TestRigCheckFindsLooseSkinAndStrayBones(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		findsEach(t, b, "rig", figure, []planted{
-			{"high.add([top], 0.3, 'REPLACE')", "100/100\nChecked 1 skinned meshes; 24 vertices"},
+			{"high.add([top], 0.3, 'REPLACE')", "100/100\nChecked 1 skinned mesh; 24 vertices"},
 			{"high.remove([top])", "no bone moves: Cube (1 of 24"},
 			{"rig.data.bones['High'].use_deform = False", "no bone moves: Cube (12 of 24"},
 			{"low.add([top], 1, 'REPLACE')", "tear apart: Cube"},

@@ -4,10 +4,10 @@ var cleanupArea = area{
 	name:     "cleanup",
 	function: "analysis.cleanup.check",
 	checks: []check{
-		{"materials", "%d materials by content"},
-		{"meshes", "%d meshes by content and for their normals"},
-		{"objects", "%d objects for their names and uses"},
-		{"files", "%d outside files"},
+		{"materials", "material", "%s by content"},
+		{"meshes", "mesh", "%s by content and for normals"},
+		{"objects", "object", "%s for names and uses"},
+		{"files", "outside file", "%s"},
 	},
 	kinds: []findingKind{
 		{"missing", serious, "files are missing", `kit.clean("files", folder=where to look)`},

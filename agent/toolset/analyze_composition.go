@@ -4,9 +4,9 @@ var compositionArea = area{
 	name:     "composition",
 	function: "analysis.composition.check",
 	checks: []check{
-		{"cameras", "the active camera"},
-		{"objects", "the framing of subjects (%d)"},
-		{"panoramas", "no framing, since the camera is panoramic"},
+		{"cameras", "", "the active camera"},
+		{"objects", "subject", "the framing of %s"},
+		{"panoramas", "", "no framing, since the camera is panoramic"},
 	},
 	kinds: []findingKind{
 		{"no camera", serious, "has no camera", "light_scene with camera=true"},

@@ -4,12 +4,12 @@ var geometryArea = area{
 	name:     "geometry",
 	function: "analysis.geometry.check",
 	checks: []check{
-		{"parts", "objects for contact (%d)"},
-		{"meshes", "welded meshes for holes and normals (%d)"},
-		{"sheets", "taken as sheets, which may be open: %d"},
-		{"rooms", "taken as rooms: %d"},
-		{"boxes", "contacts of %d by their boxes only"},
-		{"crowded", "%d too crowded to compare with every neighbour"},
+		{"parts", "object", "%s for contact"},
+		{"meshes", "welded mesh", "%s for holes and normals"},
+		{"sheets", "sheet", "%s, which may be open"},
+		{"rooms", "room", "%s, which may face inward"},
+		{"boxes", "object", "the contacts of %s by bounds only"},
+		{"crowded", "object", "%s too crowded to compare with every neighbour"},
 	},
 	kinds: []findingKind{
 		{"floating", warning, "float free", "move them into contact, as with kit.rest(obj, on)"},

@@ -54,7 +54,7 @@ func checkAnalysis(t *testing.T, focus, stage string, cases []analysisCase) {
 func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 	const room = "room = box('Room', (8, 8, 3), (0, 0, 1.5)); "
 	checkAnalysis(t, "geometry", "", []analysisCase{
-		{"edit(split)", "100/100\nChecked objects for contact (1); welded meshes for holes and normals (1)."},
+		{"edit(split)", "100/100\nChecked 1 object for contact; 1 welded mesh for holes and normals."},
 		{"edit(add_cube((2, 0, 0), 2)); edit(split)", ""},
 		{"edit(hole); edit(split)", "Cube (1 hole, at (0, 0, 2))"},
 		{"edit(lambda bm: bm.faces[0].normal_flip()); edit(split)", "flipped normals: Cube (along 4 edges"},
@@ -74,7 +74,7 @@ func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 		{"edit(invert); edit(add_cube((0, 0, 0), 3))", ""},
 		{"bpy.ops.mesh.primitive_monkey_add(location=(5, 0, 0.9))", ""},
 		{"terrain(0)", ""},
-		{"terrain(0)", "taken as sheets, which may be open: 1"},
+		{"terrain(0)", "1 sheet, which may be open"},
 		{"edit(hole); cube.rotation_euler.x = math.pi", "holes in their underside only: Cube"},
 		{"terrain(1)", "Cube and Grid (50%)"},
 		{"terrain(-0.05)", "float free: Cube"},

@@ -6,7 +6,11 @@ var lightingArea = area{
 	name:     "lighting",
 	function: "analysis.lighting.check",
 	more:     measureExposure,
-	checks:   []check{{"scenes", "the world"}, {"lamps", "lamps (%d)"}, {"materials", "materials for emission (%d)"}},
+	checks: []check{
+		{"scenes", "", "the world"},
+		{"lamps", "lamp", "%s"},
+		{"materials", "material", "%s for emission"},
+	},
 	kinds: slices.Concat([]findingKind{
 		{"unlit", warning, "has no light", "light_scene"},
 	}, certainCauses, possibleCauses, exposureKinds),

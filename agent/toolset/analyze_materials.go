@@ -4,8 +4,8 @@ var materialsArea = area{
 	name:     "materials",
 	function: "analysis.materials.check",
 	checks: []check{
-		{"objects", "the faces of objects (%d)"},
-		{"images", "image files (%d)"},
+		{"objects", "object", "the faces of %s"},
+		{"images", "image file", "%s"},
 	},
 	kinds: []findingKind{
 		{

@@ -4,7 +4,7 @@ var performanceArea = area{
 	name:     "performance",
 	function: "analysis.performance.check",
 	checks: []check{
-		{"objects", "the evaluated faces of objects (%d), with their instances"},
+		{"objects", "object", "the evaluated faces of %s, with instances"},
 	},
 	kinds: []findingKind{
 		{"heavy", warning, "heavy", "lower subdivision or instance counts, or add a Decimate modifier"},

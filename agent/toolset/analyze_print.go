@@ -4,7 +4,7 @@ var printArea = area{
 	name:     "print",
 	function: "analysis.printing.check",
 	checks: []check{
-		{"objects", "objects (%d), each alone, for size, shells, holes, self-intersections, walls and overhangs"},
+		{"objects", "object", "%s, each alone, for size, shells, holes, self-intersections, walls and overhangs"},
 	},
 	kinds: []findingKind{
 		{"measured", 0, "measured", ""},

@@ -13,11 +13,11 @@ var renderArea = area{
 	function: renderCheck,
 	more:     confirmByRendering,
 	checks: []check{
-		{"objects", "%d objects for clipping, render visibility, holdouts and blocking the camera"},
-		{"lights", "%d lights"},
-		{"layers", "%d view layers"},
-		{"scenes", "%d scene for its world, exposure, border, compositor and sequencer"},
-		{"test renders", "%d test render"},
+		{"objects", "object", "%s for clipping, render visibility, holdouts and blocking the camera"},
+		{"lights", "light", "%s"},
+		{"layers", "view layer", "%s"},
+		{"scenes", "", "the world, exposure, border, compositor and sequencer"},
+		{"test renders", "", "a test render"},
 	},
 	kinds: slices.Concat(
 		[]findingKind{{"no camera", serious, "has no camera", "light_scene with camera=true"}},

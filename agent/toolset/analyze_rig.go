@@ -4,9 +4,9 @@ var rigArea = area{
 	name:     "rig",
 	function: "analysis.rig.check",
 	checks: []check{
-		{"meshes", "%d skinned meshes"},
-		{"vertices", "%d vertices for weights and seams"},
-		{"bones", "%d deforming bones in the present pose"},
+		{"meshes", "skinned mesh", "%s"},
+		{"vertices", "vertex", "%s for weights and seams"},
+		{"bones", "deforming bone", "%s in the present pose"},
 	},
 	kinds: []findingKind{
 		{"unbound", serious, "follow no armature", "give them an Armature modifier with its object set"},

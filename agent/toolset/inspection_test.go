@@ -141,6 +141,7 @@ strips.new_scene('Cover', D.scenes.new('Other'), 1, 1)`)
 				},
 				"action:Hop":            {"used by Cube", "10: 2.5"},
 				"material:Material":     {"0.375"},
+				"material: material":    {"0.375"},
 				"nodes:Grow":            {"cube", "used by rig:Grown"},
 				"rig:Grown":             {"nodes:Grow Height [", "]=1.75"},
 				"Joined":                {"2 loose parts", "(4.5, -0.5, -0.5) to (5.5, 0.5, 0.5)"},
@@ -223,6 +224,6 @@ bpy.ops.object.select_all(action='DESELECT'); C.view_layer.objects.active = cube
 			"6 faces selected",
 			"to (5, 1, 1)",
 		)
-		Contains(t, b.try("get_object_info", args{"object_name": "mine"}).Text, "near: Mine")
+		Contains(t, b.try("get_object_info", args{"object_name": "mine"}).Text, "modifier Twice")
 	})
 }

@@ -41,6 +41,8 @@ func Count(n int, noun string) string {
 	case n == 1:
 	case strings.HasSuffix(noun, "sh") || strings.HasSuffix(noun, "ch"):
 		noun += "es"
+	case noun == "vertex":
+		noun = "vertices"
 	case strings.HasSuffix(noun, "ry"):
 		noun = noun[:len(noun)-1] + "ies"
 	case !strings.HasSuffix(noun, "s"):

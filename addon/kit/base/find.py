@@ -21,7 +21,16 @@ def nearest(word: str, choices: Iterable[str], count: int = 5) -> list[str]:
 
 
 def near(word: str, choices: Iterable[str]) -> str:
-    return "near: " + (", ".join(nearest(word, choices)) or "nothing")
+    found = nearest(word, choices)
+    return "near: " + ", ".join(found) if found else "nothing is near it"
+
+
+def named(blocks: Any, name: str) -> Any:
+    """The datablock with this name, or the only one that differs from it in letter case or outer spaces, or None."""
+    if (block := blocks.get(name)) is not None:
+        return block
+    alike = [block for block in blocks if block.name.strip().casefold() == name.strip().casefold()]
+    return alike[0] if len(alike) == 1 else None
 
 
 def an_object(wanted: Any) -> Any:

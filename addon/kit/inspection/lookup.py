@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..base.find import an_object, listing, near
+from ..base.find import an_object, listing, named, near
 from ..base.measure import brief
 from .animation import action_lines, animation_of
 from .objects import data_settings, object_lines
@@ -75,7 +75,7 @@ def _blocks(kind: str) -> Any:
 
 def _find(kind: str, name: str) -> Any:
     blocks = _blocks(kind)
-    block = blocks.get(name) or blocks.get(name.strip())
+    block = named(blocks, name)
     if block is None:
         raise ValueError(f"there is no {kind} named {name!r} ({near(name, blocks.keys())}): '{kind}:' lists them all")
     return block
@@ -85,7 +85,7 @@ def _object(name: str) -> Any:
     for kind in ("material", "nodes", "action", "image", "collection"):
         if name in _blocks(kind):
             raise ValueError(f"there is no object named {name!r}: ask for '{kind}:{name}'")
-    return an_object(name)
+    return an_object(named(bpy.data.objects, name) or name)
 
 
 def _datablock(kind: str, block: Any) -> Iterator[str]:
