@@ -9,7 +9,9 @@ from ..base.find import an_object, some_objects
 from ..base.measure import subjects
 from ..modelling.profiles import Loop
 from ..placement import space
-from ..placement.parenting import attach, new_empty, own_space
+from ..placement.keyed import animated
+from ..placement.parenting import attach
+from ..placement.space import new_empty, own_space
 from ..placement.surfaces import centre
 from . import timing
 from .channels import Channel
@@ -39,7 +41,7 @@ def follow(
     """
     obj = an_object(obj)
     first, last = timing.span(frames)
-    if any(curve.data_path == "location" for curve in fcurves(obj)):
+    if "location" in animated(obj):
         raise ValueError(f"{obj.name} has location keys that would pull it off the path: remove them, or use a parent")
     curve = an_object(path) if space.is_object(path) else _new_path(obj, path, closed or isinstance(path, Loop))
     if curve.type != "CURVE" or not curve.data.splines:

@@ -10,7 +10,7 @@ from ..base.cameras import THREE_QUARTER, Eye, corners, frame_aspect, framing
 from ..base.find import some_objects
 from ..base.measure import Box, enclose, subjects
 from ..placement import space
-from ..placement.parenting import new_empty
+from ..placement.space import new_empty
 from .keys import fcurves, keys
 from .paths import watch
 from .sampling import Samples, over_time

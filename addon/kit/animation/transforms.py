@@ -12,8 +12,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...runtime.common.datablocks import action_curves, fcurves
-from ..placement.parenting import own_space
-from ..placement.space import turn, world
+from ..placement.space import own_space, turn, world
 from .channels import Channel
 
 Tracks = dict[int, dict[float, float]]

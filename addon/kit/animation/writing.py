@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common.datablocks import fcurves
-from ..placement.carrying import unshare_action
+from ..placement.keyed import unshare_action
 from ..trees.values import colour, fitted
 from . import timing
 from .channels import Channel

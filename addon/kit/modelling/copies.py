@@ -9,7 +9,8 @@ from mathutils import Matrix
 
 from ..looks import materials
 from ..placement import space
-from ..placement.carrying import carry, unshare_action
+from ..placement.carrying import carry, copy_path
+from ..placement.keyed import show_keyed, unshare_action
 from ..placement.space import family, objects, triple, turn, world
 from ..placement.surfaces import solids
 
@@ -51,6 +52,7 @@ def copier(obj: Any) -> Callable[..., Any]:
                 collection.objects.link(member)
         if parent:
             space.reparent(made[0], parent)
+        copy_path(made[0])
         carry(made[0], before, change)
         return made[0]
 
@@ -64,6 +66,7 @@ def copy(
     if not isinstance(name, str):
         name, at = "", name
     (obj,) = objects(obj)
+    show_keyed(obj)
     here, rotation, _ = world(obj).decompose()
     axes = rotation.to_matrix().to_4x4()
     stretch = axes @ Matrix.Diagonal((*triple(scale, "scale"), 1)) @ axes.transposed()

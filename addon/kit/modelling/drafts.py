@@ -10,7 +10,7 @@ import bpy
 
 from ..base.find import an_object
 from ..base.measure import SOLID_TYPES
-from ..placement.space import reparent
+from ..placement.carrying import detach
 from ..placement.surfaces import shown_mesh
 
 SHARP_ANGLE = 0.7
@@ -110,7 +110,7 @@ def discard(objs: list[Any]) -> None:
     """Remove objects and the data that only they used. Their other children stay where they are."""
     doomed = set(objs)
     for child in [obj for obj in bpy.data.objects if obj.parent in doomed and obj not in doomed]:
-        reparent(child, None)
+        detach(child)
     data = {obj.data for obj in objs if obj.data}
     bpy.data.batch_remove(objs)
     bpy.data.batch_remove([block for block in data if not block.users])

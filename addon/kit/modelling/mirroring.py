@@ -42,8 +42,12 @@ def _mirrored(obj: Any, normal: Any, pivot: Any) -> Any:
         if abs(matrix.col[index].xyz.normalized().dot(normal)) < 0.9999:
             matrix, index = Matrix.Translation(matrix.translation), _closest_axis(Matrix.Identity(4), normal)
         matrix.translation += normal * (pivot - matrix.translation).dot(normal)
-        rebase(obj, matrix)
+        is_rebased = rebase(obj, matrix)
         live = modifier(obj, "MIRROR", axis="xyz"[index], clip=True)
+        if not is_rebased:  # its keys need the origin where it is, so an empty marks the plane
+            live.mirror_object = space.new_empty(f"{obj.name} Mirror", matrix.translation)
+            space.set_world(live.mirror_object, matrix)
+            space.reparent(live.mirror_object, obj)
         if len(obj.modifiers) > 1 and hasattr(obj.modifiers, "move"):
             obj.modifiers.move(len(obj.modifiers) - 1, 0)
         elif len(obj.modifiers) > 1:

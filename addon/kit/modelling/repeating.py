@@ -9,7 +9,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..placement import space
-from ..placement.carrying import carry
+from ..placement.carrying import carry, get_ready
 from ..placement.space import direction, family, is_object, objects, roots, triple, world
 from ..placement.surfaces import centre, extent, shown_mesh
 from .copies import check_count, copier
@@ -32,6 +32,7 @@ def repeat(
         cells = itertools.product(*(range(int(number)) for number in reversed(count)))
         moves = [Matrix.Translation(Vector((*reversed(cell), 0, 0)[:3]) * step) for cell in cells]
     elif along is not None:
+        get_ready(sources)
         low, high = extent(family(sources))
         anchor = Vector((*((low + high) / 2).xy, low.z))
         moves = [frame @ Matrix.Translation(-anchor) for frame in _frames_along(along, int(count))]

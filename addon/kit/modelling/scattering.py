@@ -9,7 +9,7 @@ from typing import Any
 from mathutils import Matrix, Vector
 from mathutils.geometry import area_tri, normal
 
-from ..placement.carrying import carry
+from ..placement.carrying import carry, get_ready
 from ..placement.contact import without
 from ..placement.space import UP, family, roots, world
 from ..placement.surfaces import extent, triangles
@@ -35,6 +35,7 @@ def scatter(
     """
     sources, chance = roots(obj), random.Random(seed)
     check_count(count, max(map(family, sources), key=len))
+    get_ready(sources)
     steepest = (180 if align else 60) if slope is None else slope
     candidates = _random_spots(without(on, family(sources)), steepest, chance)
     allowed = (

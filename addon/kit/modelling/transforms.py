@@ -4,7 +4,9 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
-from ..placement.space import direction, family, is_direction, objects, parent_space, set_world, world
+from ..placement.carrying import shift
+from ..placement.keyed import edit_with_keys, show_keyed
+from ..placement.space import direction, family, is_direction, objects, only_moves, own_space, set_world, world
 from ..placement.surfaces import centre, extent
 from .drafts import editable, make_mesh, object_mode, own_data, shown_draft, write
 
@@ -13,11 +15,20 @@ _PARTS = ("location", "rotation", "scale", "modifiers")
 
 
 def origin(obj: Any, where: Any = "bottom") -> Any:
-    """Put the origin at a point, at "center", or on sides of the bounds, such as "bottom" or "left back"."""
+    """Put the origin at a point, at "center", or on sides of the bounds, such as "bottom" or "left back".
+
+    Location keys move along. Keys that turn or scale the object then do so about the new origin.
+    """
     for one in objects(obj):
-        matrix = world(one)
-        matrix.translation = _spot(one, where)
-        rebase(one, matrix)
+        show_keyed(one)
+        before = world(one)
+        if not before.determinant():
+            raise ValueError(f"{one.name} has a scale of 0 now: give it a size, or go to a frame where it has one")
+        offset = _spot(one, where) - before.translation
+        if offset.length > 1e-7:
+            spaces = _child_spaces(one)
+            shift(one, offset)
+            _move_back(one, before, Matrix.Translation(offset) @ before, spaces)
     return _as_given(obj)
 
 
@@ -26,18 +37,29 @@ def apply(obj: Any, *what: str) -> Any:
     parts = {word for words in what for word in words.lower().replace(",", " ").split()} or {"rotation", "scale"}
     if unknown := parts - set(_PARTS):
         raise ValueError(f"cannot apply {min(unknown)!r}: use {', '.join(_PARTS)}")
-    for one in objects(obj):
-        if "modifiers" in parts:
-            _apply_modifiers(editable(one))
-    for one in family(obj) if parts - {"modifiers"} else ():
+    given = objects(obj)
+    for one in given if "modifiers" in parts else ():
+        _apply_modifiers(editable(one))
+    for one in family(given) if parts - {"modifiers"} else ():
         if one.type not in ("MESH", "CURVE", "FONT", "SURFACE", "EMPTY") or one.instance_collection:
-            if one in objects(obj):
+            if one in given:
                 raise ValueError(f"{one.name} has no mesh or curve to take its transform: use bpy.ops.object")
             continue
-        kept = [None if part in parts else value for part, value in zip(_PARTS, world(one).decompose(), strict=False)]
         _settle_parent(one)
-        rebase(one, Matrix.LocRotScale(*kept))
+        if _apply_parts(one, parts):
+            continue
+        stuck = [part for part in ("scale", "rotation", "location") if part in parts and not _apply_parts(one, {part})]
+        problem = f"{one.name} keeps its {' and '.join(stuck)}, since its animation depends on that or its scale is 0"
+        if stuck and what and one in given:
+            raise ValueError(f"{problem}: leave that out, or apply it before you set keys")
+        if stuck:
+            print(problem)
     return _as_given(obj)
+
+
+def _apply_parts(obj: Any, parts: set[str]) -> bool:
+    kept = [None if part in parts else value for part, value in zip(_PARTS, world(obj).decompose(), strict=False)]
+    return rebase(obj, Matrix.LocRotScale(*kept))
 
 
 def _as_given(given: Any) -> Any:
@@ -47,7 +69,7 @@ def _as_given(given: Any) -> Any:
 
 def _settle_parent(obj: Any) -> None:
     """Fold what a parent's applied transform left in the inverse matrix into the object's own channels."""
-    if obj.parent and obj.parent_type == "OBJECT" and not obj.animation_data:
+    if obj.parent and obj.parent_type == "OBJECT" and not obj.animation_data and not obj.constraints:
         matrix = world(obj)
         obj.matrix_parent_inverse = world(obj.parent).inverted_safe()
         obj.matrix_basis = matrix
@@ -62,18 +84,36 @@ def _spot(obj: Any, where: Any) -> Any:
     return (low + high) / 2 + sides * (high - low) / 2
 
 
-def rebase(obj: Any, matrix: Any) -> None:
-    """Give the object this world matrix, and move its data and children back to where they were."""
-    change = matrix.inverted_safe() @ world(obj)
-    if all((change.col[index] - Matrix.Identity(4).col[index]).length < 1e-7 for index in range(4)):
-        return
-    spaces = {child: parent_space(child) for child in obj.children if child.parent_type == "OBJECT"}
+def rebase(obj: Any, matrix: Any) -> bool:
+    """Give the object this world matrix, while what it shows stays in place at every frame.
+
+    If its keys cannot follow, nothing changes and the result is False.
+    """
+    before = world(obj)
+    if not before.determinant():
+        return False
+    change = before.inverted() @ matrix
+    if only_moves(change) and change.translation.length < 1e-7:
+        return True
+    spaces = _child_spaces(obj)
+    if not edit_with_keys(obj, lambda: set_world(obj, matrix), lambda basis: basis @ change):
+        return False
+    _move_back(obj, before, matrix, spaces)
+    return True
+
+
+def _child_spaces(obj: Any) -> dict[Any, Any]:
+    return {child: own_space(child) for child in obj.children if child.parent_type == "OBJECT"}
+
+
+def _move_back(obj: Any, before: Any, after: Any, spaces: dict[Any, Any]) -> None:
+    """Return the data and the children of an object whose world matrix has changed to where they were."""
+    inward = after.inverted_safe()
     if obj.type != "EMPTY":
         with object_mode():
-            _transform_data(editable(obj), change)
-    set_world(obj, matrix)
+            _transform_data(editable(obj), inward @ before)
     for child, space in spaces.items():
-        child.matrix_parent_inverse = matrix.inverted_safe() @ space
+        child.matrix_parent_inverse = inward @ space
 
 
 def is_round_curve(obj: Any) -> bool:
@@ -85,10 +125,9 @@ def is_round_curve(obj: Any) -> bool:
 
 def _transform_data(obj: Any, change: Any) -> None:
     """A curve's thickness and a text's letters do not follow every transform, so those become meshes."""
-    only_moves = all((change.col[index] - Matrix.Identity(4).col[index]).length < 1e-6 for index in range(3))
     if obj.type == "CURVE" and obj.data.dimensions == "3D":
         is_bare = not (obj.data.bevel_depth or obj.data.extrude or obj.data.bevel_object)
-        if only_moves or is_bare or (is_round_curve(obj) and change.to_3x3().is_orthogonal):
+        if only_moves(change) or is_bare or (is_round_curve(obj) and change.to_3x3().is_orthogonal):
             own_data(obj).transform(change, shape_keys=True)
             return
     make_mesh(obj)

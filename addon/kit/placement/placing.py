@@ -7,8 +7,10 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..base.find import an_object
+from .carrying import carry, get_ready, turn_on_the_spot
 from .contact import reach, to_touch, without
-from .space import UP, about, direction, family, is_direction, move, objects, roots, set_world, world
+from .keyed import show_keyed
+from .space import UP, about, direction, family, is_direction, objects, roots, world
 from .surfaces import centre, extent
 
 _FRONT = Vector((0, -1, 0)).freeze()
@@ -17,15 +19,14 @@ _FRONT = Vector((0, -1, 0)).freeze()
 def aim(obj: Any, target: Any) -> Any:
     """Turn an object's -Z, along which cameras and lights shine, to a point or to another object's centre."""
     obj = an_object(obj)
-    position, _, scale = world(obj).decompose()
-    turned = Matrix.LocRotScale(position, (centre(target) - position).to_track_quat("-Z", "Y"), scale)
-    set_world(obj, turned, keep=("location", "scale"))
+    show_keyed(obj)
+    turn_on_the_spot(obj, (centre(target) - world(obj).translation).to_track_quat("-Z", "Y"))
     return obj
 
 
 def rest(obj: Any, on: Any = 0.0) -> Any:
     """Move an object up or down until it stands on another, or at a height."""
-    _drop(family(obj), on)
+    _drop(_movers(obj), on)
     return an_object(obj)
 
 
@@ -48,7 +49,7 @@ def place(
         raise ValueError("say where to place it: give on, against, beside, inside, facing or at")
     if side is not None and against is None and beside is None:
         raise ValueError("side goes with against or beside: to choose a spot on top, give at=(x, y)")
-    members = family(obj)
+    members = _movers(obj)
     if at is not None:
         low, high = extent(members)
         spot = Vector((*at, low.z)[:3])
@@ -76,7 +77,7 @@ def place(
 def around(objs: Any, target: Any, radius: float | None = None, gap: float = 0.1, angle: float = 0.0) -> list[Any]:
     """Space objects evenly around a target, facing it. The first is in front of it, or `angle` further on."""
     ring = roots(objs)
-    families = [family(obj) for obj in ring]
+    families = [_movers(obj) for obj in ring]
     is_point = not isinstance(target, str) and not hasattr(target, "matrix_world")
     if is_point and radius is None:
         raise ValueError("a point has no size to keep clear of: give radius")
@@ -93,6 +94,11 @@ def around(objs: Any, target: Any, radius: float | None = None, gap: float = 0.1
     return ring
 
 
+def _movers(given: Any) -> list[Any]:
+    get_ready(roots(given))
+    return family(given)
+
+
 def _middle(members: list[Any]) -> Any:
     low, high = extent(members)
     return (low + high) / 2
@@ -100,7 +106,7 @@ def _middle(members: list[Any]) -> Any:
 
 def _shift(members: list[Any], offset: Any) -> None:
     for obj in roots(members) if offset.length > 1e-7 else ():
-        move(obj, offset)
+        carry(obj, world(obj), Matrix.Translation(offset))
 
 
 def _drop(members: list[Any], on: Any, start: float | None = None) -> None:
@@ -159,4 +165,4 @@ def _turn_front(members: list[Any], heading: Any) -> None:
     angle = heading.xy.angle_signed(front, 0.0)
     turned = about(_middle(members), Matrix.Rotation(angle, 4, "Z"))
     for obj in roots(members):
-        set_world(obj, turned @ world(obj))
+        carry(obj, world(obj), turned)

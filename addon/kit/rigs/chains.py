@@ -11,7 +11,8 @@ from mathutils import Vector
 from ..base.bones import a_bone, a_rig
 from ..base.find import an_object, some_objects
 from ..placement import space
-from ..placement.parenting import attach, new_empty
+from ..placement.parenting import attach
+from ..placement.space import new_empty
 from .ik import add_pole
 from .rigging import editing, weigh
 from .solvers import is_straight, off_line, starting_pose
