@@ -114,6 +114,7 @@ tree.nodes.new("CompositorNodeGroup").node_tree = group
 			{"D.images['Paint'].save()", "write", dir + "/own.png"},
 			{"write = D.libraries.write; write('//part.blend', set())", "write", dir + "/part.blend"},
 			{"import imbuf; imbuf.write(imbuf.new((1, 1)), filepath=folder + '/a.png')", "write", dir + "/a.png"},
+			{"import os; os.chdir(folder); open('here.txt', 'w')", "write", dir + "/here.txt"},
 			{"C.window_manager.keyconfigs.addon.keymaps.new('Window')", "preferences", "KeyMaps.new"},
 			{"C.preferences.autoexec_paths.new()", "preferences", "PathCompareCollection.new"},
 			{"from os import _exit; _exit(1)", "quit", "_exit"},
@@ -126,7 +127,42 @@ tree.nodes.new("CompositorNodeGroup").node_tree = group
 					c.kind, c.detail)
 			}
 		}
+		u.run(fmt.Sprintf("import os; assert os.getcwd() != %q", dir))
 		inMemory := u.run("bpy.ops.nla.bake(frame_start=1, frame_end=1, bake_types={'OBJECT'})")
 		Equal(t, fmt.Sprint(inMemory.Receipt.Outside), "[]")
+	})
+}
+
+func TestTheLibrariesThatComeWithBlenderAskBeforeTheyWrite(t *testing.T) {
+	const imports = `bpy.utils.expose_bundled_modules()
+import OpenImageIO as io, MaterialX, openvdb
+from pxr import Usd
+`
+	notInDebians := map[string]string{
+		"a.png":    "io.ImageBuf(io.ImageSpec(1, 1, 3, 'uint8')).write(path)",
+		"b.png":    "io.ImageInput.open('other.png'); io.ImageOutput.create(path).open(path, io.ImageSpec())",
+		"a.vdb":    "openvdb.write(path, grids=[openvdb.FloatGrid()])",
+		"a.mtlx":   "MaterialX.writeToXmlFile(MaterialX.createDocument(), path)",
+		"a.usda":   "Usd.Stage.CreateNew(path)",
+		"b.usda":   "Usd.Stage.CreateInMemory().Export(path)",
+		"old.usda": "stage = Usd.Stage.Open(path); stage.DefinePrim('/New'); stage.Save()",
+	}
+	EachAndOfficial(t, func(t *testing.T, b *Blender) {
+		scripts := map[string]string{"a.wav": "import aud; aud.Sound.sine(440).limit(0, 0.1).write(path)"}
+		if b.Eval(t, "hasattr(bpy.utils, 'expose_bundled_modules') and bpy.app.build_options.usd") == "True" {
+			for file, code := range notInDebians {
+				scripts[file] = imports + code
+			}
+		}
+		dir := t.TempDir()
+		Must(t, os.WriteFile(filepath.Join(dir, "old.usda"), []byte("#usda 1.0\n"), 0o600))
+		u := begin(t, b.Link, "test")
+		for file, code := range scripts {
+			path := filepath.Join(dir, file)
+			outcome := u.try(blenderlink.Call{Code: fmt.Sprintf("path = %q\n%s", path, code)})
+			if outcome.Effect == nil || outcome.Effect.Detail != path {
+				t.Errorf("%s\nended as %s with %+v %+v", code, outcome.Status, outcome.Effect, outcome.Error)
+			}
+		}
 	})
 }

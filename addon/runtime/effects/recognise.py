@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from . import cache_effects, function_effects
+from . import cache_effects, function_effects, library_effects
 from .effect import Effect, on_each
 from .operators import FILE_LOADERS, of_operator
 
@@ -111,6 +111,8 @@ def _text(subject: Any) -> str:
 
 def may_have_effects(owner: Any, name: str, function: Any) -> bool:
     """A quick look before the arguments are known. Ask of_call only if this says yes."""
+    if library_effects.is_writer(owner, name):
+        return True
     if name not in _WATCHED_CALLS:
         return owner is None and function_effects.is_blender_function(function) and function_effects.is_judged(function)
     if name in _MODULE_CALLS:
@@ -120,6 +122,8 @@ def may_have_effects(owner: Any, name: str, function: Any) -> bool:
 
 def of_call(owner: Any, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> list[Effect]:
     """Owner is None where the script calls through an alias."""
+    if library_effects.is_writer(owner, name):
+        return library_effects.of_writer(owner, name, arguments, options)
     if name in _HANDLER_CALLS:
         return [Effect("handler", name)]
     if name in _MODULE_CALLS:

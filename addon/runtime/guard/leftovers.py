@@ -1,6 +1,7 @@
 """What a script leaves behind in Blender. Only what outlasts the call matters, so it is judged at the end."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -32,7 +33,7 @@ class Leftovers:
 
         timers.register = note_timer
         try:
-            with self._registrations.watching():
+            with self._registrations.watching(), _same_working_folder():
                 yield
         finally:
             timers.register = register_timer
@@ -73,6 +74,19 @@ class Leftovers:
         for event, earlier in self._earlier_handlers.items():
             current = getattr(bpy.app.handlers, event)
             current += [function for function in earlier if _is_ours(function) and function not in current]
+
+
+@contextlib.contextmanager
+def _same_working_folder() -> Iterator[None]:
+    """After a script's os.chdir, relative paths would mean other files to the user and to the next script."""
+    folder = os.curdir
+    with contextlib.suppress(OSError):  # it may have been deleted, now or by the script
+        folder = os.getcwd()
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            os.chdir(folder)
 
 
 def _handlers() -> dict[str, list[Any]]:
