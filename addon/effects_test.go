@@ -113,7 +113,6 @@ tree.nodes.new("CompositorNodeGroup").node_tree = group
 			{"save = D.images['Paint'].save_render; save(folder + '/final.png')", "write", dir + "/final.png"},
 			{"D.images['Paint'].save()", "write", dir + "/own.png"},
 			{"write = D.libraries.write; write('//part.blend', set())", "write", dir + "/part.blend"},
-			{"import imbuf; imbuf.write(imbuf.new((1, 1)), filepath=folder + '/a.png')", "write", dir + "/a.png"},
 			{"import os; os.chdir(folder); open('here.txt', 'w')", "write", dir + "/here.txt"},
 			{"C.window_manager.keyconfigs.addon.keymaps.new('Window')", "preferences", "KeyMaps.new"},
 			{"C.preferences.autoexec_paths.new()", "preferences", "PathCompareCollection.new"},
@@ -148,7 +147,10 @@ from pxr import Usd
 		"old.usda": "stage = Usd.Stage.Open(path); stage.DefinePrim('/New'); stage.Save()",
 	}
 	EachAndOfficial(t, func(t *testing.T, b *Blender) {
-		scripts := map[string]string{"a.wav": "import aud; aud.Sound.sine(440).limit(0, 0.1).write(path)"}
+		scripts := map[string]string{"a.tga": "import imbuf; imbuf.write(imbuf.new((1, 1)), filepath=path)"}
+		if b.Eval(t, "'aud' in __import__('sys').builtin_module_names") == "True" {
+			scripts["a.wav"] = "import aud; aud.Sound.sine(440).limit(0, 0.1).write(path)"
+		}
 		if b.Eval(t, "hasattr(bpy.utils, 'expose_bundled_modules') and bpy.app.build_options.usd") == "True" {
 			for file, code := range notInDebians {
 				scripts[file] = imports + code

@@ -31,5 +31,5 @@ def of_writer(owner: Any, name: str, arguments: tuple[Any, ...], options: dict[s
     if name == "Save":  # of a USD stage or layer, which knows its own files
         layers = owner.GetUsedLayers() if hasattr(owner, "GetUsedLayers") else [owner]
         return on_each("write", [layer.realPath for layer in layers if layer.dirty and layer.realPath])
-    paths = [value for value in (*arguments, *options.values()) if isinstance(value, (str, os.PathLike))]
-    return on_each("write", map(os.fspath, paths[:1]))
+    paths = [str(value) for value in (*arguments, *options.values()) if isinstance(value, (str, os.PathLike))]
+    return on_each("write", paths[:1])
