@@ -28,6 +28,8 @@ type Call struct {
 	CanAnswer bool
 	// AtOnce does not wait while the user drags or renders.
 	AtOnce bool
+	// OnlyReads says that the function writes nothing at all, not even the selection. It leaves a comparison showing.
+	OnlyReads bool
 	// LoadsFile says that the function opens another .blend file.
 	LoadsFile bool
 	// Seconds is the time limit; zero means 60.
@@ -130,6 +132,7 @@ func (l *Link) callRequest(call Call) request {
 	} else {
 		fields["function"], fields["arguments"] = call.Function, call.Arguments
 		fields["edits"], fields["loads_file"] = call.Edits, call.LoadsFile
+		fields["only_reads"] = call.OnlyReads
 	}
 	return fields
 }

@@ -21,16 +21,16 @@ class Runtime:
             handover.take_over(self.service, records)
 
     def start(self) -> None:
-        host.connect(self.service)
+        host.connect(self.service.kit_host)
         if not self._records:
-            self.service.editor.steps.ensure_stack()
-            self.service.journal.file_opened()
+            self.service.workspace.editor.steps.ensure_stack()
+            self.service.workspace.journal.file_opened()
         self._records = None
         self._events.listen()
         asking.register(self.service)
         sidebar.register(self.service)
         recipe_panel.register(self.service)
-        self.service.announce()
+        self.service.workspace.announce()
 
     def close(self) -> None:
         recipe_panel.unregister()
@@ -41,7 +41,7 @@ class Runtime:
 
     @property
     def state(self) -> Message:
-        return self.service.announcer.state
+        return self.service.workspace.announcer.state
 
     def is_idle(self) -> bool:
         return self.service.is_idle()
@@ -50,7 +50,7 @@ class Runtime:
         return handover.hand_over(self.service)
 
     def tick(self, wait: float) -> None:
-        self.service.tick(0.0 if self.service.warming else wait)
+        self.service.tick(wait)
         recipe_panel.tick()
         asking.tick()
         sidebar.tick()

@@ -17,13 +17,14 @@ FORMAT = 1
 
 
 def hand_over(service: Service) -> Message:
-    editor, turns = service.editor, service.turns
+    workspace = service.workspace
+    editor, turns = workspace.editor, workspace.turns
     whole = editor.whole_stack()
     return {
         "format": FORMAT,
-        "document": service.document,
-        "revision": service.revision,
-        "edited_on": service.announcer.edited_on,
+        "document": workspace.document,
+        "revision": workspace.revision,
+        "edited_on": workspace.announcer.edited_on,
         "turns": [_turn_record(turn) for turn in turns.stepped()],
         "latest": turns.latest and turns.latest.id,
         "numbered": turns.numbered,
@@ -31,27 +32,28 @@ def hand_over(service: Service) -> Message:
         "mode_steps": list(map(tuple, editor.mode_steps)),
         "undone_from": editor.undone_from and tuple(editor.undone_from),
         "whole_stack": whole and (list(map(tuple, whole.steps)), whole.active),
-        "journal": service.journal.hand_over(),
-        "pointing": service.pointing.hand_over(),
+        "journal": workspace.journal.hand_over(),
+        "pointing": workspace.pointing.hand_over(),
         "pixel_files": editor.pixel_store.files,
         "chats": service.chats.hand_over(),
     }
 
 
 def take_over(service: Service, records: Message) -> None:
-    editor, turns = service.editor, service.turns
-    service.document, service.revision = records["document"], records["revision"]
-    service.announcer.edited_on = records["edited_on"]
+    workspace = service.workspace
+    editor, turns = workspace.editor, workspace.turns
+    workspace.document, workspace.revision = records["document"], records["revision"]
+    workspace.announcer.edited_on = records["edited_on"]
     turns.adopt(map(_turn_from, records["turns"]), records["latest"], records["numbered"])
     editor.steps.memos = {Step(*step): _memo_from(memo) for step, memo in records["memos"]}
     editor.mode_steps = {Step(*step) for step in records["mode_steps"]}
     editor.undone_from = records["undone_from"] and Step(*records["undone_from"])
     editor.pixel_store.files = records["pixel_files"]
     if "pointing" in records:
-        service.pointing.take_over(records["pointing"])
+        workspace.pointing.take_over(records["pointing"])
     service.chats.take_over(records.get("chats", []))
     if "journal" in records:
-        service.journal.take_over(records["journal"])
+        workspace.journal.take_over(records["journal"])
     if records["whole_stack"]:
         steps, active = records["whole_stack"]
         editor.note_whole(Stack(tuple(Step(*step) for step in steps), active))

@@ -35,10 +35,15 @@ type OutlineRow struct {
 // IsCollection is false for an object.
 func (r OutlineRow) IsCollection() bool { return r.Type == "COLLECTION" }
 
+// glance is a call that reads what Blender shows at this moment, even during a drag or a comparison.
+func glance(function string, given arguments) blenderlink.Call {
+	return blenderlink.Call{Function: function, Arguments: given, AtOnce: true, OnlyReads: true}
+}
+
 // Outline returns the first rows of the scene's tree, without what is under the rows whose keys are in folded.
 func (s *Session) Outline(ctx context.Context, rows int, folded []string) (outline Outline, err error) {
 	given := arguments{"limit": rows, "folded": folded}
-	call := blenderlink.Call{Function: "inspection.outliner.outline", Arguments: given, AtOnce: true}
+	call := glance("inspection.outliner.outline", given)
 	err = s.link.Query(ctx, call, &outline)
 	return outline, err
 }
@@ -56,7 +61,7 @@ type Name struct{ Name, Kind string }
 // Names returns the names that contain this text.
 func (s *Session) Names(ctx context.Context, part string) (names []Name, err error) {
 	var pairs [][2]string
-	call := blenderlink.Call{Function: "inspection.scene.names", Arguments: arguments{"part": part}, AtOnce: true}
+	call := glance("inspection.scene.names", arguments{"part": part})
 	err = s.link.Query(ctx, call, &pairs)
 	for _, pair := range pairs {
 		names = append(names, Name{Name: pair[0], Kind: pair[1]})
@@ -66,7 +71,7 @@ func (s *Session) Names(ctx context.Context, part string) (names []Name, err err
 
 // Selection returns the names of the selected objects.
 func (s *Session) Selection(ctx context.Context) (names []string, err error) {
-	err = s.link.Query(ctx, blenderlink.Call{Function: "inspection.scene.selection", AtOnce: true}, &names)
+	err = s.link.Query(ctx, glance("inspection.scene.selection", nil), &names)
 	return names, err
 }
 

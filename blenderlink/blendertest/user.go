@@ -54,6 +54,7 @@ func (b *Blender) call(t Failer, function, source string) (result string) {
 		Function:  function,
 		Arguments: map[string]string{"source": source},
 		AtOnce:    true,
+		OnlyReads: true, // or so it says: another script would not end a comparison either
 		Seconds:   600,
 	}
 	if err := b.Link.Query(ctx, call, &result); err != nil {

@@ -22,7 +22,7 @@ _reveal_until = 0.0
 
 def _is_from_user(frames_of_ours: int) -> bool:
     """Blender calls straight in for a click or a key. A script, or a timer that it left, is further up the stack."""
-    return not _service.calling and sys._getframe(frames_of_ours).f_back is None
+    return not _service.calls.running and sys._getframe(frames_of_ours).f_back is None
 
 
 def _field_state() -> SimpleNamespace:

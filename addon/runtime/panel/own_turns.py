@@ -30,29 +30,29 @@ class _Caller:
 
 class OwnTurns:
     def __init__(self, service: Service) -> None:
-        self._service = service
+        self._service, self._turns = service, service.workspace.turns
         self._turn: Turn | None = None
 
     def run(self, title: str, summary: str, call: Message) -> Message:
         """Return the call's outcome. Calls with one title share a step until anything else is done in between."""
-        service, caller = self._service, _Caller()
+        caller = _Caller()
         turn = self._turn
         if not (turn and turn.prompt == title and self._can_go_on(turn)):
-            turn = self._turn = service.turns.begin(secrets.token_hex(8), title, caller)
+            turn = self._turn = self._turns.begin(secrets.token_hex(8), title, caller)
         try:
-            service.serve_alone(caller, {"op": "call", "id": turn.id, "turn": turn.id, **call})
+            self._service.serve_alone(caller, {"op": "call", "id": turn.id, "turn": turn.id, **call})
         finally:
-            service.turns.release(caller)
+            self._turns.release(caller)
         if caller.outcome.get("status") == "ok":
             turn.summary = [summary]
         # To a model these are the user's edits, of which it hears with its next call or prompt.
-        for told in [other.by_others for other in service.turns.running()] + [service.turns.meanwhile]:
+        for told in [other.by_others for other in self._turns.running()] + [self._turns.meanwhile]:
             told.extend(turn.receipt)
         turn.receipt, turn.notes = Receipt(), {}
         return caller.outcome
 
     def _can_go_on(self, turn: Turn) -> bool:
-        if turn.ended or not self._service.turns.among([turn.id]):
+        if turn.ended or not self._turns.among([turn.id]):
             return False
-        top = self._service.editor.steps.read().top if turn.status else None
+        top = self._service.workspace.editor.steps.read().top if turn.status else None
         return not turn.status or (top is not None and turn.owns(top))

@@ -23,10 +23,10 @@ class BURIN_OT_stop(bpy.types.Operator):
 
     @classmethod
     def poll(cls, _context: Any) -> bool:
-        return bool(_service.turns.running())
+        return bool(_service.workspace.turns.running())
 
     def execute(self, _context: Any) -> Any:
-        _service.stop()
+        _service.calls.stop()
         return {"FINISHED"}
 
 
@@ -38,11 +38,11 @@ class BURIN_OT_undo_turn(bpy.types.Operator):
 
     @classmethod
     def poll(cls, _context: Any) -> bool:
-        return any(turn.status != "undone" for turn in _service.turns.stepped())
+        return any(turn.status != "undone" for turn in _service.workspace.turns.stepped())
 
     def execute(self, _context: Any) -> Any:
         try:
-            _service.undo(1, force=False)
+            _service.requests.undo(1, force=False)
         except Refusal as refusal:
             others = ", ".join(refusal.wire.get("others", ()))
             remedy = f": {others}. Use Edit > Undo History, or /undo in the chat" if others else ""
@@ -69,7 +69,7 @@ class BURIN_PT_status(bpy.types.Panel):
             draw_question(layout, context, view["question"])
         if view:
             draw_rows(layout, context, view.get("rows", []))
-        if turn := _service.turns.latest:
+        if turn := _service.workspace.turns.latest:
             receipt = text_column(layout.box())
             receipt.active = turn.status == "applied"
             receipt.label(text=turn.label if receipt.active else f"({turn.status}) {turn.label}", translate=False)
@@ -81,7 +81,7 @@ def _status(view: Message | None) -> tuple[str, str]:
     """Return a text and its icon."""
     if view and "activity" in view:
         return view["activity"], "SORTTIME"
-    if running := _service.turns.running():
+    if running := _service.workspace.turns.running():
         return f"Working: {running[0].prompt[:60]}", "SORTTIME"
     if view is None:
         return "No chat is attached. Run burin in a terminal. What you type here is kept.", "CONSOLE"

@@ -36,7 +36,7 @@ class Tweaks:
         self.problem: Problem | None = None
         self.fields = Fields(self._value, self._want)
         self._service, self._turns = service, OwnTurns(service)
-        self._document = service.document
+        self._document = service.workspace.document
         # A drag sets a field many times between two ticks, and only the last value is built.
         self._wanted: dict[Key, Any] = {}
         self._forced: Key | None = None
@@ -83,12 +83,13 @@ class Tweaks:
         self.fields.match({})
 
     def _follow_document(self) -> None:
-        if self._document != self._service.document:
-            self._document, self._wanted, self._forced, self.problem = self._service.document, {}, None, None
+        document = self._service.workspace.document
+        if self._document != document:
+            self._document, self._wanted, self._forced, self.problem = document, {}, None, None
 
     def _must_wait(self) -> bool:
         # The drag is that of the field itself.
-        return self._service.activity.reason_to_wait(self._service.editor.steps) not in ("", "dragging")
+        return self._service.reason_to_wait() not in ("", "dragging")
 
     def _value(self, key: Key) -> Any:
         recipe, name = key

@@ -12,8 +12,6 @@ from .editor import Editor
 from .steps import Stack, require_undo
 from .turns import Turn
 
-_HARMLESS_REQUESTS = ("compare", "state", "warm", "versions", "recipes")
-
 
 class Comparison:
     def __init__(self, editor: Editor, add_chore: Callable[[Callable[[], bool]], None]) -> None:
@@ -41,11 +39,6 @@ class Comparison:
         if self._lock:
             self._lock.say(f"Burin shows the scene {request['side']} a turn. A click or a key returns to the present.")
         return {"is_present": last == home.active}
-
-    def end_before(self, request: Message) -> None:
-        only_looks = request.get("op") == "call" and request.get("at_once") and "turn" not in request
-        if not only_looks and request.get("op") not in _HARMLESS_REQUESTS:
-            self.end()
 
     def lose(self, client: Client) -> None:
         if client is self._client:

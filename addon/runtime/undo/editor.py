@@ -120,6 +120,7 @@ class Editor:
             require_undo()
             self.observe()
             self._protect(may_push=True)
+        self._before_edit()
 
     def open_for_script(self, may_write: bool) -> None:
         """Go to Object Mode and open, as far as that keeps the redo history. The script may turn out only to read."""
@@ -131,6 +132,8 @@ class Editor:
         if may_write and not self.protected and not undo_problem():
             self.observe()
             self._protect(may_push=not self.steps.read().can_redo)
+        if may_write and self.protected:
+            self._before_edit()
 
     def refresh(self, about_to_change: list[Any]) -> None:
         """Blender does not report every edit of the user's, and a receipt must not claim them."""
@@ -155,7 +158,6 @@ class Editor:
             # Sculpt and paint steps are deltas, which cannot take a turn back.
             self._push(BASELINE)
         self.protected = True
-        self._before_edit()
 
     def _owner(self, step: Step | None) -> Turn | None:
         return next((turn for turn in self.turns.stepped() if step and turn.owns(step)), None)
