@@ -207,6 +207,8 @@ for corner in eye.data.view_frame(scene=C.scene):
 		const skies = "[n.image.name for n in C.scene.world.node_tree.nodes if n.type == 'TEX_ENVIRONMENT']"
 		b.call("light_scene", args{"style": "soft", "hdri": "Sunset", "backdrop": false})
 		b.Expect(t, skies+", 'Backdrop' in D.objects", "(['sunset.exr'], False)")
+		b.python("kit.light('night')")
+		b.Expect(t, skies, "['night.exr']")
 		b.call("light_scene", args{"style": "dramatic"})
 		b.Expect(t, skies, "[]")
 	})

@@ -69,7 +69,8 @@ func TestRigsFitAndPose(t *testing.T) {
 		}
 		b.Reset(t)
 		b.User(t, "Model", fmt.Sprintf(assemble,
-			creatures["humanoid"])+"\nkit.rig(body, ik=False); body.vertex_groups.clear(); body.modifiers.clear()")
+			creatures["humanoid"])+"\nkit.rig(body, 'Biped', ik=False)\n"+
+			"body.vertex_groups.clear(); body.modifiers.clear()")
 		Contains(t, b.call("rig_character", args{"mesh_name": "Body", "armature": "Body Rig"}).Text, "ik_shin.L",
 			"ik_forearm.R", "ik_chest")
 		b.Script(t, poseIt)

@@ -50,7 +50,7 @@ t.output(t.set_position(t.input(), offset=(0, 0, height)) + t.cube() + t.grid(),
 check(t.tree)
 check(kit.nodes("world").tree, D.worlds.new("Copy"))
 t = kit.nodes("compositor")
-t.output(t.blur(t.input()) * (1, .5, .5, 1))
+t.output(t.glare(t.blur(t.input()), glare_type="FOG_GLOW") * (1, .5, .5, 1))
 check(t.tree, None if bpy.app.version >= (5, 0) else D.scenes.new("Copy"))
 `).Text, `voronoi_texture = t.voronoi(scale=3, feature="F2")`, `t.section("Mask")`, `"interpolation": "EASE"`)
 	})

@@ -10,7 +10,7 @@ import bpy
 from ..base.find import listing
 from ..base.measure import brief
 
-_NOT_SETTINGS = ("name", "rna_type", "show_", "is_", "active", "use_pin", "use_fake", "tag", "use_extra", "texspace")
+_NOT_SETTINGS = tuple("name rna_type show_ open_ is_ active use_pin use_fake tag use_extra texspace".split())
 
 
 def text_of(value: Any) -> str:

@@ -84,6 +84,8 @@ def light(
     The user's own lights stay on and count towards the exposure, except in front of a new backdrop.
     """
     style = style.lower()
+    if style not in STYLES and not hdri and style in _bundled_hdris():
+        style, hdri = "outdoor", style
     if style not in STYLES:
         raise ValueError(f"there is no style {style!r}: use {', '.join(STYLES)}")
     sky = _bundled_hdri(hdri) if hdri else None
@@ -206,9 +208,13 @@ def new_world(name: str) -> tuple[Any, Any]:
     return world, next(one for one in tree_of(world).nodes if one.type == "BACKGROUND")
 
 
-def _bundled_hdri(name: str) -> Path:
+def _bundled_hdris() -> dict[str, Path]:
     bundled = bpy.utils.system_resource("DATAFILES")  # type: ignore[attr-defined]
-    found = {path.stem: path for path in sorted(Path(bundled, "studiolights", "world").glob("*.exr"))}
+    return {path.stem: path for path in sorted(Path(bundled, "studiolights", "world").glob("*.exr"))}
+
+
+def _bundled_hdri(name: str) -> Path:
+    found = _bundled_hdris()
     if path := found.get(name.lower().removesuffix(".exr")):
         return path
     remedy = f"use {', '.join(found)}" if found else "it came without any, so leave hdri out or use search_assets"

@@ -18,6 +18,7 @@ from .weights import bind, clear_automatic, select
 
 # The property of an armature that was fitted here. It holds the rig type.
 _KIND = "burin_rig"
+_OTHER_WORDS = {"biped": "humanoid", "human": "humanoid", "snake": "chain", "tail": "chain"}
 _AXES = {
     "+x": (1, 0, 0),
     "-x": (-1, 0, 0),
@@ -38,7 +39,7 @@ def rig(
     joints: Any = None,
 ) -> str:
     """Fit a new armature to the character, correct one that was fitted before, or bind to an existing one."""
-    meshes, kind = _parts(mesh_name), rig_type.lower()
+    meshes, kind = _parts(mesh_name), _OTHER_WORDS.get(rig_type.lower(), rig_type.lower())
     if kind and kind not in KINDS:
         raise ValueError(f"there is no rig type {rig_type!r}: use {', '.join(KINDS)}")
     forward = None if facing is None else _direction(facing)

@@ -22,7 +22,8 @@ def find_socket(side: Any, key: str | int) -> Any:
     active = keyed(sockets(side))
     if isinstance(key, int):
         return dict(enumerate(active.values())).get(key)
-    for wanted in (key, slug(key), _RENAMED.get(slug(key))):
+    # Blender 5 turned settings such as glare_type and filter_type into an input called Type.
+    for wanted in (key, slug(key), _RENAMED.get(slug(key)), "type" if key.endswith("_type") else None):
         if wanted in active:
             return active[wanted]
     return next((one for name, one in active.items() if squashed(name) == squashed(key)), None)
