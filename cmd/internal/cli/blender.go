@@ -12,7 +12,7 @@ import (
 	"burin/cmd/internal/config"
 )
 
-// blenderChoice says which Blender to use. docs/commands.md gives the rules under "Which Blender".
+// blenderChoice says which Blender to use. docs/install.md gives the rules under "Which Blender".
 type blenderChoice struct {
 	// selector is a process id or a file.
 	selector string

@@ -33,7 +33,7 @@ func TestTheManualListsTheCommandsAndSettings(t *testing.T) {
 		}
 		rows = append(rows, []string{"`" + setting.Name + "`", hasFlag, setting.Help})
 	}
-	blendertest.DocTable(t, docs+"models.md", "settings", rows)
+	blendertest.DocTable(t, docs+"settings.md", "settings", rows)
 }
 
 func TestTheManualListsTheTools(t *testing.T) {
