@@ -91,6 +91,9 @@ D.objects['Cube'].name = D.meshes['Cube'].name = 'Hull'`)
 		play(t, b, "D.objects['Boat'].location.x = 9")
 		saveAndReopen(t, b, file)
 		play(t, b, "D.objects['Light'].location.x = 9") // never saved, so gone from the journal too
+		moved := filepath.Join(t.TempDir(), "moved.blend")
+		Must(t, os.Rename(file, moved))
+		file = moved
 		reopen(t, b, file)
 		b.User(t, "Rename", "D.objects['Boat'].name = 'Ship'")
 

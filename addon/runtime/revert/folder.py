@@ -2,12 +2,14 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 import time
 from pathlib import Path
 
 from ..common.link import Addon, Message
+from ..common.stamps import earlier_paths
 
 FORMAT = 1
 KEPT_BYTES = 1 << 30
@@ -47,6 +49,13 @@ class Folder:
         except (OSError, ValueError):
             return None
         return content if isinstance(content, dict) and content.get("format") == FORMAT else None
+
+    def read_index(self, blend: str) -> Message | None:
+        """The index of a .blend file, also if that has been moved or renamed since it was saved."""
+        for path in itertools.chain([blend], earlier_paths(blend, self._addon.state_folder())):
+            if index := self.read(index_name(Path(path))):
+                return index
+        return None
 
     def prune_if_due(self) -> None:
         """Keep the newest files. One that is too large for the room left does not push out the smaller ones."""

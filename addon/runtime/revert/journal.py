@@ -136,7 +136,7 @@ class Journal:
     def file_opened(self) -> None:
         self._clear()
         identities.start_afresh()
-        index = self.folder.read(index_name(Path(bpy.data.filepath))) if bpy.data.filepath else None
+        index = self.folder.read_index(bpy.data.filepath) if bpy.data.filepath else None
         if index:
             with _best_effort():
                 self._adopt(index)
