@@ -2,6 +2,7 @@ package toolset_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"burin/agent/tool"
@@ -29,5 +30,20 @@ func TestOnlyTheUserOverwritesAConflict(t *testing.T) {
 		b.call(toolset.Revise, taller)
 		b.Expect(t, `D.objects["Post"].location.z`, "2.0")
 		Equal(t, questions, 2)
+	})
+}
+
+func TestACutIntoARecipesMeshIsOneConflict(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		const script = "SIDES = 6\nkit.extrude('Plate', kit.circle(1, (0, 0), SIDES), 1)"
+		b.call(toolset.ExecuteCode, args{"code": script, "name": "plate"})
+		b.python(`kit.faces("Plate", facing="top").inset(0.2)`)
+		asked := ""
+		b.runner.Ask = func(_ context.Context, question tool.Question) (tool.Answer, error) {
+			asked = question.Action
+			return tool.Answer{Choice: tool.No}, nil
+		}
+		b.refuses(args{"name": "plate", "values": args{"SIDES": 8}}, `Mesh "Plate": geometry`)
+		Equal(t, strings.Count(asked, `Mesh "Plate"`), 1)
 	})
 }

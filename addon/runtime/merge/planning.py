@@ -37,7 +37,10 @@ class Plan:
             self.target[path] = value
 
     def named_clashes(self, kind: str, name: str) -> list[Clash]:
-        return [Clash(kind, name, _SHOWN_AS.get(path, path), reason) for path, reason in self.clashes]
+        clashes = self.clashes
+        if ("geometry", CHANGED) in clashes:  # new faces change every layer, which is no news
+            clashes = [(path, reason) for path, reason in clashes if not path.startswith("attributes[")]
+        return [Clash(kind, name, _SHOWN_AS.get(path, path), reason) for path, reason in clashes]
 
 
 def is_incidental(path: str) -> bool:
