@@ -44,6 +44,9 @@ var parts = []struct{ start, tool string }{
 const (
 	restOfKit = "Call get_scene_info first. More kit: see revise (operations), rig_character (motion) and " +
 		"make_material (looks, nodes)."
+	// Claude Code shows only the tools' names at first, and each look-up costs a round.
+	loadTogether = "If tools load on demand, load get_scene_info, execute_blender_code, revise, make_material and " +
+		"rig_character at once: their descriptions hold the kit."
 	kitHeading  = "In scripts, kit.NAME(…) also has these."
 	assetAdvice = "Poly Haven has skies, textures and everyday props. Sketchfab has specific objects: mind the " +
 		"licence. Generate only what neither has, since it may cost money. Give imports a real-world size."
@@ -59,7 +62,9 @@ func prompt() string {
 	return strings.NewReplacer(rewordings...).Replace(strings.ReplaceAll(agent.SystemPrompt, "\r\n", "\n"))
 }
 
-// guidanceFor returns the parts of the prompt that a tool carries, or for "" the server's instructions.
+func instructions() string { return guidanceFor("") + "\n" + loadTogether }
+
+// guidanceFor returns the parts of the prompt that a tool carries, or for "" the working advice.
 func guidanceFor(name string) string {
 	var lines []string
 	current := 0

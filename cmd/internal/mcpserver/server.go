@@ -72,7 +72,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 	}()
 	protocol := mcp.NewServer(
 		&mcp.Implementation{Name: "burin", Version: addon.Version},
-		&mcp.ServerOptions{Instructions: guidanceFor("")},
+		&mcp.ServerOptions{Instructions: instructions()},
 	)
 	for _, t := range s.runner.Tools {
 		protocol.AddTool(describe(t), s.call)

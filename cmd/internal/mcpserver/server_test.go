@@ -34,7 +34,7 @@ func TestThePromptReachesTheModelWithinWhatClientsKeep(t *testing.T) {
 	tools := toolset.All(toolset.Setup{Assets: &assets.Client{Has: func(string) bool { return true }}})
 	skills := slices.Repeat([]skill.Skill{{Name: "studio", Description: strings.Repeat("words ", 99)}}, 99)
 	toolset.AdvertiseSkills(tools, skill.List(skills, SkillListBudget))
-	texts, schemas := map[string]string{"instructions": guidanceFor("")}, ""
+	texts, schemas := map[string]string{"instructions": instructions()}, ""
 	for _, each := range tools {
 		described := describe(each)
 		texts[each.Name] = described.Description
