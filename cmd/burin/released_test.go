@@ -13,6 +13,8 @@ import (
 
 	"burin/agent"
 	"burin/agent/history"
+	"burin/agent/provider"
+	mock "burin/agent/provider/providertest"
 	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
@@ -79,4 +81,21 @@ func TestReleasedBindingsAndCheckpointOpen(t *testing.T) {
 	Contains(t, restored.Path, filepath.Join(work, "boat.restored-"))
 	b.Expect(t, "names(), len(D.objects['Hull'].data.polygons)", "('Camera Cube Hull Light Mast', 6)")
 	Contains(t, assistant.Conversation().Markdown(), "The hull is there.", "The mast stands.")
+}
+
+// The mock refuses what Claude would: another provider's reasoning, a call without its result, or empty text.
+func TestAReleasedConversationCarriesOnWithClaude(t *testing.T) {
+	home, work := t.TempDir(), t.TempDir()
+	unpackReleased(t, home, work)
+	b := Own(t, blenderlink.Launch{File: filepath.Join(work, "boat.blend")})
+	server := mock.New(t, "anthropic", mock.Reply{Text: "It has a sail."})
+	anthropic, _ := provider.Named("anthropic")
+	assistant := &agent.Agent{
+		Runner: newRunner(t, b),
+		Store:  history.Store{Root: home},
+		Model:  provider.New(provider.Endpoint{Provider: anthropic, BaseURL: server.URL, Model: "claude-sonnet-5-5"}),
+	}
+	Must(t, assistant.Ask(t.Context(), agent.Prompt{Text: "what is on the boat?"}, func(agent.Event) {}))
+	Equal(t, len(server.Requests()), 1)
+	Contains(t, string(server.Latest().Raw), "The anchor is down.", "add a sail", `"tool_result"`, "image/jpeg")
 }
