@@ -33,6 +33,10 @@ type Entry struct {
 	Units map[string]Unit `json:"units,omitempty"`
 	// Settings holds, by data path, the type and the settings of each new modifier and constraint.
 	Settings map[string]string `json:"settings,omitempty"`
+	// Keys lists what is animated, on a datablock whose keys the call made or changed.
+	Keys []Keyed `json:"keys,omitempty"`
+	// Links lists the call's new links into nodes that were there before.
+	Links []NodeLink `json:"links,omitempty"`
 	// Faults are what the call left behind that is probably not meant.
 	Faults []Fault `json:"faults,omitempty"`
 	// The rest is measured on the evaluated object, for new and moved ones.
@@ -44,6 +48,22 @@ type Entry struct {
 	Floats bool `json:"floats,omitempty"`
 	// Credit is the source, author and licence of an imported asset.
 	Credit string `json:"credit,omitempty"`
+}
+
+// Keyed is an animated property, or the same property of several bones.
+type Keyed struct {
+	Path   string     `json:"path"`
+	Axes   string     `json:"axes,omitempty"`
+	Bones  int        `json:"bones,omitempty"`
+	Frames [2]float64 `json:"frames"`
+	Cycles bool       `json:"cycles,omitempty"`
+}
+
+// NodeLink runs from a node to an input of another.
+type NodeLink struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Input string `json:"input"`
 }
 
 // Unit turns a stored value into the one that people see, such as radians into degrees.

@@ -4,6 +4,7 @@ from .analysis.cleaning import clean
 from .animation.keys import fcurves, keys
 from .animation.paths import follow, turntable
 from .animation.shooting import camera
+from .animation.waves import wave
 from .delivery.baking import bake
 from .delivery.portability import loses_look
 from .delivery.reducing import reduce
@@ -50,4 +51,5 @@ ONLY_READING = (
     rect,
     socket,
     spline,
+    wave,
 )

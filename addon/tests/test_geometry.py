@@ -77,3 +77,15 @@ def test_a_surface_stays_closed_where_parts_nearly_touch():
         _, quads = surface(lambda point, centres=centres: min(math.dist(point, c) for c in centres) - 0.8, centres, 0.4)
         edges = Counter(edge for quad in quads for edge in pairwise(quad + quad[:1]))
         assert edges and all(count == 1 == edges[b, a] for (a, b), count in edges.items()), centres
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_wall_is_as_thick_as_asked_everywhere(seed):
+    chance, walls = random.Random(seed), SimpleNamespace(**runpy.run_path(MODELLING / "walls.py"))
+    side = profiles.spline([(chance.uniform(0.6, 1.4), z) for z in range(5)])
+    profile = [(0, 0), *side][:: chance.choice([1, -1])]
+    inside = walls.hollowed(profile, 0.1)[len(profile) :]
+    for point in inside:
+        nearest = min(walls._distance(point, a, b) for a, b in pairwise(profile))
+        assert 0.09 < nearest < 0.15
+    assert 0.5 < -walls.swept_volume(inside) / walls.swept_volume(profile) < 0.9

@@ -49,7 +49,7 @@ func describeEntries(mark string, entries []blenderlink.Entry, withMeasurements 
 // so that twelve bolts do not push out the plinth.
 func groupEntries(entries []blenderlink.Entry, withMeasurements bool) [][]blenderlink.Entry {
 	hasFacts := func(e blenderlink.Entry) bool {
-		return len(e.What) > 0 || e.Credit != "" || (withMeasurements && e.Bounds != nil)
+		return len(e.What) > 0 || e.Credit != "" || (withMeasurements && (e.Bounds != nil || e.Keys != nil))
 	}
 	if !slices.ContainsFunc(entries, hasFacts) {
 		return [][]blenderlink.Entry{entries}
@@ -161,6 +161,9 @@ func describeEntry(entry blenderlink.Entry, withMeasurements bool) string {
 		for _, path := range slices.Sorted(maps.Keys(entry.Settings)) {
 			facts = append(facts, entry.Settings[path])
 		}
+	}
+	if withMeasurements {
+		facts = slices.Concat(facts, describeKeys(entry.Keys), describeLinks(entry.Links))
 	}
 	if entry.Credit != "" {
 		facts = append(facts, entry.Credit)

@@ -63,6 +63,11 @@ for kind in MOTIONS:
 
 obj = moving('slides'); twin = obj.copy(); C.collection.objects.link(twin); kit.rest(obj)
 go(9); close(place(twin), (4, 2, 5))
+holder = kit.group('Holder', obj, rot=40); holder.scale *= 3; before = film(obj)
+kit.origin(kit.apply(holder), (7, 7, 7)); same(obj, before, 'its parent applied')
+eye = kit.attach(kit.placement.space.new_empty('Eye', (1, 2, 3)), holder); eye.constraints.new('TRACK_TO').target = cube
+close(place(kit.place(eye, at=(5, 6, 2))), (5, 6, 2))
+ball = kit.add('sphere', segments=160); kit.rest(ball); ball.data.vertices[0].co.z = -2; close(kit.rest(ball).location.z, 2)
 refuses('before you set keys', lambda: kit.apply(moving('rolls'), 'rotation'))
 refuses('scale of 0', lambda: kit.origin(kit.keys(moving('slides'), scale={3: 0, 9: 1})))
 half = kit.faces(kit.add('cube', 'Half', (.5, 0, 0)), facing='left').delete()

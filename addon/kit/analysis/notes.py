@@ -13,7 +13,7 @@ from ...runtime.common.host import ChangeSummary
 from ..base.measure import Box, boxes, rounded, visible_solids
 from ..files.importing import credit_of
 from ..inspection.objects import settings
-from . import faults
+from . import faults, wiring
 
 Note = dict[str, Any]
 
@@ -52,6 +52,8 @@ def _describe(block: Any, change: ChangeSummary) -> Note:
         "credit": credit_of(block) if change.verb == "added" else "",
         "units": {path: unit for path in paths if (unit := _unit_of(block, path))},
         "settings": dict(_new_settings(block, change)),
+        "keys": wiring.keyed(block, change),
+        "links": wiring.new_links(block, change),
         "faults": list(faults.left_in(block, change)),
     }
     return {name: value for name, value in note.items() if value}

@@ -13,6 +13,7 @@ from ..placement.space import triple
 from ..trees.expressions import Node
 from . import channels, timing, transforms
 from .channels import Channel
+from .waves import Wave, sampled
 from .writing import write_keys
 
 _TRANSFORM = re.compile(r"(at|move|rot|r)?[._ ]?([xyz])?")
@@ -40,16 +41,22 @@ def keys(
     """Key properties with {frame: value}, on one owner or on several, each `stagger` frames after the last."""
     tracks = {**(path if isinstance(path, Mapping) else {path: values} if path else {}), **named}
     if not tracks or not all(
-        isinstance(name, str) and isinstance(track, Mapping) and track for name, track in tracks.items()
+        isinstance(name, str) and isinstance(track, (Mapping, Wave)) and track for name, track in tracks.items()
     ):
-        raise ValueError("give each property as {frame: value}, as in keys(obj, z={1: 0, 24: 2})")
+        raise ValueError("give each property as {frame: value} or a wave, as in keys(obj, z={1: 0, 24: 2})")
+    waves = sampled({name: track for name, track in tracks.items() if isinstance(track, Wave)})
+    others = {name: track for name, track in tracks.items() if name not in waves}
     is_single = isinstance(owner, (str, Node, bpy.types.bpy_struct))
     given = [_an_owner(one) for one in ([owner] if is_single else owner)]
     owners = [one for rig in given for one in some_bones(rig, bone)] if bone else given
     for place, one in enumerate(owners):
-        for channel, track in _resolve(one, tracks):
+        keyed = [(*found, ease or interpolation, cycle) for found in _resolve(one, others)]
+        waving = [(*found, "BEZIER", cycle or True) for found in _resolve(one, waves)]
+        if {channel for channel, *_ in keyed} & {channel for channel, *_ in waving}:
+            raise ValueError("a wave and other keys would set the same channel: put one on a parent, from kit.group")
+        for channel, track, easing, repeats in keyed + waving:
             delayed = {frame + place * stagger: value for frame, value in track.items()}
-            write_keys(channel, delayed, ease or interpolation, cycle)
+            write_keys(channel, delayed, easing, repeats)
             if extend:
                 timing.extend_scene(delayed)
     return given[0] if is_single else given

@@ -8,6 +8,7 @@ from mathutils import Matrix, Vector
 from ..base.find import an_object, some_objects
 from ..base.measure import subjects
 from ..modelling.profiles import Loop
+from ..modelling.sweeps import set_handles
 from ..placement import space
 from ..placement.keyed import animated
 from ..placement.parenting import attach
@@ -78,8 +79,7 @@ def _new_path(obj: Any, points: Any, closed: bool) -> Any:
     spline.bezier_points.add(len(points) - 1)
     spline.bezier_points.foreach_set("co", [value for point in points for value in point])
     spline.use_cyclic_u = closed
-    for point in spline.bezier_points:
-        point.handle_left_type = point.handle_right_type = "AUTO"
+    set_handles(spline, "AUTO")
     curve = bpy.data.objects.new(data.name, data)
     bpy.context.collection.objects.link(curve)
     return curve

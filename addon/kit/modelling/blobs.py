@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mathutils import Vector
 
 from ..placement.space import triple
-from .finishing import finish, new_draft, project_uvs
+from .finishing import finish, new_draft, project_uvs, tilted
 from .isosurface import surface
 
 _MAX_FACES = 40_000
@@ -30,6 +30,7 @@ def blob(
     rot: Any = None,
     material: Any = None,
     parent: Any = None,
+    axis: Any = None,
 ) -> Any:
     """One skin of quads over balls and limbs. `blend` is the width of the joins, and a negative radius carves."""
     shapes = sorted(map(_part, parts), key=lambda part: -part.radius)
@@ -50,7 +51,7 @@ def blob(
     for quad in quads:
         draft.faces.new([vertices[i] for i in quad])
     project_uvs(draft)
-    return finish(name, draft, at, rot, material, parent, sharp_angle=math.pi)
+    return finish(name, draft, at, tilted(rot, axis), material, parent, sharp_angle=math.pi)
 
 
 def _part(given: Any) -> _Part:
@@ -74,8 +75,11 @@ def _limb(start: Any, end: Any, first: float, last: float) -> _Part:
         share = min(1.0, max(0.0, offset.dot(inverse)))
         return float((offset - axis * share).length - first - (last - first) * share)
 
+    def distance_to_ball(point: Any) -> float:
+        return float((point - start).length - first)
+
     area = math.pi * (first + last) * axis.length + math.tau * (first**2 + last**2)
-    return _Part(distance, start if first >= last else end, radius, area)
+    return _Part(distance if axis.length else distance_to_ball, start if first >= last else end, radius, area)
 
 
 def _ellipsoid(centre: Any, radii: Any) -> _Part:
@@ -104,6 +108,8 @@ def _field(parts: list[tuple[_Part, float]], cell: float) -> Callable[[Any], flo
         total = 2 * reach
         for part, width in nearby[key]:
             sign, distance = (1 if part.radius > 0 else -1), part.distance(point)
+            if distance - width >= sign * total:  # too far off to count
+                continue
             overlap = max(0, width - abs(sign * total - distance))
             total = sign * (min(sign * total, distance) - overlap * overlap / (4 * width))
         return total

@@ -26,11 +26,12 @@ def inset(draft: Any, chosen: list[Any], thickness: float, each: bool) -> list[A
 @contextlib.contextmanager
 def selection_kept(draft: Any) -> Iterator[None]:
     """New faces take on the selection of those they came from, which would grow what the user selected."""
-    before = {face: face.select for face in draft.faces}
+    selected = {face for face in draft.faces if face.select}
+    old = set(draft.faces) if 0 < len(selected) < len(draft.faces) else None
     yield
-    if not all(before.values()):
-        new = [face for face in draft.faces if face not in before]
-        _select_only(draft, {face for face in draft.faces if before.get(face)}, new)
+    if old:
+        new = [face for face in draft.faces if face not in old]
+        _select_only(draft, {face for face in selected if face.is_valid}, new)
 
 
 def _select_only(draft: Any, selected: set[Any], new: list[Any]) -> None:
@@ -44,10 +45,23 @@ def _select_only(draft: Any, selected: set[Any], new: list[Any]) -> None:
         face.select = True
 
 
-def extrude(draft: Any, region: list[Any], offset: Any, scale: float) -> None:
+def extrude(draft: Any, chosen: list[Any], offset: Any, scale: float, each: bool) -> None:
+    regions = [[face] for face in chosen] if each else [chosen]
+    are_sheets = [not _neighbours(region) for region in regions]
+    inset(draft, chosen, 0, each=each or len(chosen) == 1)  # once for all, since an operator visits the whole mesh
+    for region, is_sheet in zip(regions, are_sheets, strict=True):
+        _lift(draft, region, is_sheet, offset, scale)
+
+
+def _neighbours(region: list[Any]) -> list[Any]:
     inside = set(region)
-    is_sheet = all(other in inside for face in region for edge in face.edges for other in edge.link_faces)
-    walls = inset(draft, region, 0, each=len(region) == 1)
+    touching = (other for face in region for edge in face.edges for other in edge.link_faces)
+    return list(dict.fromkeys(other for other in touching if other not in inside))
+
+
+def _lift(draft: Any, region: list[Any], is_sheet: bool, offset: Any, scale: float) -> None:
+    """Move faces that have a rim of flat walls around them."""
+    inside, walls = set(region), _neighbours(region)
     if is_sheet and walls:
         walls += _close_underside(draft, region, walls)
     vertices = list(dict.fromkeys(vertex for face in region for vertex in face.verts))

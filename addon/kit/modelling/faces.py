@@ -9,8 +9,9 @@ import bmesh
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
+from ...runtime.common.columns import column
 from ..looks import materials
-from ..placement.space import direction, world
+from ..placement.space import direction, only_moves, world
 from ..placement.surfaces import centre
 from ..pointing.marks import faces_under_marks
 from .drafts import editable, make_mesh, object_mode, own_data, write
@@ -43,6 +44,8 @@ def faces(
     obj = editable(obj)
     with object_mode():
         make_mesh(obj)
+        if not (selected or marked) and facing is None and near is None and where is None:
+            return Faces(obj, _some(obj, list(range(len(obj.data.polygons))), "exists"))
         matrix = world(obj)
         draft: Any = bmesh.new()
         draft.from_mesh(obj.data)
@@ -115,8 +118,7 @@ class Faces:
         rotation = (world(self.object) @ self._scale().inverted_safe()).to_3x3()
         offset = distance if isinstance(distance, (int, float)) else rotation.inverted_safe() @ Vector(distance)
         with self._editing() as (draft, chosen), selection_kept(draft):
-            for region in [[face] for face in chosen] if each else [chosen]:
-                extrude(draft, region, offset, scale)
+            extrude(draft, chosen, offset, scale, each)
         return self
 
     def bevel(self, width: float, segments: int = 3) -> "Faces":
@@ -137,8 +139,10 @@ class Faces:
             if wanted not in slots:
                 mesh.materials.append(wanted)
             slot = [*slots, wanted].index(wanted)
+            numbers = column(mesh.polygons, "material_index", "I")
             for index in self.indices:
-                mesh.polygons[index].material_index = slot
+                numbers[index] = slot
+            mesh.polygons.foreach_set("material_index", numbers)
             mesh.update()
         return self
 
@@ -164,13 +168,15 @@ class Faces:
             mesh, scale = self.object.data, self._scale()
             draft: Any = bmesh.new()
             draft.from_mesh(mesh)
-            draft.transform(scale)
+            is_scaled = not only_moves(scale)
+            if is_scaled:
+                draft.transform(scale)
             draft.normal_update()
-            draft.faces.ensure_lookup_table()
-            chosen = [draft.faces[index] for index in self.indices]
+            everything = draft.faces[:]
+            chosen = [everything[index] for index in self.indices]
             yield draft, chosen
-            draft.transform(scale.inverted_safe())
-            draft.normal_update()
+            if is_scaled:
+                draft.transform(scale.inverted_safe())
             draft.faces.index_update()
             self.indices, self._total = [face.index for face in chosen], len(draft.faces)
             shapes = _shapes(draft, mesh)

@@ -8,7 +8,7 @@ from mathutils import Matrix
 
 from ..base.find import an_object
 from ..placement.space import reparent, triple, world
-from .finishing import finish, new_draft, round_edges
+from .finishing import as_mesh, edited, finish, new_draft, round_edges, tilted
 from .profiles import circle
 from .skins import turn
 
@@ -28,6 +28,7 @@ def add(
     segments: int = 32,
     round: float = 0,
     rot: Any = None,
+    axis: Any = None,
 ) -> Any:
     """Add a primitive of this full size around `at`, with scale 1. `rot` is in degrees, `rotation` in radians.
 
@@ -39,17 +40,19 @@ def add(
     extent = triple(size, "size")
     if not isinstance(size, (int, float)) and len(size) == 2 and kind != "plane":
         raise ValueError(f"a {kind} has three sizes, not {size!r}: give (x, y, z) or one number")
+    name = name or shape.title()
     if kind == "torus":
-        draft = _torus(extent.x / 5 if isinstance(size, (int, float)) else extent.z, extent.x, extent.y, segments)
+        thickness = extent.x / 5 if isinstance(size, (int, float)) else extent.z
+        mesh = _torus(name, thickness, extent.x, extent.y, segments)
     else:
-        draft = _unit_shape(kind, segments)
-        draft.transform(Matrix.Diagonal((*extent, 1)))
+        mesh = _unit_shape(name, kind, segments)
+        mesh.transform(Matrix.Diagonal((*extent, 1)))
     if round:
-        round_edges(draft, round)
+        with edited(mesh) as draft:
+            round_edges(draft, round)
     if rot is None:
         rot = [math.degrees(angle) for angle in rotation]
-    name = name or shape.title()
-    obj = finish(name, draft, at, rot, material, flats=bool(round), sharp_angle=_SHARP_ANGLE)
+    obj = finish(name, mesh, at, tilted(rot, axis), material, flats=bool(round), sharp_angle=_SHARP_ANGLE)
     if parent:
         _put_within(obj, an_object(parent))
     return obj
@@ -72,6 +75,7 @@ def box(
     rot: Any = None,
     material: Any = None,
     parent: Any = None,
+    axis: Any = None,
 ) -> Any:
     """A box between two opposite corners, with its origin in the middle."""
     corner, opposite = triple(corner, "a corner"), triple(opposite, "a corner")
@@ -79,16 +83,16 @@ def box(
     if not all(size):
         raise ValueError(f"the corners of {name!r} must differ in x, y and z: for a flat sheet, add a plane")
     middle = triple(at, "at") + (corner + opposite) / 2
-    obj = add("cube", name, middle, size, material=material, round=round, rot=rot)
+    obj = add("cube", name, middle, size, material=material, round=round, rot=rot, axis=axis)
     if parent:
         reparent(obj, an_object(parent))
     return obj
 
 
-def _unit_shape(kind: str, segments: int) -> Any:
+def _unit_shape(name: str, kind: str, segments: int) -> Any:
     if kind == "sphere":  # Blender's own orders its faces anew each time, which a rebuild would take for a change
         angles = (math.pi * step / (segments // 2) for step in range(segments // 2 + 1))
-        return turn([(math.sin(angle) / 2, -math.cos(angle) / 2) for angle in angles], segments, closed=False)
+        return turn(name, [(math.sin(angle) / 2, -math.cos(angle) / 2) for angle in angles], segments, closed=False)
     draft = new_draft()
     if kind == "cube":
         bmesh.ops.create_cube(draft, size=1, calc_uvs=True)
@@ -97,13 +101,13 @@ def _unit_shape(kind: str, segments: int) -> Any:
     else:
         top = 0.5 if kind == "cylinder" else 0
         bmesh.ops.create_cone(draft, cap_ends=True, segments=segments, radius1=0.5, radius2=top, depth=1, calc_uvs=True)
-    return draft
+    return as_mesh(name, draft)
 
 
-def _torus(thickness: float, width: float, depth: float, segments: int) -> Any:
+def _torus(name: str, thickness: float, width: float, depth: float, segments: int) -> Any:
     if not 0 < thickness < width / 2:
         raise ValueError("a torus's size is (width, width, thickness), and the thickness is under half the width")
     section = circle(thickness / 2, ((width - thickness) / 2, 0), max(12, segments // 2))
-    draft = turn(section, segments, closed=True)
-    draft.transform(Matrix.Diagonal((1, depth / width, 1, 1)))
-    return draft
+    mesh = turn(name, section, segments, closed=True)
+    mesh.transform(Matrix.Diagonal((1, depth / width, 1, 1)))
+    return mesh

@@ -1,7 +1,8 @@
 """Outlines and paths as lists of points, which join with +. Nothing here needs Blender."""
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,33 +11,56 @@ Point = tuple[float, ...]
 _DEGREES_PER_STEP = 11.25
 _STEPS_PER_SPAN = 8
 _SAME_PLACE = 1e-7
+_PLANES = {"xy": "xyz", "xz": "xzy", "yz": "yzx"}
+_PLANES_BY_VIEW = {"top": "xy", "front": "xz", "side": "yz", "z": "xy", "y": "xz", "x": "yz"}
 
 
 class Loop(list[Point]):
     """Points that are known to close, so that a path or profile made of them needs no `closed`."""
 
 
-def circle(radius: Any, at: Sequence[float] = (0, 0), segments: int = 32) -> list[Point]:
+def plane_order(plane: str) -> str:
+    """The axes that run across, up and out of a plane."""
+    name = str(plane).lower()
+    if (order := _PLANES.get(_PLANES_BY_VIEW.get(name, name))) is None:
+        raise ValueError(f"there is no plane {plane!r}: use xy, xz or yz")
+    return order
+
+
+def _placed(points: Iterable[Point], at: Sequence[float], plane: str | None) -> list[Point]:
+    """Flat points around `at`. In a named plane they become points in space."""
+    if plane is None:
+        return [(at[0] + x, at[1] + y, *at[2:]) for x, y in points]
+    places = [plane_order(plane).index(axis) for axis in "xyz"]
+    centre = at if len(at) > 2 else [(*at, 0)[place] for place in places]
+    return [tuple(start + (x, y, 0)[place] for start, place in zip(centre, places, strict=True)) for x, y in points]
+
+
+def circle(radius: Any, at: Sequence[float] = (0, 0), segments: int = 32, plane: str | None = None) -> list[Point]:
     """A circle, or an ellipse if the radius is a pair. Few segments give a regular polygon."""
     wide, high = (radius, radius) if isinstance(radius, (int, float)) else radius
     angles = (math.tau * step / segments for step in range(segments))
-    return Loop((at[0] + wide * math.cos(angle), at[1] + high * math.sin(angle), *at[2:]) for angle in angles)
+    return Loop(_placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), at, plane))
 
 
-def rect(width: float, height: float | None = None, round: float = 0, at: Sequence[float] = (0, 0)) -> list[Point]:
+def rect(
+    width: float, height: float | None = None, round: float = 0, at: Sequence[float] = (0, 0), plane: str | None = None
+) -> list[Point]:
     """A rectangle around `at`, with corners of the radius `round`."""
     x, y = width / 2, (width if height is None else height) / 2
-    corners = outline([(x, y, round), (-x, y, round), (-x, -y, round), (x, -y, round)])
-    return Loop((at[0] + u, at[1] + v, *at[2:]) for u, v in corners)
+    return Loop(_placed(outline([(x, y, round), (-x, y, round), (-x, -y, round), (x, -y, round)]), at, plane))
 
 
-def arc(centre: Sequence[float], radius: Any, start: Any = 0, end: float = 180) -> list[Point]:
+def arc(
+    centre: Sequence[float], radius: Any, start: Any = 0, end: float = 180, plane: str | None = None
+) -> list[Point]:
     """Part of a circle, from one angle to another in degrees. Three points give the arc that passes through them."""
     if not isinstance(start, (int, float)):
-        return _arc_through(tuple(centre), tuple(radius), tuple(start))
+        points = _arc_through(tuple(centre), tuple(radius), tuple(start))
+        return _placed(points, (0, 0), plane) if len(centre) == 2 else points
     wide, high = (radius, radius) if isinstance(radius, (int, float)) else radius
     angles = (math.radians(start + (end - start) * share) for share in _shares(math.radians(end - start)))
-    return [(centre[0] + wide * math.cos(angle), centre[1] + high * math.sin(angle), *centre[2:]) for angle in angles]
+    return _placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), centre, plane)
 
 
 def spline(*points: Any, closed: bool = False, steps: int = _STEPS_PER_SPAN) -> list[Point]:
@@ -72,14 +96,17 @@ def outline(given: Any, closed: bool = True, axes: int = 2, round: float = 0) ->
         points = [tuple(map(float, point)) for point in given]
     except (TypeError, ValueError):
         points = []
-    if not points or not all(2 <= len(point) <= axes + 1 and math.isfinite(sum(point)) for point in points):
+    sizes = set(map(len, points))
+    if not points or min(sizes) < 2 or max(sizes) > axes + 1 or not math.isfinite(sum(map(sum, points))):
         names = ", ".join("xyz"[:axes])
         raise ValueError(f"{given!r:.60} is not a list of points: give [({names}), ({names}, corner radius), …]")
-    places = [(*point, 0.0)[:axes] for point in points]
+    places = points if sizes == {axes} else [(*point, 0.0)[:axes] for point in points]
     radii = {place: point[axes] for place, point in zip(places, points, strict=True) if len(point) > axes}
     places = distinct(places, closed)
     if len(places) < 2 + closed:
         raise ValueError(f"{given!r:.60} has too few different points: give at least {2 + closed}")
+    if not round and not radii:
+        return places
     return distinct(_rounded(places, [radii.get(place, round) for place in places], closed), closed)
 
 
@@ -155,14 +182,33 @@ def distinct(points: list[Point], closed: bool) -> list[Point]:
 
 def divided(points: list[Point], count: int, closed: bool) -> list[Point]:
     """The same line with this many points. The new ones go where the edges are longest, so every corner stays."""
+    if len(points) >= count:
+        return points
     edges = list(pairwise(points + points[:closed]))
     if not edges:
         return points * count
     lengths, pieces = [math.dist(*edge) for edge in edges], [1] * len(edges)
+    longest = sorted((-length, i) for i, length in enumerate(lengths))
     for _ in range(count - len(points)):
-        pieces[max(range(len(edges)), key=lambda i: lengths[i] / pieces[i])] += 1
+        i = longest[0][1]
+        pieces[i] += 1
+        heapq.heapreplace(longest, (-lengths[i] / pieces[i], i))
     line = [mix(a, b, step / steps) for (a, b), steps in zip(edges, pieces, strict=True) for step in range(steps)]
     return line if closed else line + points[-1:]
+
+
+def signed_area(loop: list[Point]) -> float:
+    """Positive if the outline runs anticlockwise."""
+    return sum(ax * by - ay * bx for (ax, ay), (bx, by) in pairwise(loop + loop[:1])) / 2
+
+
+def winds_once(loop: list[Point]) -> bool:
+    """Whether an outline goes once round its middle and never turns back. Then it cannot cross itself."""
+    x, y = (sum(values) / len(loop) for values in zip(*loop, strict=True))
+    angles = [math.atan2(py - y, px - x) for px, py in loop]
+    steps = [math.remainder(b - a, math.tau) for a, b in pairwise(angles + angles[:1])]
+    is_steady = min(steps) * max(steps) > 0 and max(map(abs, steps)) < 3
+    return is_steady and abs(abs(sum(steps)) - math.tau) < 1
 
 
 def encloses(loop: list[Point], x: float, y: float) -> bool:

@@ -17,22 +17,34 @@ from .profiles import Loop
 
 
 def repeat(
-    obj: Any, count: Any, step: Any = None, around: Any = None, along: Any = None, axis: Any = "z", angle: float = 360.0
+    obj: Any,
+    count: Any,
+    step: Any = None,
+    around: Any = None,
+    along: Any = None,
+    axis: Any = "z",
+    angle: float = 360.0,
+    start: float = 0.0,
 ) -> list[Any]:
     """Make the object one of `count` that share their data, and return them all.
 
     With `step`, a count such as (4, 3) makes a grid. With `around` as well, `step` makes a spiral.
+    A ring begins `start` degrees further on than the object stands.
     """
     if step is None and around is None and along is None:
         raise ValueError("say how to repeat it: give step=(x, y, z), around=a point or object, or along=a path")
+    if start and (around is None or along is not None or not isinstance(count, (int, float))):
+        raise ValueError("start is the first angle of a ring: give it with around= and one count")
     sources = roots(obj)
+    moves_first = along is not None or bool(start)
+    if moves_first:
+        get_ready(sources)
     check_count(count if isinstance(count, (int, float)) else math.prod(count), family(sources))
     step = Vector((step or 0, 0, 0) if step is None or isinstance(step, (int, float)) else step).to_3d()
     if not isinstance(count, (int, float)):
         cells = itertools.product(*(range(int(number)) for number in reversed(count)))
         moves = [Matrix.Translation(Vector((*reversed(cell), 0, 0)[:3]) * step) for cell in cells]
     elif along is not None:
-        get_ready(sources)
         low, high = extent(family(sources))
         anchor = Vector((*((low + high) / 2).xy, low.z))
         moves = [frame @ Matrix.Translation(-anchor) for frame in _frames_along(along, int(count))]
@@ -41,13 +53,14 @@ def repeat(
         if around is not None:
             pivot = triple(around, "around") if isinstance(around, (int, float)) else centre(around)
             each = math.radians(angle) / (count if abs(angle) == 360 else max(1, count - 1))
-            turns = (Matrix.Rotation(each * index, 4, direction(axis)) for index in range(int(count)))
+            angles = (math.radians(start) + each * index for index in range(int(count)))
+            turns = (Matrix.Rotation(one, 4, direction(axis)) for one in angles)
             moves = [move @ space.about(pivot, one) for move, one in zip(moves, turns, strict=True)]
     made = []
     for source in sources:
         make = copier(source)
         made += [source] + [make(move) for move in moves[1:]]
-        if along is not None:
+        if moves_first:
             carry(source, world(source), moves[0])
     return made
 

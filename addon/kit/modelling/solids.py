@@ -1,30 +1,25 @@
 """Flat shapes given thickness."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import bmesh
 from mathutils import Matrix, Vector, geometry
 
-from .finishing import SHARP_ANGLE, face_outward, finish, new_draft, project_uvs, round_edges
-from .profiles import Point, circle, encloses, outline
+from .finishing import SHARP_ANGLE, face_outward, finish, new_draft, project_uvs, round_edges, tilted
+from .profiles import Point, circle, encloses, outline, plane_order, signed_area, winds_once
 
 Line = tuple[Point, Point]
 
 # Joining and bevelling take time by the square of a face's corners.
 _MAX_CORNERS = 150
-_PLANES = {"xy": "xyz", "xz": "xzy", "yz": "yzx"}
-_PLANES_BY_VIEW = {"top": "xy", "front": "xz", "side": "yz", "z": "xy", "y": "xz", "x": "yz"}
 
 
 def plane_axes(plane: str) -> Any:
     """The matrix that takes (across, up, depth) in a plane to the world."""
-    name = str(plane).lower()
-    if (order := _PLANES.get(_PLANES_BY_VIEW.get(name, name))) is None:
-        raise ValueError(f"there is no plane {plane!r}: use xy, xz or yz")
-    return Matrix([[float(axis == wanted) for wanted in order] for axis in "xyz"])
+    return Matrix([[float(axis == wanted) for wanted in plane_order(plane)] for axis in "xyz"])
 
 
 def extrude(
@@ -38,6 +33,7 @@ def extrude(
     rot: Any = None,
     material: Any = None,
     parent: Any = None,
+    axis: Any = None,
 ) -> Any:
     """Thicken an outline along the axis that its plane lacks, from 0 to `depth` or between a pair of depths."""
     axes = plane_axes(plane)
@@ -46,6 +42,22 @@ def extrude(
     if holes and hasattr(holes[0], "__len__") and isinstance(holes[0][0], (int, float)):
         holes = [holes]
     rim, *gaps = (circle(loop) if isinstance(loop, (int, float)) else outline(loop) for loop in (shape, *holes))
+    if not gaps and winds_once(rim) and (not bevel or len(rim) <= _MAX_CORNERS):
+        sheet: Any = bmesh.new()
+        sheet.faces.new([sheet.verts.new((x, y, 0)) for x, y in (rim if signed_area(rim) > 0 else rim[::-1])])
+    else:
+        sheet = _pierced(rim, gaps)
+    bevel = bevel and min(bevel, abs(far - near) / 2, _room_for_bevel(sheet))
+    draft = thickened(sheet, lambda *point: axes @ Vector(point), near, far)
+    if bevel:
+        round_edges(draft, bevel, segments=4, clamp=False)
+    project_uvs(draft)
+    widths = list(map(math.dist, rim, rim[1:] + rim[:1]))
+    flats = bool(bevel) or (len(rim) > 8 and (bool(gaps) or max(widths) > 1.1 * min(widths)))
+    return finish(name, draft, at, tilted(rot, axis), material, parent, flats=flats)
+
+
+def _pierced(rim: list[Point], gaps: list[list[Point]]) -> Any:
     boxed: Any = [(gap, *((min(axis), max(axis)) for axis in zip(*gap, strict=True))) for gap in gaps]
 
     def is_solid(x: float, y: float) -> bool:
@@ -54,11 +66,7 @@ def extrude(
 
     sheet = filled([line for loop in (rim, *gaps) for line in pairwise(loop + loop[:1])], is_solid)
     merge_faces(sheet)
-    bevel = bevel and min(bevel, abs(far - near) / 2, _room_for_bevel(sheet))
-    draft = thickened(sheet, lambda x, y, z: axes @ Vector((x, y, z)), near, far)
-    round_edges(draft, bevel, segments=4, clamp=False)
-    project_uvs(draft)
-    return finish(name, draft, at, rot, material, parent, flats=bool(bevel) or len(rim) > 8)
+    return sheet
 
 
 def filled(lines: list[Line], is_solid: Callable[[float, float], bool]) -> Any:
@@ -66,18 +74,38 @@ def filled(lines: list[Line], is_solid: Callable[[float, float], bool]) -> Any:
     points = [Vector(point) for line in lines for point in line]
     size = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
     edges = [(i, i + 1) for i in range(0, len(points), 2)]
-    found: Any = geometry.delaunay_2d_cdt([point / size for point in points], edges, [], 0, 1e-5, False)
+    found: Any = geometry.delaunay_2d_cdt([point / size for point in points], edges, [], 0, 1e-5, True)
     sheet = bmesh.new()
     vertices = [sheet.verts.new((point * size).to_3d()) for point in found[0]]
-    for triangle in found[2]:
-        a, b, c = (vertices[i] for i in triangle)
-        if is_solid(*((a.co + b.co + c.co) / 3).xy):
-            sheet.faces.new((a, b, c))
+    borders = {frozenset(edge) for edge, sources in zip(found[1], found[4], strict=True) if sources}
+    for area in _areas(found[2], borders):
+        triangles = [[vertices[i] for i in triangle] for triangle in area]
+        a, b, c = max(([vertex.co for vertex in one] for one in triangles), key=lambda one: geometry.area_tri(*one))
+        for triangle in triangles if is_solid(*((a + b + c) / 3).xy) else ():
+            sheet.faces.new(triangle)
     if not sheet.faces:
         raise ValueError("the outline encloses no area: give points around a shape, with holes smaller than it")
     bmesh.ops.delete(sheet, geom=[vertex for vertex in vertices if not vertex.link_faces], context="VERTS")
     sheet.normal_update()
     return sheet
+
+
+def _areas(triangles: list[Any], borders: set[frozenset[int]]) -> Iterator[list[Any]]:
+    """The groups of triangles that no border divides. One test tells whether a whole group is solid."""
+    beside = {(a, b): index for index, one in enumerate(triangles) for a, b in pairwise([*one, one[0]])}
+    seen = set()
+    for start in range(len(triangles)):
+        if start in seen:
+            continue
+        area = [start]
+        seen.add(start)
+        for index in area:  # which grows meanwhile
+            for a, b in pairwise([*triangles[index], triangles[index][0]]):
+                other = beside.get((b, a))
+                if other is not None and other not in seen and frozenset((a, b)) not in borders:
+                    seen.add(other)
+                    area.append(other)
+        yield [triangles[index] for index in sorted(area)]
 
 
 def merge_faces(sheet: Any) -> None:

@@ -30,6 +30,7 @@ def text(
     rot: Any = None,
     material: Any = None,
     parent: Any = None,
+    axis: Any = None,
 ) -> Any:
     """Words or an SVG file, `size` high, centred on `at` and read from `side`.
 
@@ -39,6 +40,7 @@ def text(
     depth = size / 20 if depth is None else depth
     if size <= 0 or (depth < 0 and on is None):
         raise ValueError("text needs a size above 0, and a negative depth needs an object to cut as on=")
+    side = axis if side is None else side  # its Z points at the reader
     facing = None if side is None else direction(side)
     at = None if at is None else triple(at, "at")
     if on is not None:

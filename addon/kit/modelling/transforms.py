@@ -135,7 +135,7 @@ def _transform_data(obj: Any, change: Any) -> None:
     mesh.transform(change, shape_keys=True)
     if change.is_negative:
         mesh.flip_normals()
-    mesh.update()
+    mesh.update_tag()
     # Lengths in modifiers count in the object's own space.
     factor = abs(change.determinant()) ** (1 / 3)
     for modifier in obj.modifiers if abs(factor - 1) > 1e-5 else ():

@@ -26,6 +26,8 @@ _SHADOW_REACH = 0.05  # of the subject's size
 _SKY_SIZE = (64, 32)
 # Keeps a white floor from burning out.
 _NEUTRAL_STRENGTH = 0.6
+# A little lighter than the backdrop, so that a tint shows.
+_STRENGTH_THROUGH_GLASS = 0.09
 _BRIGHTEST_SKY = 2.0
 _EVEN_LIGHT = 0.6
 # Workbench's time grows with the square of the number of meshes, and passes that of Cycles here.
@@ -127,7 +129,7 @@ def _light_neutrally(borrowed: Borrowed, scene: Any) -> None:
         # A number has no colour, and without the sun's peak a few samples are enough.
         light = node(scene.world, "ShaderNodeMath", {0: sky, 1: _BRIGHTEST_SKY}, operation="MINIMUM")
         light = node(scene.world, "ShaderNodeMath", {0: light, 1: _EVEN_LIGHT}, operation="ADD")
-    connect(_background(scene.world), {0: light, 1: _NEUTRAL_STRENGTH})
+    connect(_background(scene.world), {0: light, 1: _strength(scene.world)})
     _use_cycles(scene, denoise=can_denoise())
     scene.world.cycles.sampling_method = "NONE"  # so smooth a light needs no rays of its own
     scene.cycles.film_exposure = 1
@@ -136,6 +138,17 @@ def _light_neutrally(borrowed: Borrowed, scene: Any) -> None:
         low, high = bounds(*shown)
         scene.world.light_settings.distance = (high - low).length * _SHADOW_REACH
         scene.cycles.use_fast_gi, scene.cycles.fast_gi_method, scene.cycles.ao_bounces_render = True, "REPLACE", 1
+
+
+def _strength(world: Any) -> Any:
+    """Seen through glass, the sky is nearly as dark as the picture's backdrop. Otherwise glass looks like milk."""
+    path = node(world, "ShaderNodeLightPath").outputs
+    is_seen = node(world, "ShaderNodeMath", {0: path["Diffuse Depth"], 1: 0.5}, operation="LESS_THAN")
+    through = {0: path["Is Transmission Ray"], 1: path["Is Diffuse Ray"]}
+    is_clear = node(world, "ShaderNodeMath", through, operation="GREATER_THAN")
+    both = node(world, "ShaderNodeMath", {0: is_seen, 1: is_clear}, operation="MULTIPLY")
+    ends = {0: both, 1: _STRENGTH_THROUGH_GLASS - _NEUTRAL_STRENGTH, 2: _NEUTRAL_STRENGTH}
+    return node(world, "ShaderNodeMath", ends, operation="MULTIPLY_ADD")
 
 
 def _imitate_workbench(borrowed: Borrowed, scene: Any) -> None:

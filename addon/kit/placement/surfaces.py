@@ -14,6 +14,8 @@ from ...runtime.common.columns import column
 from ..base.measure import SOLID_TYPES, Box, bounds, enclose
 from .space import family, is_object, world
 
+# For a larger mesh, an update and the box that Blender keeps cost less than reading every vertex.
+_MOST_READ_VERTICES = 10_000
 _MAX_TREES = 32
 # By the mesh's content, so that a loop which puts many things on one terrain builds its tree once.
 _trees: dict[tuple[int, int, int], Any] = {}
@@ -52,18 +54,27 @@ def _axes(mesh: Any) -> list[Any]:
     return [flat[axis::3] for axis in range(3)]
 
 
+def own_box(mesh: Any) -> Box:
+    """The bounds of a mesh in its own space."""
+    axes = [values.tolist() for values in _axes(mesh)]
+    return Vector(list(map(min, axes))), Vector(list(map(max, axes)))
+
+
 def extent(members: list[Any]) -> Box:
-    """The bounds of these objects, without a scene update where they are plain meshes."""
+    """The bounds of these objects, without a scene update where they are small, plain meshes."""
     members = solids(members)
     if not all(_is_plain(obj) and obj.data.vertices for obj in members):
         return bounds(members)
-    corners = []
+    corners: list[Any] = []
     for obj in members:
-        matrix, axes = world(obj), _axes(obj.data)
-        if all(sum(abs(value) > 1e-6 for value in row[:3]) <= 1 for row in matrix):
-            corners += [matrix @ Vector([pick(values) for values in axes]) for pick in (min, max)]
+        matrix = world(obj)
+        if sum(abs(value) > 1e-6 for row in matrix.to_3x3() for value in row) > 3 or not matrix.determinant():
+            corners += enclose((matrix @ Vector(point))[:] for point in zip(*_axes(obj.data), strict=True))
+        elif len(obj.data.vertices) > _MOST_READ_VERTICES and obj.visible_get():
+            box = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).bound_box
+            corners += [matrix @ Vector(box[0]), matrix @ Vector(box[6])]
         else:
-            corners += enclose(matrix @ Vector(point) for point in zip(*axes, strict=True))
+            corners += [matrix @ corner for corner in own_box(obj.data)]
     return enclose(corners)
 
 

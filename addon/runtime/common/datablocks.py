@@ -154,6 +154,10 @@ def fcurves(block: Any) -> list[Any]:
     return action_curves(animation.action, getattr(animation, "action_slot", None))
 
 
+def link_key(link: Any) -> str:
+    return f"{link.from_node.name}.{link.from_socket.identifier} → {link.to_node.name}.{link.to_socket.identifier}"
+
+
 def animated_paths(block: Any) -> set[str]:
     """The paths, as snapshots write them, that a change of frame rewrites."""
     paths = set()

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..common.datablocks import action_curves
-from ..receipt.snapshot import item_key, link_key
+from ..common.datablocks import action_curves, link_key
+from ..receipt.snapshot import item_key
 
 _MADE_BY_NAME = ("vertex_groups", "timeline_markers", "view_layers")
 _REMOVABLE = (*_MADE_BY_NAME, "modifiers", "constraints", "nodes", "drivers", "variables", "nla_tracks")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..common.datablocks import action_curves, uid, uids
+from ..common.datablocks import action_curves, link_key, uid, uids
 from .digests import Digest, digest, keyframe_digest
 from .values import Items, Link, Struct
 
@@ -221,10 +221,6 @@ def _hidden(obj: Any, _: int) -> bool:
         return bool(obj.hide_get())
     except RuntimeError:  # not in this view layer
         return False
-
-
-def link_key(link: Any) -> str:
-    return f"{link.from_node.name}.{link.from_socket.identifier} → {link.to_node.name}.{link.to_socket.identifier}"
 
 
 def _links(tree: Any, _: int) -> Items:

@@ -39,12 +39,13 @@ class Turn:
     answer: Message | None = None
 
     def add_notes(self, notes: dict[int, Message]) -> None:
-        """Faults are about one call. Units and settings add up, and the rest is replaced by the latest."""
+        """Faults, keys and links are about one call. Units and settings add up, and the rest is replaced."""
         for key, note in notes.items():
             kept = self.notes.setdefault(key, {})
             merged = {name: kept.get(name, {}) | note[name] for name in ("units", "settings") if name in note}
             kept.update(note | merged)
-            kept.pop("faults", None)
+            for name in ("faults", "keys", "links"):
+                kept.pop(name, None)
             if "bounds" in note and "floats" not in note:
                 kept.pop("floats", None)
 
