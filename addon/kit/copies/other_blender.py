@@ -10,18 +10,28 @@ import bpy
 
 _WORKER_MODULES = ("disk_caches", "driver_functions", "jobs", "mending", "painted_images", "render")
 _MODULES = ("runtime.common.pixels", *(f"kit.worker.{name}" for name in _WORKER_MODULES))
-_START = """
-import importlib, pathlib, sys
+# The scripts that Blender runs before and after it opens the file.
+_PREPARE = """
+import importlib, pathlib, sys, bpy
 folder = pathlib.Path(__file__).parent
 sys.path.insert(0, str(folder))
-importlib.import_module("burin_worker.kit." + sys.argv[-1]).main(folder)
+module = importlib.import_module("burin_worker.kit." + sys.argv[-1])
+if hasattr(module, "before_evaluation"):
+    bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(lambda *_: module.before_evaluation(folder)))
+"""
+_START = """
+import pathlib, sys
+sys.modules["burin_worker.kit." + sys.argv[-1]].main(pathlib.Path(__file__).parent)
 """
 # Bits of Blender's global flags.
 _SCRIPTS_ALLOWED, _SCRIPTS_FAILED = 1 << 13, 1 << 15
 
 
 def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *options: str) -> list[str]:
-    """Lay the job in the folder. The command opens the file and calls the module's main with that folder."""
+    """Lay the job in the folder. The command opens the file and calls the module's main with that folder.
+
+    A module may also have before_evaluation, which is called once the file is read and before its scene is evaluated.
+    """
     loader: Any = sys.modules[__name__].__loader__
     build = __name__.rsplit(".", 3)[0]
     for name in _MODULES if module.startswith("worker.") else _whole_kit(loader, build):
@@ -30,8 +40,9 @@ def command(folder: Path, module: str, job: dict[str, Any], blend: Path, *option
         path.write_text(loader.get_source(f"{build}.{name}"), "utf-8")
     (folder / "job.json").write_text(json.dumps(job), "utf-8")
     (folder / "start.py").write_text(_START, "utf-8")
-    script = ["--python-exit-code", "1", "--python", str(folder / "start.py"), "--", module]
-    return [bpy.app.binary_path, "-b", *options, str(blend), *script]
+    (folder / "prepare.py").write_text(_PREPARE, "utf-8")
+    steps = ["--python", str(folder / "prepare.py"), str(blend), "--python", str(folder / "start.py")]
+    return [bpy.app.binary_path, "-b", *options, "--python-exit-code", "1", *steps, "--", module]
 
 
 def _whole_kit(loader: Any, build: str) -> list[str]:

@@ -18,10 +18,16 @@ from ..delivery.reducing import reduce
 from ..delivery.solids import make_solid
 from ..pictures import quick_render
 from ..worker import jobs
-from . import arranging, contents, formats, game, images
+from . import arranging, bystanders, contents, formats, game, images
 from .flattening import Losses, flatten
 
 _PICTURE_SIZE = (256, 256)
+
+
+def before_evaluation(folder: Path) -> None:
+    job = jobs.read(folder)
+    names = {*job["objects"], *job["empties"], *(cache["object"] for cache in job["repairs"]["caches"])}
+    bystanders.remove(obj for obj in bpy.data.objects if obj.name_full in names)
 
 
 def main(folder: Path) -> None:
@@ -71,7 +77,7 @@ class Delivery:
         return self.result
 
     def _isolate(self) -> list[Any]:
-        """Leave only the chosen objects visible, in Object Mode. The others stay, as cutters and targets."""
+        """Leave only the chosen objects visible, in Object Mode. Those that they need stay, as cutters and targets."""
         scene: Any = bpy.data.scenes[self.job["scene"]]
         # A copy from an older Blender's window opens on an empty scene.
         for window in bpy.context.window_manager.windows:

@@ -38,12 +38,17 @@ def install(values: dict[str, str]) -> None:
 
 
 def _python_drivers() -> Iterator[Any]:
-    for block in datablocks():
-        for owner in (block, getattr(block, "node_tree", None)):
-            animation = getattr(owner, "animation_data", None)
-            for curve in animation.drivers if animation else ():
-                if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
-                    yield curve
+    return (curve for block in datablocks() for curve in drivers_of(block) if runs_python(curve))
+
+
+def drivers_of(block: Any) -> list[Any]:
+    """The F-curves of a datablock's drivers, with those of its own node tree."""
+    animations = (getattr(owner, "animation_data", None) for owner in (block, getattr(block, "node_tree", None)))
+    return [curve for animation in animations if animation for curve in animation.drivers]
+
+
+def runs_python(curve: Any) -> bool:
+    return bool(curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression)
 
 
 def _dump(value: object) -> str:

@@ -13,12 +13,17 @@ from . import driver_functions
 from .mending import mend
 
 
+def read(folder: Path) -> dict[str, Any]:
+    job: dict[str, Any] = json.loads((folder / "job.json").read_bytes())
+    return job
+
+
 def begin(folder: Path) -> dict[str, Any]:
     """Give the bare copy of the scene what it lacks, and return the job's options."""
     # On Windows the parent uses a job object: a thread that waits on standard input could hang the loading of a DLL.
     if sys.platform != "win32":
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-    job: dict[str, Any] = json.loads((folder / "job.json").read_bytes())
+    job = read(folder)
     mend(job["repairs"], pack=False)
     driver_functions.install(job["drivers"])
     return job
