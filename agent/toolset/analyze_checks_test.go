@@ -130,6 +130,12 @@ func TestCleanupTellsClutterFromWhatIsNeeded(t *testing.T) {
 	})
 }
 
+func TestCleanupNamesAMeshThatIsTooDenseToCheck(t *testing.T) {
+	b := newBench(t, Headless(t))
+	b.Script(t, "bpy.ops.mesh.primitive_grid_add(x_subdivisions=550, y_subdivisions=550, calc_uvs=False)")
+	Contains(t, b.analyze("cleanup"), "too dense to check for flipped normals: Grid")
+}
+
 func TestCleaningCuresItsFindingsAndKeepsTheRender(t *testing.T) {
 	each(t, func(t *testing.T, b *bench) {
 		b.Script(t, tidy+`C.scene.render.engine = 'CYCLES'; C.scene.cycles.samples = 2

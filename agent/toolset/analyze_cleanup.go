@@ -17,5 +17,6 @@ var cleanupArea = area{
 		{"same meshes", minor, "identical meshes that could be shared", `kit.clean("meshes")`},
 		{"empty", minor, "empties that nothing uses", `kit.clean("empties")`},
 		{"default name", minor, "default names", "kit.clean(names={old: new})"},
+		{"unchecked", 0, "too dense to check for flipped normals", ""},
 	},
 }

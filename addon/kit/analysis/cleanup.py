@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -14,6 +14,7 @@ from .likeness import Likeness, mesh_content, shape
 from .report import Report, finding
 from .shading import tree_in_use
 from .sight import enclosed_share, holds, search_tree
+from .topology import MAX_FACES
 
 _DEFAULT_NAME = re.compile(
     r"(Cube|Plane|Circle|Sphere|Icosphere|Cylinder|Cone|Torus|Grid|Suzanne|Text|Empty|Armature|Lattice|Mball"
@@ -31,9 +32,11 @@ def check() -> Report:
         for kind, groups in (("same materials", duplicate_materials(likeness)), ("same meshes", same_meshes))
         for kept, *copies in groups
     ]
+    too_dense = {mesh for mesh in users if len(mesh.polygons) > MAX_FACES}
+    findings += [finding("unchecked", users[mesh][0].name) for mesh in users if mesh in too_dense]
     findings += [
         finding("flipped", obj.name, detail=f"{len(faces)} of {len(obj.data.polygons)} faces")
-        for obj, faces in flipped_faces().items()
+        for obj, faces in flipped_faces(except_in=too_dense).items()
     ]
     findings += [finding("empty", obj.name) for obj in useless_empties()]
     findings += [finding("missing", block.name, detail=block.filepath) for block in missing_files()]
@@ -125,11 +128,13 @@ def duplicate_meshes(likeness: Likeness) -> list[list[Any]]:
     return _alike(filter(can_be_shared, users), shape, materials, mesh_content, weights)
 
 
-def flipped_faces() -> dict[Any, list[int]]:
+def flipped_faces(except_in: Container[Any] = ()) -> dict[Any, list[int]]:
     """For one user of each mesh, the faces that point the wrong way."""
     by_shape: dict[Any, winding.Flipped] = {}
     found = {}
     for mesh, (obj, *_) in _mesh_users().items():
+        if mesh in except_in:
+            continue
         if mesh.is_editmode:
             obj.update_from_editmode()
         key = shape(mesh), len(mesh.polygons)

@@ -33,6 +33,8 @@ def flipped(mesh: Any) -> Flipped:
     for turned in _shells(neighbours):
         sides = [[index for index in turned if turned[index] == side] for side in (False, True)]
         closed = all(len(neighbours[index]) == len(faces[index]) for index in turned)
+        if not closed and not sides[1]:  # an open surface whose faces agree has no wrong side
+            continue
         origin = points[faces[sides[0][0]][0]]
         volumes = [sum(_volume([points[i] - origin for i in faces[index]]) for index in side) for side in sides]
         size = max((points[faces[index][0]] - origin).length for index in turned)
