@@ -61,12 +61,19 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent:
         _use_cycles(scene, denoise=can_denoise())
     else:
         _stage(borrowed, scene, shading)
+    # Further views then share the first one's evaluated scene. Switching it off again frees that.
+    render.use_persistent_data = True
+    borrowed.callback(setattr, render, "use_persistent_data", False)
 
     def draw(eye: Eye | None) -> bytes:
         if eye:
             eye.apply(camera)
             scene.timeline_markers.clear()  # markers can switch cameras
-        scene.camera, scene.frame_current = camera if eye else original.camera, original.frame_current
+        wanted = camera if eye else original.camera
+        if scene.camera != wanted:  # each assignment makes Blender rebuild the scene's dependencies
+            scene.camera = wanted
+        if scene.frame_current != original.frame_current:
+            scene.frame_current = original.frame_current
         bpy.ops.render.render(write_still=True, scene=scene.name)
         if shading in ("material", "rendered") and not can_denoise():
             smooth(path)
