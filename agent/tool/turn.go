@@ -66,6 +66,9 @@ func (t *RunningTurn) takeCheckpoint(interval time.Duration) {
 // Close ends the turn.
 func (t *RunningTurn) Close() (Summary, error) {
 	t.indexKept()
+	if t.runner.Policy() != ReadOnly {
+		t.PrepareForEdits() // MCP clients and scripts look at a scene before they edit it
+	}
 	receipt, err := t.End(Describe, t.outside...)
 	if err != nil {
 		return Summary{}, err

@@ -13,6 +13,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from json.encoder import encode_basestring
 from typing import Any
 
 State = dict[str, Any]
@@ -27,12 +28,7 @@ _STEP = re.compile(r'\[("(?:[^"\\]|\\.)*"|\d+)\]|([^.\[]+)')
 
 
 def item_path(path: str, key: str | int) -> str:
-    return f"{path}[{_subscript(key)}]"
-
-
-@lru_cache(maxsize=4096)
-def _subscript(key: str | int) -> str:
-    return json.dumps(key, ensure_ascii=False)
+    return f"{path}[{encode_basestring(key) if isinstance(key, str) else key}]"
 
 
 @lru_cache(maxsize=4096)

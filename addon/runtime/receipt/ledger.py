@@ -170,7 +170,7 @@ class Ledger:
         known |= affordable
         self._reread(known, blocks, receipt)
         explicit = hints.blocks if hints else set()
-        if any(receipt.changes[key].details for key in (doubtful - explicit) & receipt.changes.keys()):
+        if any(_escapes_scans(receipt.changes[key]) for key in (doubtful - explicit) & receipt.changes.keys()):
             self._reread({key for key in doubtful - known if not self._is_large_mesh(key)}, blocks, receipt)
 
         receipt.selection |= self._selection_changed()
@@ -301,6 +301,11 @@ def record_of(kind: str, block: Any, weighted: bool, even_if_linked: bool = Fals
         record.mesh = mesh_digests(block, weighted)
     record.seconds = time.perf_counter() - started
     return record
+
+
+def _escapes_scans(change: Change) -> bool:
+    """Whether other datablocks could have changed like this unnoticed. All names and custom properties are compared."""
+    return any(path != "name" and not path.startswith("custom properties") for path in change.details)
 
 
 def _likeliest(doubtful: set[int]) -> set[int]:
