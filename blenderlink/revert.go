@@ -16,3 +16,20 @@ func (l *Link) EditingTurns(ctx context.Context) (turns []EditingTurn, err error
 	err = l.ask(ctx, request{"op": "editing_turns"}, &turns)
 	return turns, err
 }
+
+// PastRevision is a change that a turn made to a recipe's source.
+type PastRevision struct {
+	Name   string `json:"name"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Now    string `json:"now"`
+	// Unknown says that this user's Burin has never run Before or Now, whatever their values.
+	Unknown bool `json:"unknown"`
+}
+
+// PastRevisions lists a turn's changes to recipes, latest first, if any of those recipes has changed again since.
+// To revert such a turn takes a rebuild for each.
+func (l *Link) PastRevisions(ctx context.Context, turn string) (revisions []PastRevision, err error) {
+	err = l.ask(ctx, request{"op": "past_revisions", "of": turn}, &revisions)
+	return revisions, err
+}

@@ -12,6 +12,7 @@ type Script struct {
 	// Seconds is set in an Outcome, to the time limit that the script was given, if any.
 	Seconds float64 `json:"seconds,omitempty"`
 	// Replaced is set in an Outcome, to the source of the unnamed script whose result this one took the place of.
+	// In a revert's rebuild, it is the source that the recipe had.
 	Replaced string `json:"replaced,omitempty"`
 }
 

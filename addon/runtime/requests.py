@@ -9,7 +9,7 @@ from .common.view import redraw
 from .files import putback
 from .kits import Kits
 from .receipt.changes import Receipt
-from .recipes import listing
+from .recipes import listing, unrevising
 from .recipes.latest import latest
 from .undo import commands
 from .undo.comparison import Comparison
@@ -155,6 +155,10 @@ class Requests:
     @_serves("editing_turns", only_reads=True)
     def _editing_turns(self, _client: Client, _request: Message) -> list[Message]:
         return self._journal.editing_turns()
+
+    @_serves("past_revisions", only_reads=True)
+    def _past_revisions(self, _client: Client, request: Message) -> list[Message]:
+        return unrevising.overtaken(self._journal, str(request.get("of")))
 
     @_serves("values", only_reads=True)
     def _values(self, _client: Client, request: Message) -> Message:

@@ -60,6 +60,8 @@ type CallFacts struct {
 	Report *tool.Report `json:"report,omitempty"`
 	// Script is what a revision ran, which its arguments alone do not tell.
 	Script *blenderlink.Script `json:"script,omitempty"`
+	// Rebuilds is that of tool.Result.
+	Rebuilds []blenderlink.Script `json:"rebuilds,omitempty"`
 }
 
 // ResultEntry records a call's result.
@@ -75,6 +77,7 @@ func ResultEntry(call chat.ToolCall, result tool.Result) *Entry {
 			Cause:        result.Cause,
 			ReceiptLines: result.ReceiptLines,
 			Script:       result.Script,
+			Rebuilds:     result.Rebuilds,
 			Report:       result.Report,
 		},
 	}

@@ -64,25 +64,35 @@ var (
 func FromConversation(c *history.Conversation, tools tool.Registry) (turns []ExportedTurn) {
 	var scripts wholeScripts
 	for _, stored := range c.Turns {
-		turn := ExportedTurn{Prompt: stored.Prompt}
+		if stored.TakenBack() {
+			continue
+		}
+		turns = append(turns, ExportedTurn{Prompt: stored.Prompt})
+		turn := &turns[len(turns)-1]
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
-				if !stored.TakenBack() && changedScene(call, tools) {
+				if call.Result == nil || call.Result.Call == nil {
+					continue
+				}
+				if changedScene(call, tools) {
 					turn.Calls = append(turn.Calls, scripts.rewrite(call))
+				}
+				for _, rebuild := range call.Result.Call.Rebuilds {
+					addRevertsRebuild(turns, rebuild)
 				}
 			}
 		}
-		if turn.Calls != nil {
-			turns = append(turns, turn)
+		if turn.Calls == nil {
+			turns = turns[:len(turns)-1]
 		}
+	}
+	if len(turns) == 0 {
+		return nil
 	}
 	return turns
 }
 
 func changedScene(call history.Call, tools tool.Registry) bool {
-	if call.Result == nil || call.Result.Call == nil {
-		return false
-	}
 	called, _ := tools.Find(call.Name)
 	facts := call.Result.Call
 	isRevision := facts.Script != nil && facts.Script.Replaced != "" // the next revision rests on it, whatever it did

@@ -59,17 +59,11 @@ func planRevert(ctx context.Context, link *blenderlink.Link, which WhichTurn) (t
 	if err != nil {
 		return tool.Tool{}, chat.ToolCall{}, err
 	}
-	plan := tool.Plan{
-		Call: blenderlink.Call{
-			Action:    "revert",
-			Arguments: arguments{"turn": turn.ID},
-			Edits:     true,
-			Seconds:   revertSeconds,
-		},
-		Present: func(blenderlink.Outcome) (tool.Result, error) {
-			return tool.Result{Text: strings.Join(tool.DescribeRevert(turn), "\n")}, nil
-		},
+	revisions, err := link.PastRevisions(ctx, turn.ID)
+	if err != nil {
+		return tool.Tool{}, chat.ToolCall{}, err
 	}
+	plan := tool.Plan{Run: func(job *tool.Job) (tool.Result, error) { return runRevert(job, turn, revisions) }}
 	reverting := tool.Tool{
 		ToolSpec: chat.ToolSpec{
 			Name:   "revert",
@@ -80,6 +74,33 @@ func planRevert(ctx context.Context, link *blenderlink.Link, which WhichTurn) (t
 	}
 	encoded, err := json.Marshal(arguments{"purpose": fmt.Sprintf("Revert: %.80s", turn.Prompt)})
 	return reverting, chat.ToolCall{ID: "by-hand", Name: reverting.Name, Arguments: string(encoded)}, err
+}
+
+// runRevert puts the turn's datablocks back. Recipes that have changed again since are rebuilt without its revisions.
+func runRevert(job *tool.Job, turn blenderlink.EditingTurn, revisions []blenderlink.PastRevision) (tool.Result, error) {
+	rebuilds, err := sourcesWithout(job, revisions)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	outcome, err := job.Blender(blenderlink.Call{
+		Action:    "revert",
+		Arguments: arguments{"turn": turn.ID, "rebuilds": rebuilds},
+		Edits:     true,
+		Seconds:   revertSeconds,
+	})
+	if outcome.Status == blenderlink.Failed && outcome.Error != nil && outcome.Error.Line > 0 {
+		job.Footnote += fmt.Sprintf("\nThe turn was not reverted, because %s does not run without its change. "+
+			"Revert the later turn that needs it first, or change the recipe with /edit.", recipeNames(rebuilds))
+		job.Footnote = strings.TrimSpace(job.Footnote)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	lines := tool.DescribeRevert(turn)
+	if rebuilds != nil {
+		lines = append(lines, "Rebuilt "+recipeNames(rebuilds)+" without that turn's change, and with the later ones")
+	}
+	return tool.Result{Text: strings.Join(lines, "\n"), Rebuilds: rebuilds}, nil
 }
 
 func (w WhichTurn) among(turns []blenderlink.EditingTurn) (none blenderlink.EditingTurn, err error) {

@@ -56,8 +56,11 @@ func (b *batch) finish(job *Job, result Result) {
 	result.Text = runner.WithoutSecrets(result.Text)
 	result.Receipt = runner.redactReceipt(result.Receipt)
 	result.Report = runner.redactReport(result.Report)
-	if script := result.Script; script != nil {
-		script.Source, script.Replaced = runner.WithoutSecrets(script.Source), runner.WithoutSecrets(script.Replaced)
+	if result.Script != nil {
+		runner.redactScript(result.Script)
+	}
+	for i := range result.Rebuilds {
+		runner.redactScript(&result.Rebuilds[i])
 	}
 	result.Duration = job.elapsed()
 	b.results = append(b.results, result)

@@ -46,6 +46,16 @@ func describeConflict(conflict blenderlink.Conflict) string {
 	return subject + " " + conflict.Reason
 }
 
+// Overwrite is for conflicts that a tool has found itself. It returns an error unless there are none, or the user
+// lets the tool overwrite them.
+func (j *Job) Overwrite(conflicts []blenderlink.Conflict) error {
+	if len(conflicts) == 0 || j.turn.runner.Force || j.mayOverwrite(conflicts) {
+		return nil
+	}
+	refusal := &blenderlink.ScriptError{Conflicts: conflicts}
+	return unfinishedError{blenderlink.Outcome{Status: blenderlink.Failed, Error: refusal}}
+}
+
 // mayOverwrite asks the user whatever the approval mode is, since no mode is consent to losing their own work.
 func (j *Job) mayOverwrite(conflicts []blenderlink.Conflict) bool {
 	runner := j.turn.runner

@@ -74,6 +74,11 @@ func (j *Job) ApproveAction(action string) error {
 	return err
 }
 
+// ApproveRecipe returns an error unless the user lets a recipe run that is a stranger's code. It shows Source.
+func (j *Job) ApproveRecipe(name string) error {
+	return j.ApproveAction(fmt.Sprintf("run the recipe %q, whose code your Burin has not run before", name))
+}
+
 // Versions returns what can be revised of a recipe, or with no name of the latest script.
 func (j *Job) Versions(name string) ([]blenderlink.Script, error) {
 	versions, err := j.turn.runner.Link.Versions(j.Context(), name)

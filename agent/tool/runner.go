@@ -101,3 +101,7 @@ func (r *Runner) redactReceipt(receipt *blenderlink.Receipt) *blenderlink.Receip
 	_ = json.Unmarshal([]byte(clean), redacted) // a secret is replaced inside a string
 	return redacted
 }
+
+func (r *Runner) redactScript(script *blenderlink.Script) {
+	script.Source, script.Replaced = r.WithoutSecrets(script.Source), r.WithoutSecrets(script.Replaced)
+}

@@ -65,6 +65,8 @@ type Result struct {
 	Final string `json:"-"`
 	// Script is the whole source that a recipe or a revision ran.
 	Script *blenderlink.Script `json:"-"`
+	// Rebuilds holds the recipes that a revert has rebuilt, in order.
+	Rebuilds []blenderlink.Script `json:"-"`
 	// Offer comes with Final if the user is to choose among variants.
 	Offer *Offer `json:"-"`
 	// Cause says why a script failed. Where it is empty, Text begins with the cause.

@@ -2,7 +2,6 @@ package toolset
 
 import (
 	"errors"
-	"fmt"
 
 	"burin/agent/recipe"
 	"burin/agent/tool"
@@ -58,7 +57,7 @@ func prepareRevision(job *tool.Job, name string, wanted change) (blenderlink.Rev
 	}
 	job.Source = code
 	if script.Unknown {
-		err = job.ApproveAction(fmt.Sprintf("run the recipe %q, whose code your Burin has not run before", script.Name))
+		err = job.ApproveRecipe(script.Name)
 	}
 	return blenderlink.Revision{Name: script.Name, Code: code, Values: wanted.Values, Of: script.Source}, err
 }

@@ -44,6 +44,9 @@ class Delta:
     def __bool__(self) -> bool:
         return bool(self.steps or self.stored)
 
+    def has_added(self, number: int) -> bool:
+        return number in self.steps and self.steps[number][0][0] is None
+
     def extend(self, later: "Delta") -> None:
         for number, steps in later.steps.items():
             self.steps.setdefault(number, []).extend(steps)

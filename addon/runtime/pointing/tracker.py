@@ -1,11 +1,12 @@
 """Which strokes and which place of the 3D cursor are new. None of this is written into the user's file."""
 
+import traceback
 from typing import Any
 
 import bpy
 
 from ..common.annotations import visible_strokes
-from ..common.host import CallingTurn
+from ..common.host import SCRIPT_FILENAME, CallingTurn
 from ..common.link import Message
 from .viewpoints import viewpoint
 
@@ -102,11 +103,24 @@ class Tracker:
 
     def for_scripts(self) -> list[Message]:
         """The marks that the model knows of. They outlast their turn, so that "a bit deeper" still works."""
-        return self._lent or self._in_state("shown") or self._in_state("new") or self._last_spent
+        return self._lent_to_running_line() or self._in_state("shown") or self._in_state("new") or self._last_spent
 
-    def lend(self, marks: list[Message]) -> None:
-        """A script that is run again gets the marks of its first run."""
-        self._lent = marks
+    def lend(self, groups: list[Message]) -> None:
+        """A script that is run again gets the marks that its lines had before, which recipes/marks.py describes."""
+        self._lent = groups
+
+    def _lent_to_running_line(self) -> list[Message]:
+        if not self._lent:
+            return []
+        in_script = (line for frame, line in traceback.walk_stack(None) if frame.f_code.co_filename == SCRIPT_FILENAME)
+        running = next(in_script, 0)
+
+        def distance(group: Message) -> tuple[bool, int]:
+            """A call of several lines runs at its first, and may name the marks further down."""
+            return min(((number < running, abs(number - running)) for number, _ in group["lines"]), default=(True, 0))
+
+        marks: list[Message] = min(self._lent, key=distance)["marks"]
+        return marks
 
 
 def _is_in_space(stroke: Any) -> bool:

@@ -11,14 +11,16 @@ import bpy
 
 from ..common import datablocks
 from ..common.datablocks import uid
-from ..merge import paths
+from ..merge import identities, paths
 from ..merge.deltas import Delta
 from ..merge.merging import merge
 from ..merge.parts import Names, Part
+from ..merge.stages import Version
 from .aside import Aside, free_name
 from .builds import Build, own_state, used_by
 from .homes import Homes
 from .keys import TAG, Keys, tag_for
+from .marks import groups_in
 from .others import OldDatablocks, Others
 from .surroundings import Surroundings
 
@@ -44,13 +46,14 @@ class Call(Protocol):
 
 
 class Rebuild:
-    def __init__(self, call: Call, old: Build | None, tagged: bool, code: str) -> None:
+    def __init__(self, call: Call, old: Build | None, tagged: bool, code: str, earlier: Version | None = None) -> None:
         """Without an old build this is a first run. Tagged parts are known again after the file is reopened."""
         self._call, self._tagged, self._is_first = call, tagged, old is None
         self._keys = keys = old.recognise() if old else Keys()
         self._users_view = Surroundings.now(code).by_key(keys.of)
         self._old = old = old or Build(self._users_view)
-        old.surroundings = old.surroundings.with_marks_of(self._users_view)
+        self._earlier = earlier
+        old.surroundings = old.surroundings.for_code(code, groups_in((earlier or self._users_view).marks))
         objects = [key for key, part in old.parts.items() if part.kind == "Object"]
         if objects and not any(map(keys.find, objects)):  # nothing is left to keep the deletions apart from
             old.parts = {key: part for key, part in old.parts.items() if keys.find(key)}
@@ -69,6 +72,8 @@ class Rebuild:
         else:
             self._run_again(code, old_datablocks)
             self._new.inherit_origins(self._old)
+        if self._earlier:
+            self._inherit_identities(self._earlier.identities)
         for key in self._new.parts if self._tagged else ():
             if (block := keys.find(key)) and not block.library and block.get(TAG) != self._tag(key):
                 block[TAG] = self._tag(key)
@@ -109,6 +114,13 @@ class Rebuild:
             if (block := keys.find(key)) and block.name != name and not block.library:
                 block.name = name
         self._users_view.enter(keys.find)
+
+    def _inherit_identities(self, earlier: dict[str, str]) -> None:
+        """The journal knows a part that has come back as the one that went."""
+        living = identities.live_by_key()
+        for key in self._new.parts.keys() - self._kept.keys():
+            if key in earlier and earlier[key] not in living and (block := self._keys.find(key)):
+                identities.note_stand_in(block, earlier[key])
 
     def _take_stock(self) -> None:
         ignored = set(self._kept.values())

@@ -5,13 +5,15 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
+from ..common.datablocks import uid
 from ..common.link import Message, Refusal
 from ..merge.deltas import Entry
+from ..merge.stages import Revision, Version
 from ..revert.journal import Journal, Page
 from ..revert.sources import Sources
 from ..script.call import Call
 from . import store, trust
-from .builds import Changed, Origin
+from .builds import Build, Changed, Origin
 from .latest import Failure, Run, latest
 from .rebuilding import Rebuild
 from .surroundings import Surroundings
@@ -40,17 +42,25 @@ def revise(journal: Journal, call: Call, arguments: Message) -> None:
     recipe = store.find(run.name) if run.name else None
     old = store.build_of(recipe) if recipe else replaced.result() if replaced else None
     run.seconds = call.request.get("seconds") or version.seconds or (old.seconds if old else 0.0)
-    call.set_time_limit(run.seconds)
     call.when_done(lambda outcome: _note_revision(run, replaced if old else None, outcome))
-    build = Rebuild(call, old, tagged=bool(run.name), code=run.source).run(
-        run.source, functools.partial(_lend, journal)
-    )
+    build_in_place(journal, call, run, old)
+
+
+def build_in_place(journal: Journal, call: Call, run: Run, old: Build | None, earlier: Version | None = None) -> None:
+    """A revert gives the earlier version, whose lines come back with their marks, and parts with their identities."""
+    call.set_time_limit(run.seconds)
+    before = store.version_of(run.name, old) if run.name else None
+    rebuild = Rebuild(call, old, tagged=bool(run.name), code=run.source, earlier=earlier)
+    build = rebuild.run(run.source, functools.partial(_lend, journal))
     build.seconds = run.seconds
-    if run.name:
-        store.save(run.name, run.source, build)
-        trust.trust(run.source)
-    else:
+    if not run.name:
         run.build = build
+        return
+    text = store.save(run.name, run.source, build)
+    trust.trust(run.source)
+    after = store.version_of(run.name, build)
+    if before and after and not (call.turn and call.turn.delta.has_added(uid(text))):
+        call.stages.append(Revision(run.name, before, after))
 
 
 @contextlib.contextmanager

@@ -1,11 +1,13 @@
 """Recipes in the .blend file. Each is a Text, which holds the source, with the record of its latest build."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
 
 from ..common.link import Message
+from ..merge.stages import Version
 from . import trust, values
 from .builds import Build
 
@@ -47,6 +49,17 @@ def build_of(recipe: Recipe) -> Build:
     except ValueError as error:
         remedy = "To build it anew beside the old parts, run its script under another name."
         raise ValueError(f'The recipe "{recipe.name}" cannot be rebuilt: {error}. {remedy}') from None
+
+
+def version_of(name: str, build: Build | None = None) -> Version | None:
+    """None if there is no such recipe. Without its build, the version serves only for comparing."""
+    text = _texts().get(folded(name))
+    if text is None:
+        return None
+    record = zlib.crc32(str(text.get(_RECORD, "")).encode(errors="replace"))
+    if build is None:
+        return Version(text.as_string(), record)
+    return Version(text.as_string(), record, build.surroundings.marks, build.identities)
 
 
 def save(name: str, source: str, build: Build) -> Any:

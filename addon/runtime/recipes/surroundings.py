@@ -1,7 +1,6 @@
 """What a script means by "the selection" and "here". A rebuild gives it those of its first run."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -9,8 +8,8 @@ import bpy
 
 from ..common import host
 from ..common.datablocks import uid
-
-_USES_MARKS = re.compile(r"\b(marks|marked)\b")
+from ..common.link import Message
+from .marks import assign, groups_in, lines_with_marks
 
 
 class Surroundings(NamedTuple):
@@ -20,12 +19,14 @@ class Surroundings(NamedTuple):
     active: Any
     collection: Any
     cursor: list[float]
-    # As JSON, and only for a script that uses them.
+    # The groups that marks.py describes, as JSON.
     marks: str = "[]"
 
     @classmethod
     def now(cls, code: str) -> "Surroundings":
         pointing = host.pointing()
+        lines = lines_with_marks(code)
+        marks = pointing.for_scripts() if pointing and lines else []
         layer = bpy.context.view_layer
         active, collection = layer.objects.active, layer.active_layer_collection.collection
         return cls(
@@ -33,16 +34,16 @@ class Surroundings(NamedTuple):
             active and uid(active),
             None if collection.is_embedded_data else uid(collection),
             list(bpy.context.scene.cursor.location[:]),
-            json.dumps(pointing.for_scripts() if pointing and _USES_MARKS.search(code) else []),
+            json.dumps([{"marks": marks, "lines": lines}] if marks else []),
         )
 
     def by_key(self, key_of: Callable[[int], str]) -> "Surroundings":
         active, collection = (number and key_of(number) for number in (self.active, self.collection))
         return Surroundings(list(map(key_of, self.selected)), active, collection, self.cursor, self.marks)
 
-    def with_marks_of(self, other: "Surroundings") -> "Surroundings":
-        """For a script that only now begins to use marks."""
-        return self._replace(marks=other.marks) if self.marks == "[]" else self
+    def for_code(self, code: str, offered: list[Message]) -> "Surroundings":
+        """For a revised script, whose new lines get the offered marks."""
+        return self._replace(marks=json.dumps(assign(code, groups_in(self.marks), offered)))
 
     def enter(self, find: Callable[[str], Any]) -> None:
         bpy.context.view_layer.update()
@@ -60,7 +61,7 @@ class Surroundings(NamedTuple):
         if list(bpy.context.scene.cursor.location[:]) != self.cursor:
             bpy.context.scene.cursor.location = self.cursor
         if pointing := host.pointing():
-            pointing.lend(json.loads(self.marks))
+            pointing.lend(groups_in(self.marks))
 
 
 def _layer_of(collection: Any, within: Any) -> Any:

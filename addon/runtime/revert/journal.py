@@ -16,7 +16,7 @@ from pathlib import Path
 import bpy
 
 from ..common.link import Addon, Message
-from ..merge import identities
+from ..merge import identities, stages
 from ..merge.deltas import Delta
 from ..merge.states import pack, unpack
 from ..undo.turns import Turn, Turns
@@ -133,6 +133,15 @@ class Journal:
         except (KeyError, TypeError, ValueError):
             return None
 
+    def stages_of(self, page: Page) -> list[stages.Stage]:
+        """There are none unless the turn revised a recipe."""
+        if turn := self._unwritten.get(page.id):
+            return _stages_to_keep(turn)
+        try:
+            return stages.from_json(unpack((self.folder.read(page.file) or {})["stages"], max_bytes=1 << 30))
+        except (KeyError, TypeError, ValueError):
+            return []
+
     def file_opened(self) -> None:
         self._clear()
         identities.start_afresh()
@@ -200,9 +209,14 @@ class Journal:
             with _best_effort():
                 stored = turn.delta.to_json()
                 if stored["entries"]:
-                    self.folder.write(self._pages[turn.id].file, {"delta": pack(stored)})
+                    content = {"delta": pack(stored), "stages": pack(stages.to_json(_stages_to_keep(turn)))}
+                    self.folder.write(self._pages[turn.id].file, content)
                 else:  # it put everything back itself
                     del self._pages[turn.id]
+
+
+def _stages_to_keep(turn: Turn) -> list[stages.Stage]:
+    return stages.joined(turn.stages) if any(isinstance(stage, stages.Revision) for stage in turn.stages) else []
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 from ..common.host import Kit
 from ..common.link import Message, Refusal
 from ..merge.deltas import Delta
+from ..merge.stages import Stage
 from ..receipt.changes import Receipt
 from ..stop import Stopped, Stopper
 from ..undo.editor import Editor
@@ -43,6 +44,8 @@ class Call:
         self._when_done: list[Callable[[Message], None]] = []
         self._output = execute.Output()
         self._outcome: Message = {"status": "ok"}
+        # Set by an action that rebuilds recipes. Any other call is one stage.
+        self.stages: list[Stage] = []
         # For a script this is known only once it has run.
         self.edits = bool(request.get("edits") or request.get("action"))
 
@@ -101,7 +104,7 @@ class Call:
         """For an action: run a script, guarded like any other. Let its errors pass, so that the call fails."""
         prepared = compiling.prepare(code)
         self._inner_code = code
-        with self._runner.watching(prepared):
+        with self._runner.watching(prepared, goes_on=True):
             try:
                 exec(prepared.code, self._runner.variables)
             except SystemExit as error:
@@ -229,4 +232,5 @@ class Call:
         if self.turn:
             self.turn.receipt.extend(receipt)
             self.turn.delta.extend(self.delta)
+            self.turn.stages += self.stages if self.stages and is_ok else [self.delta]
             self.turn.add_notes(notes)

@@ -36,14 +36,14 @@ class Runner:
         self._lost_looks: dict[str, list[Message]] = {}
 
     @contextlib.contextmanager
-    def watching(self, prepared: compiling.Script) -> Iterator[None]:
-        """Inside, run the script's code with self.variables."""
+    def watching(self, prepared: compiling.Script, goes_on: bool = False) -> Iterator[None]:
+        """Inside, run the script's code with self.variables. One that goes on from another shares its guard."""
         kit = self._kit.helpers
         self.variables = execute.namespace(kit, hooks.builtins_for(kit))
         with contextlib.ExitStack() as stack:
             if prepared.acts:
                 turn = require_turn(self._turn)
-                self.guard = Guard(
+                self.guard = (self.guard if goes_on else None) or Guard(
                     self._request, turn, self._stopper, self.around_load, self.require_step, self._note_export
                 )
                 stack.enter_context(self.guard.watching())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ..common.link import Client, Message, Refusal
 from ..files.backups import Entry, Store
 from ..merge.deltas import Delta
+from ..merge.stages import Stage
 from ..receipt.changes import Receipt
 from .steps import Stack, Step, fit_label
 
@@ -20,6 +21,7 @@ class Turn:
     label: str = ""
     receipt: Receipt = field(default_factory=Receipt)
     delta: Delta = field(default_factory=Delta)
+    stages: list[Stage] = field(default_factory=list)
     by_others: Receipt = field(default_factory=Receipt)
     notes: dict[int, Message] = field(default_factory=dict)
     # Steps that one of Blender's operators pushed on its own in the middle of a call.
@@ -88,6 +90,7 @@ class Turns:
     def start_over(self, turn: Turn) -> None:
         """For a turn whose steps are gone, with all that they did."""
         turn.status, turn.receipt, turn.delta, turn.notes, turn.strays = "", Receipt(), Delta(), {}, set()
+        turn.stages = []
         if self.latest is turn:
             self.latest = next((other for other in reversed(self.stepped()) if other.status != "undone"), None)
 
