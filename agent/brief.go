@@ -72,15 +72,16 @@ func (t *turnLoop) addPrompt(prompt Prompt) error {
 
 func (t *turnLoop) notesOnUndoAndCommands() (notes []string) {
 	for _, earlier := range t.conversation.ChangedSinceReply {
+		name := tool.TurnName(earlier.Prompt)
 		switch {
 		case earlier.Status != history.Applied:
-			notes = append(notes, fmt.Sprintf("The turn %.80q was %s by the user.", earlier.Prompt, earlier.Status))
+			notes = append(notes, fmt.Sprintf("The turn %s was %s by the user.", name, earlier.Status))
 		case earlier.Choice != "":
 			notes = append(append(notes, earlier.Choice), earlier.Receipt...)
 		case earlier.Model == "":
-			notes = append(append(notes, fmt.Sprintf("The user ran %.200q:", earlier.Prompt)), earlier.Receipt...)
+			notes = append(append(notes, "The user ran "+words.Quote(earlier.Prompt, 200)+":"), earlier.Receipt...)
 		default:
-			notes = append(notes, fmt.Sprintf("The turn %.80q was redone by the user.", earlier.Prompt))
+			notes = append(notes, "The turn "+name+" was redone by the user.")
 		}
 	}
 	return notes
@@ -113,9 +114,9 @@ func (t *turnLoop) staleFileNote() []string {
 		return nil
 	}
 	note := fmt.Sprintf(
-		"The file on disk is older than this conversation: it lacks the last %s, from %.80q on.",
+		"The file on disk is older than this conversation: it lacks the last %s, from %s on.",
 		words.Count(len(missing), "editing turn"),
-		missing[0].Prompt,
+		tool.TurnName(missing[0].Prompt),
 	)
 	t.emit(Notice{note})
 	return []string{note}

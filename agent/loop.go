@@ -97,7 +97,6 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 		// A local server may only tell its context size once it has loaded the model, and has then cut the request.
 		if ctx.Err() == nil && t.outgrew(t.Model.Info(ctx)) {
 			t.spent.Add(reply.Usage)
-			t.uncounted = t.uncounted || reply.Uncounted
 			t.emit(Retrying{Reason: "The request was too long for the model's context"})
 			continue
 		}

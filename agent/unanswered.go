@@ -110,10 +110,9 @@ func hasWrittenCall(text string, tools tool.Registry) bool {
 		return slices.ContainsFunc(tools, func(t tool.Tool) bool { return slices.Contains(match, t.Name) })
 	}
 	text = strings.TrimSpace(fenceLine.ReplaceAllString(text, ""))
-	if tag := callTag.FindStringIndex(
-		text,
-	); (tag != nil && tag[0] == 0) ||
-		namesTool(bareCall.FindStringSubmatch(text)) {
+	tag := callTag.FindStringIndex(text)
+	startsWithTag := tag != nil && tag[0] == 0
+	if startsWithTag || namesTool(bareCall.FindStringSubmatch(text)) {
 		return true
 	}
 	start := strings.Index(text, "{")

@@ -26,7 +26,8 @@ func Executable() (string, error) {
 		}
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", fmt.Errorf("BURIN_BLENDER is %q, which is not a program: set it to Blender's executable", named)
+			const text = `BURIN_BLENDER is "%s", which is not a program: set it to Blender's executable`
+			return "", fmt.Errorf(text, named)
 		}
 		return path, nil
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"burin/agent/words"
 )
 
 var (
@@ -31,7 +33,7 @@ func ParseArguments(pairs []string) (map[string]string, error) {
 	for _, pair := range pairs {
 		match := keyAndValue.FindStringSubmatch(pair)
 		if match == nil {
-			return nil, fmt.Errorf("%.40q is not KEY=VALUE: write it like COUNT=16", pair)
+			return nil, fmt.Errorf("%s is not KEY=VALUE: write it like COUNT=16", words.Quote(pair, 40))
 		}
 		key := match[1]
 		if seen[strings.ToLower(key)] {

@@ -85,6 +85,12 @@ func (c *Client) omitRefusedField(refusal *serviceError, request chat.Request) (
 			return fmt.Sprintf("The service refused the field %s, so Burin leaves it out: %s.", field.path, field.loss)
 		}
 	}
+	for _, field := range c.Provider.echo {
+		if namesField(named, field) {
+			c.quirks.noEcho = true
+			return "The service refused the field " + field + ", so the model does not get its earlier reasoning back."
+		}
+	}
 	return ""
 }
 

@@ -62,6 +62,8 @@ type claudeBlock struct {
 	kind string
 	// content is the text, the thinking, or the data of redacted thinking.
 	content, signature strings.Builder
+	// wholeInput holds a call's arguments if they came with the block's start, as some gateways send them.
+	wholeInput string
 }
 
 func (*claudeStream) path() string { return "messages" }
@@ -80,6 +82,8 @@ func (s *claudeStream) decode(data []byte, a *assembly) error {
 		s.startBlock(event.ContentBlock, a)
 	case "content_block_delta":
 		s.continueBlock(event.Delta, a)
+	case "content_block_stop":
+		s.endBlock(a)
 	case "message_delta":
 		s.count(event.Usage.RawJSON(), a)
 		if event.Delta.StopReason != "" {
@@ -107,6 +111,7 @@ func (s *claudeStream) startBlock(start anthropic.ContentBlockStartEventContentB
 	if start.Type == "tool_use" {
 		index := len(s.blocks)
 		a.addCall(&index, start.ID, start.Name, "")
+		block.wholeInput = start.JSON.Input.Raw()
 		return
 	}
 	if start.Type == "thinking" && a.reasoning.Len() > 0 {
@@ -134,6 +139,16 @@ func (s *claudeStream) continueBlock(delta anthropic.MessageStreamEventUnionDelt
 		a.addReasoning(delta.Thinking)
 	case "tool_use":
 		a.addCall(&index, "", "", delta.PartialJSON)
+	}
+}
+
+func (s *claudeStream) endBlock(a *assembly) {
+	index := len(s.blocks)
+	if index == 0 || !filled([]byte(s.blocks[index-1].wholeInput)) {
+		return
+	}
+	if call := a.calls[len(a.calls)-1]; call.arguments.Len() == 0 {
+		a.addCall(&index, "", "", s.blocks[index-1].wholeInput)
 	}
 }
 

@@ -19,6 +19,9 @@ const (
 	maxCalls      = 200
 )
 
+// lengthReasons are the finish reasons of a reply that ran out of room.
+var lengthReasons = []string{"length", "model_length", "max_tokens"}
+
 // assembly builds a reply from the pieces of a stream. The SDK's accumulator is not used, because it drops signatures
 // and merges separate calls.
 type assembly struct {
@@ -171,7 +174,7 @@ func (a *assembly) finishError() error {
 
 func (a *assembly) reply(echo []string) chat.Reply {
 	a.flushContent()
-	reply := chat.Reply{Usage: a.usage, Truncated: a.finish == "length"}
+	reply := chat.Reply{Usage: a.usage, Truncated: slices.Contains(lengthReasons, strings.ToLower(a.finish))}
 	reply.Message = chat.Message{
 		Role:      chat.Assistant,
 		Text:      a.text.String(),

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -19,11 +20,16 @@ type watchedBody struct {
 	timer    *time.Timer
 	patience time.Duration
 	tail     []byte
+	// first is the first byte that is not white space, or zero.
+	first byte
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	b.timer.Reset(b.patience)
+	if text := bytes.TrimSpace(p[:n]); b.first == 0 && len(text) > 0 {
+		b.first = text[0]
+	}
 	b.tail = append(b.tail[max(0, len(b.tail)-tailBytes):], p[:n]...)
 	return n, err
 }
@@ -39,7 +45,8 @@ func (b *watchedBody) diagnose(c *Client) error {
 		return parseServiceError(0, b.tail)
 	}
 	mayBeStream := trimmed == "" || strings.Contains(text, "data:") || strings.HasPrefix(trimmed, ":")
-	if !mayBeStream && len(text) < tailBytes {
+	isPageOrJSON := b.first == '<' || b.first == '{' || b.first == '['
+	if isPageOrJSON || (!mayBeStream && len(text) < tailBytes) {
 		const remedy = "check that the base URL is a Chat Completions endpoint (it often ends in /v1)"
 		return &chat.Error{Message: host(c.BaseURL) + " did not answer with a stream: " + remedy}
 	}

@@ -73,6 +73,8 @@ type quirks struct {
 	noMessagesAPI bool
 	// noUserAfterTool puts an assistant message between a tool result and a user message.
 	noUserAfterTool bool
+	// noEcho leaves the fields of Provider.echo out of earlier replies.
+	noEcho bool
 	// noEffort leaves the effort level out.
 	noEffort bool
 	// omitted holds the paths of optional fields that are left out, with spaces between them.

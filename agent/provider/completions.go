@@ -3,6 +3,8 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"burin/agent/chat"
@@ -35,6 +37,9 @@ func (c completions) encode(message *chat.Message) []any {
 	encoded := fields{}
 	if c.canReplay(message) {
 		_ = json.Unmarshal(message.Replay, &encoded) // there may be none
+	}
+	if c.noEcho {
+		maps.DeleteFunc(encoded, func(name string, _ any) bool { return slices.Contains(c.provider.echo, name) })
 	}
 	if name := c.provider.requiredReasoning; name != "" {
 		encoded[name] = ""

@@ -231,3 +231,48 @@ func TestAnUnusualStreamGivesItsAnswer(t *testing.T) {
 	Equal(t, reply.Reasoning+" "+reply.Text, "Hm Teal.")
 	Equal(t, reply.Usage, chat.Usage{Input: 7, Output: 2, USD: 0.5})
 }
+
+func TestAServiceMayRefuseItsOwnReasoningField(t *testing.T) {
+	reasoned := providertest.Reply{
+		Status: 200,
+		Body:   `data: {"choices":[{"finish_reason":"stop","delta":{"reasoning_content":"Hm","content":"A"}}]}`,
+	}
+	refusal := refusalOf(400, `"message":"messages.2: property 'reasoning_content' is unsupported"`)
+	server := providertest.New(t, "", reasoned, refusal, fine)
+	client := clientFor("", server)
+	first, err := ask(t, client)
+	Must(t, err)
+	prompt := &chat.Message{Role: chat.User, Text: "hi"}
+	request := chat.Request{System: "s", Messages: []*chat.Message{prompt, &first.Message, prompt}}
+	notices := ""
+	_, err = client.Stream(t.Context(), request, func(delta chat.Delta) { notices += delta.Notice })
+	Must(t, err)
+	Contains(t, notices, "reasoning_content")
+	if sent := string(server.Latest().Raw); strings.Contains(sent, "reasoning_content") {
+		t.Errorf("Burin sent %s", sent)
+	}
+}
+
+func TestEveryWordForTheLengthLimitIsKnown(t *testing.T) {
+	for _, reason := range []string{"length", "model_length", "MAX_TOKENS"} {
+		event := `data: {"choices":[{"finish_reason":"` + reason + `","delta":{"content":"A"}}]}`
+		reply, err := play(t, providertest.New(t, ""), false, event)
+		Must(t, err)
+		Equal(t, reply.Truncated, true)
+	}
+}
+
+func TestAGatewayMaySendClaudesCallWhole(t *testing.T) {
+	body := "data: " + strings.Join([]string{
+		`{"type":"message_start","message":{"usage":"none"}}`,
+		`{"type":"content_block_start","content_block":{"type":"tool_use","id":"a","name":"f","input":{"n":1}}}`,
+		`{"type":"content_block_stop","index":"0"}`,
+		`{"type":"message_delta","delta":{"stop_reason":"tool_use","stop_sequence":7},"usage":[]}`,
+	}, "\n\ndata: ")
+	reply, err := ask(
+		t,
+		clientFor("anthropic", providertest.New(t, "anthropic", providertest.Reply{Status: 200, Body: body})),
+	)
+	Must(t, err)
+	Equal(t, reply.Calls[0].Arguments, `{"n":1}`)
+}

@@ -175,6 +175,7 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 		{404, `<html>nothing</html>`, "check the base URL", chat.Fatal},
 		{307, ``, "check the base URL", chat.Fatal},
 		{200, `{"choices":[]}`, "did not answer with a stream", chat.Fatal},
+		{200, "\n<html>" + strings.Repeat(`<img src="data:,">`, 900), "did not answer with a stream", chat.Fatal},
 		{429, `{"error":{"message":"too many tokens: maximum context length per minute"}}`, "limiting", chat.Passing},
 		{503, ``, "Service Unavailable", chat.Passing},
 		{200, "data: {\"choices\":[{\"delta\":{\"content\":\"a", "cut off", chat.Passing},

@@ -14,6 +14,9 @@ var markerPairs = []struct{ opening, closing string }{
 	{"<reasoning>", "</reasoning>"},
 	{"<seed:think>", "</seed:think>"},
 	{"[THINK]", "[/THINK]"},
+	{"◁think▷", "◁/think▷"},
+	{"<|channel>thought", "<channel|>"},
+	{"<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"},
 }
 
 // thinkTags is the state of the search for reasoning markers, which may straddle chunks.
@@ -53,8 +56,8 @@ func (a *assembly) flushContent() {
 
 // cutAtMarker cuts text around its first marker. Without one, after is the end of the text if that may begin one.
 func cutAtMarker(text string) (before, marker, after string) {
-	for at := range len(text) {
-		if text[at] != '<' && text[at] != '[' {
+	for at, character := range text {
+		if !strings.ContainsRune("<[◁", character) {
 			continue
 		}
 		for _, pair := range markerPairs {

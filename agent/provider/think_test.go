@@ -18,6 +18,9 @@ var markedReplies = [][3]string{
 	{"<think>a</think>Teal.\n<think>b</think>Yes.", "ab", "Teal.\nYes."},
 	{"[THINK]a[/THINK]Teal [1] <thin", "a", "Teal [1] <thin"},
 	{"<think>never closed</thi", "never closed</thi", ""},
+	{"◁think▷a◁/think▷Teal.", "a", "Teal."},
+	{"<|channel>thought\na<channel|>Teal.", "\na", "Teal."},
+	{"<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>Teal.", "a", "Teal."},
 	{"It ends in `</think>`.", "", "It ends in `</think>`."},
 	{`I named it "</think>".`, "", `I named it "</think>".`},
 	{"Use <think> and </think>.", "", "Use <think> and </think>."},
@@ -32,7 +35,7 @@ func inChunks(content string, size int) [3]string {
 		}
 		streamed.WriteString(delta.Text)
 	}}
-	for chunk := range slices.Chunk([]byte(content), size) {
+	for chunk := range slices.Chunk([]rune(content), size) { // events hold whole characters
 		a.addContent(string(chunk))
 	}
 	reply := a.reply(nil)
@@ -59,8 +62,7 @@ func FuzzReasoningMarkers(f *testing.F) {
 		if !strings.HasSuffix(whole[2], whole[1]) {
 			t.Fatalf("%q streamed as %q", whole[1], whole[2])
 		}
-		isASCII := !strings.ContainsFunc(content, func(r rune) bool { return r > 127 }) // events hold whole characters
-		if got := inChunks(content, int(size)+1); isASCII && got != whole {
+		if got := inChunks(content, int(size)+1); got != whole {
 			t.Fatalf("got %q in chunks, and %q whole", got, whole)
 		}
 	})

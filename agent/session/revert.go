@@ -118,7 +118,8 @@ func (w WhichTurn) among(turns []blenderlink.EditingTurn) (none blenderlink.Edit
 		return none, fmt.Errorf("this file has only %s: choose one of %s",
 			words.Count(len(turns), "editing turn"), numbered(turns))
 	case turns[at].Reverted:
-		return none, fmt.Errorf("%.80q is already reverted: choose another of %s", turns[at].Prompt, numbered(turns))
+		name := tool.TurnName(turns[at].Prompt)
+		return none, fmt.Errorf("%s is already reverted: choose another of %s", name, numbered(turns))
 	}
 	return turns[at], nil
 }
@@ -127,7 +128,7 @@ func numbered(turns []blenderlink.EditingTurn) string {
 	var listed []string
 	for i, turn := range turns {
 		if !turn.Reverted && len(listed) < maxListedTurns {
-			listed = append(listed, fmt.Sprintf("%d %.40q", i+1, turn.Prompt))
+			listed = append(listed, fmt.Sprintf("%d %s", i+1, words.Quote(turn.Prompt, 40)))
 		}
 	}
 	return strings.Join(listed, ", ")

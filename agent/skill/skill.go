@@ -65,7 +65,7 @@ func parse(text, folderName string) (Skill, error) {
 	}
 	skill := Skill{
 		Name:        cmp.Or(strings.TrimSpace(header.Name), folderName),
-		Description: shorten(strings.Join(strings.Fields(header.Description), " "), maxDescription),
+		Description: words.Clip(strings.Join(strings.Fields(header.Description), " "), maxDescription),
 		body:        strings.TrimSpace(text[len(match[0]):]),
 		hidden:      header.Hidden,
 	}
@@ -76,13 +76,6 @@ func parse(text, folderName string) (Skill, error) {
 		return Skill{}, errors.New("its header has no description: say there when to use the skill")
 	}
 	return skill, nil
-}
-
-func shorten(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes-len("…")], "") + "…"
 }
 
 // List words the skills for a model, in about budget bytes. Descriptions are shortened before any skill is left out.
@@ -98,7 +91,7 @@ func List(skills []Skill, budget int) string {
 	}
 	room := max(shortestDescription, (budget-len(list)-names)/len(skills))
 	for i, skill := range skills {
-		line := "- " + skill.Name + ": " + shorten(skill.Description, room) + "\n"
+		line := "- " + skill.Name + ": " + words.Clip(skill.Description, room) + "\n"
 		if len(list)+len(line) > budget {
 			return list + `The name "skills" lists ` + words.Count(len(skills)-i, "more skill") + ".\n"
 		}

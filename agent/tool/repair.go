@@ -3,7 +3,6 @@ package tool
 import (
 	"encoding/json"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,11 +31,14 @@ func (t Tool) Repair(text string) string {
 		return text
 	}
 	bare := withoutFence(strings.TrimPrefix(text, "\uFEFF"), "json")
+	if !json.Valid([]byte(bare)) {
+		bare = asStrictJSON(bare)
+	}
 	original, ok := decodeJSON(bare)
 	if !ok {
 		return text
 	}
-	arguments, ok := coerce(original, schema.whole).(map[string]any)
+	arguments, ok := coerce(withoutEnvelope(original), schema.whole).(map[string]any)
 	if !ok {
 		return text
 	}
@@ -51,6 +53,22 @@ func (t Tool) Repair(text string) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(arguments) // they were decoded from JSON
 	return strings.TrimSpace(repaired.String())
+}
+
+// withoutEnvelope returns the arguments that a model has put under a key of the wire format. No tool has such a key.
+func withoutEnvelope(value any) any {
+	if text, isText := value.(string); isText {
+		if inner, ok := decodeString(text); ok {
+			value = inner
+		}
+	}
+	object, _ := value.(map[string]any)
+	for _, key := range []string{"arguments", "parameters", "input"} {
+		if inner := object[key]; inner != nil && len(object) == 1 {
+			return withoutEnvelope(inner)
+		}
+	}
+	return value
 }
 
 // decodeJSON keeps numbers as they were written.
@@ -77,13 +95,31 @@ func coerce(value any, schema *jsonschema.Schema) any {
 		switch {
 		case ok && formFor(jsonType(inner), schema) != nil:
 			return coerce(inner, schema)
-		case ok && inner == nil && !isName:
+		case ok && inner == nil && !isName, text == "" && list == nil:
 			return nil
 		}
 	}
 	if list != nil && list.Items != nil && value != "" {
 		if item := coerce(value, list.Items); formFor(jsonType(item), list.Items) != nil {
 			return []any{item}
+		}
+	}
+	return coerceScalar(value, schema)
+}
+
+// coerceScalar takes a number for its text, 1 and 0 for true and false, and a list of one for its item.
+func coerceScalar(value any, schema *jsonschema.Schema) any {
+	switch value := value.(type) {
+	case json.Number:
+		if formFor("boolean", schema) != nil && (value == "0" || value == "1") {
+			return value == "1"
+		}
+		if formFor("string", schema) != nil {
+			return value.String()
+		}
+	case []any:
+		if len(value) == 1 && formFor(jsonType(value[0]), schema) != nil {
+			return coerce(value[0], schema)
 		}
 	}
 	return value
@@ -146,10 +182,7 @@ func decodeString(text string) (any, bool) {
 	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
 		text = strings.ToLower(text)
 	}
-	if !strings.ContainsAny(text, `"\`) {
-		text = strings.ReplaceAll(text, "'", `"`)
-	}
-	value, ok := decodeJSON(text)
+	value, ok := decodeJSON(asStrictJSON(text))
 	if again, isString := value.(string); isString {
 		return decodeString(again)
 	}
@@ -168,22 +201,4 @@ func enumMember(text string, members []any) string {
 		return text
 	}
 	return matches[0]
-}
-
-var openingFence = regexp.MustCompile("^(`{3,}|~{3,})[ \t]*(\\w*)[ \t\r]*\n")
-
-// withoutFence returns the inside of a text that is one Markdown code block, in one of the languages or in none.
-func withoutFence(text string, languages ...string) string {
-	block := strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
-	opening := openingFence.FindStringSubmatch(block)
-	if opening == nil {
-		return text
-	}
-	fence, language := opening[1], strings.ToLower(opening[2])
-	inside, closed := strings.CutSuffix(block[len(opening[0]):], fence)
-	isOneBlock := !strings.Contains("\n"+inside, "\n"+fence) && !openingFence.MatchString(strings.TrimSpace(inside))
-	if !closed || !isOneBlock || (language != "" && !slices.Contains(languages, language)) {
-		return text
-	}
-	return strings.TrimRight(inside, " \t\r\n")
 }

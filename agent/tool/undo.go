@@ -5,8 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"burin/agent/words"
 	"burin/blenderlink"
 )
+
+// TurnName is how a sentence refers to the turn with this prompt.
+func TurnName(prompt string) string { return words.Quote(prompt, 80) }
 
 // DescribeUndo words an undo or a redo. It leaves out effects on the given files, whose fate is told separately.
 func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFile) (lines []string) {
@@ -15,9 +19,10 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 		verb, goal = "Redid", "applied"
 	}
 	for _, turn := range result.Turns {
-		line := fmt.Sprintf("%s %.80q", verb, turn.Prompt)
+		name := TurnName(turn.Prompt)
+		line := verb + " " + name
 		if turn.Status != goal {
-			line = fmt.Sprintf("Blender did not go all the way: %.80q is %s", turn.Prompt, turn.Status)
+			line = fmt.Sprintf("Blender did not go all the way: %s is %s", name, turn.Status)
 		}
 		lines = append(lines, line)
 		if !result.Redo {
@@ -32,7 +37,7 @@ func DescribeUndo(result blenderlink.UndoResult, files ...blenderlink.ChangedFil
 
 // DescribeRevert words a revert that succeeded. Its receipt tells the rest.
 func DescribeRevert(turn blenderlink.EditingTurn) []string {
-	return append([]string{fmt.Sprintf("Reverted %.80q", turn.Prompt)}, describeLasting(turn.Outside, nil)...)
+	return append([]string{"Reverted " + TurnName(turn.Prompt)}, describeLasting(turn.Outside, nil)...)
 }
 
 func describeLasting(effects []blenderlink.Effect, files []blenderlink.ChangedFile) (lines []string) {

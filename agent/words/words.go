@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Value writes a decoded JSON value briefly.
@@ -57,6 +58,16 @@ func Duration(d time.Duration) string {
 		return fmt.Sprintf("%d ms", d.Milliseconds())
 	}
 	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+// Quote puts a text in quotes as it was typed, on one line and with at most this many characters.
+func Quote(text string, limit int) string {
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	line := []rune(strings.Join(strings.FieldsFunc(text, isGap), " "))
+	if len(line) > limit {
+		line = append(line[:limit-1], '…')
+	}
+	return `"` + string(line) + `"`
 }
 
 // Clip cuts text to at most this many bytes, between characters.

@@ -115,7 +115,7 @@ func selectFile(blender *blenderChoice, file string) error {
 	}
 	_, err := os.Stat(file)
 	if err != nil && !strings.EqualFold(filepath.Ext(file), ".blend") {
-		return usageError{fmt.Errorf("%q is neither a command nor a file", file)}
+		return usageError{fmt.Errorf(`"%s" is neither a command nor a file`, file)}
 	}
 	if err != nil {
 		return fmt.Errorf("cannot open %s (%w): check the name", file, errors.Unwrap(err))

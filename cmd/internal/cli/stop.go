@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"burin/agent/session"
+	"burin/agent/tool"
 )
 
 type stopOptions struct {
@@ -45,7 +45,7 @@ func runStop(ctx context.Context, opts *stopOptions) error {
 		return err
 	}
 	for _, prompt := range prompts {
-		opts.console.print(fmt.Sprintf("Stopped %.80q", prompt))
+		opts.console.print("Stopped " + tool.TurnName(prompt))
 	}
 	return nil
 }
