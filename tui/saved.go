@@ -12,7 +12,6 @@ import (
 	savedcommand "burin/agent/command"
 	"burin/agent/session"
 	"burin/agent/words"
-	"burin/blenderlink"
 	"burin/tui/plain"
 )
 
@@ -72,10 +71,7 @@ func (m *model) saveCommand(typed string) tea.Cmd {
 }
 
 func describeSaved(saved session.CommandSaved) []string {
-	usage := "/" + saved.Name
-	for _, value := range saved.Values {
-		usage += " " + asArgument(value)
-	}
+	usage := strings.TrimSpace("/" + saved.Name + " " + savedcommand.Usage(saved.Values))
 	lines := []string{"Saved " + saved.Path, "Run it with " + usage}
 	named := words.Clip(strings.Join(saved.Named, ", "), 200)
 	if saved.Rewritten {
@@ -85,19 +81,6 @@ func describeSaved(saved session.CommandSaved) []string {
 			"rewrite it. Edit the file, or /login and save it again.")
 	}
 	return lines
-}
-
-// asArgument writes a value as it is typed.
-func asArgument(value blenderlink.ScriptValue) string {
-	switch v := value.Value.(type) {
-	case []any:
-		return value.Name + "=" + strings.ReplaceAll(strings.Trim(fmt.Sprint(v), "[]"), " ", ",")
-	case string:
-		if v == "" || strings.ContainsAny(v, " =") {
-			return value.Name + `="` + v + `"`
-		}
-	}
-	return fmt.Sprintf("%s=%v", value.Name, value.Value)
 }
 
 // usageFound carries the arguments of the saved command that is being typed.
@@ -116,7 +99,7 @@ func (m *model) suggestValues() tea.Cmd {
 		values, _ := m.Session.CommandValues(m.ctx, name) // running it reports what is wrong
 		var usage []string
 		for _, value := range values {
-			usage = append(usage, asArgument(value))
+			usage = append(usage, value.String())
 		}
 		return usageFound{draft, plain.Line(strings.Join(usage, "  "))}
 	}

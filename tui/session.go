@@ -5,6 +5,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/chat"
+	savedcommand "burin/agent/command"
 	"burin/agent/history"
 	"burin/agent/recipe"
 	"burin/agent/session"
@@ -54,7 +55,7 @@ type Session interface {
 	// Saved commands.
 	SaveCommand(ctx context.Context, ask session.Confirmer, options session.SaveOptions) (session.CommandSaved, error)
 	SavedCommands() []session.SavedCommand
-	CommandValues(ctx context.Context, name string) ([]blenderlink.ScriptValue, error)
+	CommandValues(ctx context.Context, name string) ([]savedcommand.Value, error)
 	RunCommand(ctx context.Context, name string, pairs []string, emit func(agent.Event)) error
 
 	// Blender.

@@ -15,7 +15,7 @@ import bpy
 from ..runtime.common import host, undo_settings
 from ..runtime.common.stamps import stamp
 from .base.borrow import Borrowed
-from .commands import lifting, reading, text_editor
+from .commands import lifting, naming, reading, text_editor
 from .copies import whole_scene
 from .copies.store import Store
 from .worker import disk_caches, mending, painted_images
@@ -108,8 +108,12 @@ def _helpers() -> reading.Helpers:
     return {name: helper for name, helper in vars(_kit()).items() if callable(helper)}
 
 
-def named_objects(scripts: list[str], given: list[str]) -> list[str]:
-    return reading.named_objects(scripts, given, set(bpy.data.objects.keys()), _helpers())
+def named_objects(steps: list[naming.Step]) -> list[str]:
+    return naming.named_objects(steps, set(bpy.data.objects.keys()), _helpers())
+
+
+def with_free_names(steps: list[naming.Step]) -> list[naming.Step]:
+    return naming.with_free_names(steps, bpy.data.objects.keys(), _helpers())
 
 
 def lift_values(scripts: list[str]) -> list[str]:

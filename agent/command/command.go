@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +29,14 @@ type Step struct {
 	Code      string
 	Tool      string
 	Arguments map[string]any
+}
+
+func (c Command) clone() Command {
+	c.Steps = slices.Clone(c.Steps)
+	for i, step := range c.Steps {
+		c.Steps[i].Arguments = maps.Clone(step.Arguments)
+	}
+	return c
 }
 
 // Text returns the command as its file.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -55,17 +56,28 @@ func readCommand(file command.File) (trust.File, command.Command, error) {
 }
 
 // CommandValues returns what a saved command takes as arguments. It runs nothing, and is safe to call during a turn.
-func (s *Session) CommandValues(ctx context.Context, name string) ([]blenderlink.ScriptValue, error) {
+func (s *Session) CommandValues(ctx context.Context, name string) ([]command.Value, error) {
 	file, err := s.shelf().Find(name)
 	if err != nil {
 		return nil, err
 	}
-	read, err := file.Read()
+	_, parsed, err := readCommand(file)
 	if err != nil {
 		return nil, err
 	}
-	script, err := s.link.SetValues(ctx, read.Text, nil)
-	return script.Values, err
+	return parsed.Values(s.valueSetter(ctx))
+}
+
+func (s *Session) valueSetter(ctx context.Context) command.Setter {
+	return func(code string, values map[string]string) (blenderlink.ScriptValues, error) {
+		return s.link.SetValues(ctx, code, values)
+	}
+}
+
+// checkSyntax reads a command's whole text, so that an error's line number is that of the file.
+func (s *Session) checkSyntax(ctx context.Context, text string) error {
+	_, err := s.link.SetValues(ctx, text, nil)
+	return err
 }
 
 // RunCommand runs a saved command as a turn without the model. Each pair reads KEY=VALUE.
@@ -81,11 +93,13 @@ func (s *Session) RunCommand(ctx context.Context, name string, pairs []string, e
 	if err != nil {
 		return err
 	}
-	read, _, err := readCommand(file)
+	read, parsed, err := readCommand(file)
 	if err != nil {
 		return err
 	}
-	script, err := s.link.SetValues(ctx, read.Text, values)
+	if err = s.checkSyntax(ctx, read.Text); err == nil {
+		parsed, err = s.prepareCommand(ctx, parsed, values)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot run %s: %w", file.Path, err)
 	}
@@ -94,16 +108,39 @@ func (s *Session) RunCommand(ctx context.Context, name string, pairs []string, e
 			return fmt.Errorf("%s needs your trust, and %w", file.Path, err)
 		}
 	}
-	parsed, err := command.Parse(script.Code)
-	if err != nil {
-		return err
-	}
 	title := strings.Join(append([]string{"/" + file.Name}, pairs...), " ")
 	var steps []Shortcut
 	for _, step := range parsed.Steps {
 		steps = append(steps, stepShortcut(step, "/"+file.Name))
 	}
 	return s.runShortcuts(ctx, title, steps, emit)
+}
+
+// prepareCommand fits a command to its arguments and to the scene. It refuses one whose tools would, since by then the
+// steps before them have run.
+func (s *Session) prepareCommand(
+	ctx context.Context,
+	saved command.Command,
+	values map[string]string,
+) (command.Command, error) {
+	saved, err := saved.WithValues(values, s.valueSetter(ctx))
+	if err != nil {
+		return saved, err
+	}
+	for _, step := range saved.Steps {
+		if step.Tool == "" {
+			continue
+		}
+		called, err := s.agent.Runner.Tools.Find(step.Tool)
+		if err != nil {
+			return saved, err
+		}
+		encoded, _ := json.Marshal(step.Arguments) // they were decoded from JSON
+		if _, err := called.Validate(string(encoded)); err != nil {
+			return saved, fmt.Errorf("in its call of %s, %w", step.Tool, err)
+		}
+	}
+	return s.withFreeNames(ctx, saved)
 }
 
 func stepShortcut(step command.Step, purpose string) Shortcut {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 
+	"burin/agent/command"
 	"burin/blenderlink"
 )
 
@@ -130,14 +131,21 @@ func (s *Session) openCheckpoint(ctx context.Context, id string) (restored Resto
 	return restored, err
 }
 
-// objectsNamedIn returns the objects that the scripts, or tools with the given names, use but do not make.
-func (s *Session) objectsNamedIn(ctx context.Context, scripts []string, given []any) (named []string, err error) {
-	call := blenderlink.Call{
-		Function:  "session.named_objects",
-		Arguments: arguments{"scripts": scripts, "given": given},
-	}
+// namedObjects returns the objects that a command expects to find by name, and does not make.
+func (s *Session) namedObjects(ctx context.Context, saved command.Command) (named []string, err error) {
+	call := blenderlink.Call{Function: "session.named_objects", Arguments: arguments{"steps": saved.Namings()}}
 	err = s.link.Query(ctx, call, &named)
 	return named, err
+}
+
+// withFreeNames keeps a command that finds its own objects by name from finding those of an earlier run.
+func (s *Session) withFreeNames(ctx context.Context, saved command.Command) (command.Command, error) {
+	var namings []command.Naming
+	call := blenderlink.Call{Function: "session.with_free_names", Arguments: arguments{"steps": saved.Namings()}}
+	if err := s.link.Query(ctx, call, &namings); err != nil {
+		return saved, err
+	}
+	return saved.WithNamings(namings), nil
 }
 
 // liftValues returns the scripts with their plain numbers as top-level constants.

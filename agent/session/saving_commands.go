@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"burin/agent"
-	"burin/agent/chat"
 	"burin/agent/command"
 	"burin/agent/history"
 	"burin/agent/script"
@@ -30,7 +28,7 @@ type SaveOptions struct {
 // CommandSaved is what SaveCommand wrote. It is zero if the user chose to keep an existing file.
 type CommandSaved struct {
 	command.File
-	Values []blenderlink.ScriptValue
+	Values []command.Value
 	// Named holds the particular objects that the turn acted on. If Rewritten, the selection has taken their place.
 	Named     []string
 	Rewritten bool
@@ -64,12 +62,13 @@ func (s *Session) SaveCommand(ctx context.Context, ask Confirmer, options SaveOp
 		}
 		saved.Rewritten = true
 	}
-	finished, err := s.withValues(ctx, draft)
-	if err != nil {
+	if draft, err = s.withConstants(ctx, draft); err != nil {
 		return CommandSaved{}, err
 	}
-	saved.Values = finished.Values
-	if err := file.Write(s.WithoutSecrets(finished.Code)); err != nil {
+	if saved.Values, err = draft.Values(s.valueSetter(ctx)); err != nil {
+		return CommandSaved{}, err
+	}
+	if err := file.Write(s.WithoutSecrets(draft.Text())); err != nil {
 		return CommandSaved{}, fmt.Errorf("cannot save %s: %w", file.Path, err)
 	}
 	return saved, s.trustOwnWork(ctx, file)
@@ -105,103 +104,27 @@ func (s *Session) turnAsCommand(id string) (command.Command, error) {
 	return command.Command{Description: fmt.Sprintf("%.100s", firstLine), Steps: steps}, err
 }
 
-// withValues returns the command's text and values. If no number is a constant yet, its plain numbers become so.
-func (s *Session) withValues(ctx context.Context, draft command.Command) (blenderlink.ScriptValues, error) {
+// withConstants turns the plain numbers of a command's scripts into constants, unless one of those is a number already.
+func (s *Session) withConstants(ctx context.Context, draft command.Command) (command.Command, error) {
 	if _, err := command.Parse(draft.Text()); err != nil {
-		return blenderlink.ScriptValues{}, fmt.Errorf("the turn's code cannot be saved: %w", err)
+		return draft, fmt.Errorf("the turn's code cannot be saved: %w", err)
 	}
-	found, err := s.link.SetValues(ctx, draft.Text(), nil)
-	isNotText := func(value blenderlink.ScriptValue) bool {
-		_, isText := value.Value.(string)
-		return !isText
+	var scripts []string // a tool's step has an empty one
+	for _, step := range draft.Steps {
+		found, err := s.link.SetValues(ctx, step.Code, nil)
+		if err != nil || slices.ContainsFunc(found.Values, isNotText) {
+			return draft, err
+		}
+		scripts = append(scripts, step.Code)
 	}
-	if err != nil || slices.ContainsFunc(found.Values, isNotText) {
-		return found, err
-	}
-	lifted, err := s.liftValues(ctx, scriptsOf(draft))
-	if err != nil {
-		return found, err
-	}
+	lifted, err := s.liftValues(ctx, scripts)
 	for i, code := range lifted {
 		draft.Steps[i].Code = code
 	}
-	return s.link.SetValues(ctx, draft.Text(), nil)
+	return draft, err
 }
 
-// scriptsOf returns the code of each step, which is empty for a tool's.
-func scriptsOf(draft command.Command) (scripts []string) {
-	for _, step := range draft.Steps {
-		scripts = append(scripts, step.Code)
-	}
-	return scripts
-}
-
-// namedObjects returns the objects that a command expects to find by name.
-func (s *Session) namedObjects(ctx context.Context, draft command.Command) ([]string, error) {
-	given := []any{}
-	for _, step := range draft.Steps {
-		objects, _ := step.Arguments["objects"].([]any)
-		given = append(given, objects...)
-		if mesh := step.Arguments["mesh_name"]; mesh != nil && mesh != command.Selection {
-			given = append(given, mesh)
-		}
-	}
-	return s.objectsNamedIn(ctx, scriptsOf(draft), given)
-}
-
-const rewriteRequest = `The user keeps the code below as a command, to run later in other scenes. It names these objects: %s.
-Rewrite it to act on the selection instead (C.selected_objects, and C.active_object where one object has a special role), and to do the same otherwise. If the selection does not suit, raise ValueError saying what to select.
-Put the numbers, colours and words worth changing at the top, as UPPER_CASE constants with plain literals.
-Prefer one script. A line "# burin: next" starts another. Keep each "# burin: tool" line, with "` + command.Selection + `" in place of its objects or mesh_name.
-Call no tool. Reply with the code alone, in one python block.
-
-%s`
-
-// rewriteForSelection has the model rewrite a command. It gets one more try if its first answer will not do.
-func (s *Session) rewriteForSelection(
-	ctx context.Context,
-	draft command.Command,
-	named []string,
-) (command.Command, error) {
-	task := fmt.Sprintf(rewriteRequest, strings.Join(named, ", "), draft.Text())
-	messages := []*chat.Message{{Role: chat.User, Text: s.WithoutSecrets(task)}}
-	var fault error
-	for range 2 {
-		request := chat.Request{System: agent.SystemPrompt, Messages: messages, Unwatched: true}
-		reply, err := s.Model().Stream(ctx, request, func(chat.Delta) {})
-		if err != nil {
-			return command.Command{}, err
-		}
-		var rewritten command.Command
-		if rewritten, fault = s.checkRewrite(ctx, reply.Text); fault == nil {
-			rewritten.Description = draft.Description
-			return rewritten, nil
-		}
-		again := fmt.Sprintf("%s\nYour first answer was refused (%v):\n%s", task, fault, reply.Text)
-		messages = []*chat.Message{{Role: chat.User, Text: s.WithoutSecrets(again)}}
-	}
-	const format = "the model could not rewrite the turn for the selection (%w): try again, or switch with /model"
-	return command.Command{}, fmt.Errorf(format, fault)
-}
-
-func (s *Session) checkRewrite(ctx context.Context, answer string) (command.Command, error) {
-	code := strings.ReplaceAll(answer, "\r\n", "\n")
-	if _, fenced, found := strings.Cut(code, "```"); found {
-		_, fenced, _ = strings.Cut(fenced, "\n") // the language's name
-		if code, _, found = strings.Cut(fenced, "\n```"); !found {
-			return command.Command{}, errors.New("its code breaks off")
-		}
-	}
-	rewritten, err := command.Parse(code)
-	if err != nil {
-		return rewritten, err
-	}
-	if _, err := s.link.SetValues(ctx, code, nil); err != nil {
-		return rewritten, err
-	}
-	named, err := s.namedObjects(ctx, rewritten)
-	if err == nil && len(named) > 0 {
-		err = errors.New("it still names " + strings.Join(named, ", "))
-	}
-	return rewritten, err
+func isNotText(value blenderlink.ScriptValue) bool {
+	_, isText := value.Value.(string)
+	return !isText
 }

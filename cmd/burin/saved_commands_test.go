@@ -47,7 +47,7 @@ func TestATurnIsSavedAndRunsOnTheSelection(t *testing.T) {
 	}
 
 	u.says(0, argv("do"), "lift", "lift.py")
-	u.says(1, argv("do", "lift", "width=1"), "HEIGHT = 2.0")
+	u.says(1, argv("do", "lift", "width=1"), "HEIGHT=2")
 	u.says(2, argv("do", "lift", "5"), "KEY=VALUE")
 	u.says(0, argv("do", "lift", "HEIGHT=3", "--file", u.path("film/shot.blend"), "--save-as", u.path("out.blend")),
 		"Cube", "lifted by 3.0", "Saved")
