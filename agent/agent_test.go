@@ -198,7 +198,7 @@ func TestApprovalModes(t *testing.T) {
 	Contains(
 		t,
 		string(content)+strings.Join(asked, "|"),
-		"xxwrite "+file+" at 0.0|write "+file+" at 0.0|run execute_blender_code on the scene at 2.0",
+		"xxwrite "+file+" at 0.0|write "+file+" at 0.0|work on the scene at 2.0",
 	)
 	r.b.Expect(t, "names()", "Camera Cube Hull Hull.001 Light")
 }

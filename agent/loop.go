@@ -143,6 +143,7 @@ func (t *turnLoop) accept(reply chat.Reply, info chat.Info) {
 func (t *turnLoop) refuseTruncatedCalls(calls []chat.ToolCall) (results []tool.Result) {
 	for _, call := range calls {
 		result := tool.Result{Status: tool.Failed, Text: "Not run: the reply hit the length limit. Send smaller calls."}
+		result.Report = &tool.Report{Text: "Not run: the model's reply hit its length limit."}
 		t.report(tool.Update{Call: call, Result: &result})
 		results = append(results, result)
 	}

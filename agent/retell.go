@@ -40,7 +40,8 @@ const interrupted = "Burin was interrupted, so the outcome of this call is unkno
 
 func storedResult(entry *history.Entry) *tool.Result {
 	if entry == nil {
-		return &tool.Result{Status: tool.Stopped, Text: interrupted}
+		report := &tool.Report{Text: "Burin was interrupted, so it is not known how this ended."}
+		return &tool.Result{Status: tool.Stopped, Text: interrupted, Report: report}
 	}
 	return &tool.Result{
 		Status:       entry.Call.Status,

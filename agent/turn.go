@@ -125,6 +125,7 @@ func (a *Agent) runTurn(
 	ended.Offer, ended.Choice = t.offer, a.Runner.WithoutSecrets(t.choice)
 	if !summary.Receipt.Empty() {
 		ended.Receipt, ended.Coverage = tool.Describe(summary.Receipt), tool.DescribeUndoCoverage(summary.Receipt)
+		ended.FullReceipt = tool.DescribeInFull(summary.Receipt)
 		ended.OutsideLines = len(tool.Describe(&blenderlink.Receipt{Outside: summary.Receipt.Outside}))
 	}
 	if errors.Is(err, context.Canceled) {

@@ -57,6 +57,8 @@ type Outcome struct {
 	Value  json.RawMessage `json:"value"`
 	Output string          `json:"output"`
 	Error  *ScriptError    `json:"error"`
+	// ForPerson stands in for a Value that is text worded for the model.
+	ForPerson string `json:"for_person"`
 	// Question is what a Blocked or Asking call needs approval for, and Effect the first of its effects.
 	Question *Question `json:"question"`
 	Effect   *Effect   `json:"effect"`

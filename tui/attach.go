@@ -3,16 +3,24 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"burin/agent/chat"
 	"burin/agent/userpath"
 	"burin/tui/terminal"
 )
 
+// attachments are the pictures that go with the next prompt.
+type attachments struct {
+	ready []chat.Image
+	// reading counts those that are still being read.
+	reading int
+}
+
 func (m *model) attach(typed string) tea.Cmd {
 	if typed == "" {
-		m.attached = nil
+		m.attachments.ready = nil
 		return nil
 	}
-	m.attaching++
+	m.attachments.reading++
 	return func() tea.Msg {
 		image, err := m.Pictures.Attach(userpath.Clean(typed))
 		return pictureRead{image, err}
@@ -20,7 +28,7 @@ func (m *model) attach(typed string) tea.Cmd {
 }
 
 func (m *model) pasteClipboard(string) tea.Cmd {
-	m.attaching++
+	m.attachments.reading++
 	return func() tea.Msg {
 		clipboard, err := terminal.ReadClipboard(m.ctx)
 		if err != nil {
@@ -35,11 +43,11 @@ func (m *model) pasteClipboard(string) tea.Cmd {
 }
 
 func (m *model) finishAttaching(read pictureRead) {
-	m.attaching--
+	m.attachments.reading--
 	if read.err != nil {
 		m.fail(read.err)
 		return
 	}
-	m.attached = append(m.attached, read.image)
-	m.inspector.Picture = m.attached[len(m.attached)-1:]
+	m.attachments.ready = append(m.attachments.ready, read.image)
+	m.inspector.Picture = []chat.Image{read.image}
 }

@@ -48,11 +48,11 @@ func TestFileNamesComplete(t *testing.T) {
 	Equal(t, len(m.composer.Menu.Choices), 1)
 	pressAndFollow(m, tab)
 	pressAndFollow(m, enter)
-	Equal(t, m.attached[0].Source, path)
+	Equal(t, m.attachments.ready[0].Source, path)
 
 	write("/attach ")
 	pressAndFollow(m, enter)
-	Equal(t, len(m.attached), 0)
+	Equal(t, len(m.attachments.ready), 0)
 
 	write("read @my")
 	pressAndFollow(m, tab)
@@ -79,12 +79,12 @@ func TestCtrlVTakesAnImageOrText(t *testing.T) {
 		pressAndFollow(m, tea.KeyPressMsg{Code: 'v', Mod: tea.ModCtrl})
 	}
 	ctrlV(path, "its address")
-	whole, err := picture.Read(m.attached[0].Source)
+	whole, err := picture.Read(m.attachments.ready[0].Source)
 	Must(t, err)
 	Equal(t, whole.Bounds().Dx(), 2000)
 	ctrlV("", "two\r\nlines")
 	ctrlV("", "")
 	Equal(t, m.composer.Text(), "two\nlines")
-	Equal(t, m.attaching, 0)
+	Equal(t, m.attachments.reading, 0)
 	Contains(t, screen(m), "nothing came from the clipboard")
 }

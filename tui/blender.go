@@ -1,17 +1,9 @@
 package tui
 
 import (
-	"time"
-
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent/history"
-)
-
-const (
-	outlineRows = 500
-	// While the user drags, the scene changes at every redraw.
-	outlinePause = 200 * time.Millisecond
 )
 
 func (m *model) connect(again bool) tea.Cmd {
@@ -55,29 +47,6 @@ func (m *model) followBlender() tea.Cmd {
 		}
 	}
 	return m.refreshOutline()
-}
-
-func (m *model) refreshOutline() tea.Cmd {
-	_, width := m.layout.split()
-	current := m.outlined.Document == m.blender.Document && m.outlined.Revision == m.blender.Revision
-	if current || m.outlining || width == 0 || !m.blender.Connected {
-		return nil
-	}
-	m.outlined, m.outlining = m.blender.State, true
-	folded := m.folded
-	return func() tea.Msg {
-		outline, err := m.Session.Outline(m.ctx, outlineRows, folded)
-		recipes, _ := m.Session.Recipes(m.ctx) // the tree is of use without them, and /tweak reports the error
-		return outlineRead{outline, recipes, err}
-	}
-}
-
-func (m *model) showOutline(read outlineRead) tea.Cmd {
-	if read.err == nil {
-		m.inspector.SetOutline(read.outline)
-		m.inspector.Recipes = read.recipes
-	}
-	return tea.Tick(outlinePause, func(time.Time) tea.Msg { return outlinePauseEnded{} })
 }
 
 func (m *model) credits(string) tea.Cmd {

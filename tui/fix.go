@@ -42,7 +42,7 @@ func (m *model) fix(number string) tea.Cmd {
 func (m *model) pickFix(faults []tool.Finding) tea.Cmd {
 	labels := make([]string, len(faults))
 	for i, fault := range faults {
-		labels[i] = fmt.Sprintf("%s (%s)", fault.Heading, transcript.FixEffect(fault))
+		labels[i] = fmt.Sprintf("%d. %s (%s)", i+1, fault.Heading, transcript.FixEffect(fault))
 	}
 	return m.start("Choosing a fix", func(t *task) error {
 		at, err := t.Pick("Fix which finding?", labels)

@@ -90,6 +90,9 @@ func (m *model) composerKey(msg tea.KeyPressMsg) tea.Cmd {
 
 func (m *model) submit() tea.Cmd {
 	text := strings.TrimSpace(m.composer.Text())
+	if text != "" && !strings.EqualFold(text, "/zoom") { // or what follows would be out of sight
+		m.layout.zoomed = false
+	}
 	end := strings.IndexFunc(text+" ", unicode.IsSpace)
 	name, slashed := strings.CutPrefix(text[:end], "/")
 	if c, known := m.command(name); slashed && known {

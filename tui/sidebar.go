@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"crypto/rand"
 	"fmt"
 	"regexp"
@@ -128,15 +127,14 @@ func sidebarRow(row *transcript.Row) (kind, text string) {
 }
 
 func sidebarCall(row *transcript.Row) (kind, text string) {
-	purpose := plain.Line(tool.Purpose(row.Call))
+	purpose := plain.Line(tool.Title(row.Call))
 	switch {
 	case row.Result == nil:
 		return "running", purpose
 	case row.Result.Status == tool.OK:
 		return "ok", purpose
 	case row.Result.Status == tool.Failed:
-		cause, _, _ := strings.Cut(cmp.Or(row.Result.Cause, row.Result.Text), "\n")
-		return "failed", purpose + "\n" + cause
+		return "failed", purpose + "\n" + row.Result.Problem()
 	}
 	return "stopped", fmt.Sprintf("%s (%s)", purpose, row.Result.Status)
 }

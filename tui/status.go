@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,54 +9,12 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"burin/agent"
-	"burin/agent/chat"
 	"burin/agent/tool"
 	"burin/agent/words"
 	"burin/tui/plain"
 	"burin/tui/style"
 	"burin/tui/transcript"
 )
-
-// meter counts what the conversation has used.
-type meter struct {
-	total, last chat.Usage
-	limit       int
-}
-
-func (u *meter) add(reply agent.Replied) {
-	if reply.Usage.Input > 0 {
-		u.total.Add(reply.Usage)
-		u.last, u.limit = reply.Usage, cmp.Or(reply.ContextTokens, u.limit)
-	}
-}
-
-// parts are in the order in which a narrow pane keeps them.
-func (u *meter) parts() []string {
-	if u.total.Input == 0 {
-		return nil
-	}
-	used := u.last.Input + u.last.Output
-	parts := []string{"context " + thousands(used)}
-	if u.limit > 0 {
-		parts[0] = fmt.Sprintf("context %d%%", used*100/u.limit)
-	}
-	if u.total.USD > 0 {
-		parts = append(parts, fmt.Sprintf("$%.3f", u.total.USD))
-	}
-	return append(
-		parts,
-		thousands(u.total.Input+u.total.Output)+" tokens",
-		fmt.Sprintf("%d%% cached", u.total.Cached*100/u.total.Input),
-	)
-}
-
-func thousands(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%.1fk", float64(n)/1000)
-}
 
 func (m *model) statusBar() string {
 	b, theme := m.blender, m.theme
@@ -121,49 +78,20 @@ func (m *model) activityLine() string {
 			m.theme.Accent.Render(transcript.Spinner()+" "+m.activity())+" "+m.theme.Muted.Render(elapsed),
 		)
 	}
-	if len(m.attached) > 0 {
-		parts = append(parts, words.Count(len(m.attached), "picture")+" attached")
+	if len(m.attachments.ready) > 0 {
+		parts = append(parts, words.Count(len(m.attachments.ready), "picture")+" attached")
 	}
 	if m.transcript.Scrolled() {
 		parts = append(parts, m.theme.Muted.Render("more below"))
 	}
 	if parts == nil {
-		return m.theme.Rule.Render(strings.Repeat("─", m.layout.width))
+		rule := slices.Repeat([]string{"─"}, m.layout.width)
+		if left, right := m.layout.split(); left > 0 && right > 0 && m.dialog == nil && m.composer.Menu.Choices == nil {
+			rule[left+1] = "┴"
+		}
+		return m.theme.Rule.Render(strings.Join(rule, ""))
 	}
 	return m.theme.Heading(strings.Join(parts, " · "), m.layout.width)
-}
-
-func (m *model) hints() string {
-	if m.flash != "" {
-		return " " + m.theme.Warn.Render(m.flash)
-	}
-	if m.inspector.Focused && m.dialog == nil {
-		return m.treeHints()
-	}
-	names := []string{"undo", "browse", "newline", "help"}
-	if len(m.blender.Redoable) > 0 {
-		names = slices.Insert(names, 1, "redo")
-	}
-	switch {
-	case m.browsing:
-		names = []string{"previous", "next", "expand", "copy", "text", "edit", "open", "search", "zoom", "browse"}
-	case m.task != nil:
-		names = []string{"stop", "undo", "browse", "help"}
-	}
-	line := ""
-	for _, name := range names {
-		c, _ := m.command(name)
-		key := "/" + name
-		if m.browsing && len(c.browseKeys) > 0 {
-			key = c.browseKeys[0]
-		} else if len(c.keys) > 0 {
-			key = c.keys[len(c.keys)-1]
-		}
-		if hint := " " + key + m.theme.Muted.Render(" "+name) + " "; ansi.StringWidth(line+hint) <= m.layout.width {
-			line += hint
-		}
-	}
-	return line
 }
 
 func fileName(path string) string {

@@ -6,7 +6,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"burin/agent/session"
-	"burin/blenderlink"
 	"burin/tui/plain"
 )
 
@@ -51,13 +50,6 @@ func (m *model) treeKey(name string) (cmd tea.Cmd, handled bool) {
 	return cmd, true
 }
 
-func (m *model) treeHints() (line string) {
-	for _, hint := range [][2]string{{"↑↓", "move"}, {"enter", "select in Blender"}, {"←→", "fold"}, {"esc", "back"}} {
-		line += " " + hint[0] + m.theme.Muted.Render(" "+hint[1]) + " "
-	}
-	return line
-}
-
 // clickInspector takes a left click, wherever on the screen it was.
 func (m *model) clickInspector(mouse tea.Mouse) tea.Cmd {
 	_, width := m.layout.split()
@@ -97,19 +89,11 @@ func (m *model) showChoice(chosen objectChosen) tea.Cmd {
 	if chosen.err != nil {
 		m.fail(chosen.err)
 	}
-	return m.rereadOutline()
+	m.outliner.forget()
+	return m.refreshOutline()
 }
 
 func (m *model) toggleFold(row session.OutlineRow) tea.Cmd {
-	// A copy, because a read that is under way holds the old list.
-	m.folded = slices.DeleteFunc(slices.Clone(m.folded), func(key string) bool { return key == row.Key })
-	if !row.Folded {
-		m.folded = append(m.folded, row.Key)
-	}
-	return m.rereadOutline()
-}
-
-func (m *model) rereadOutline() tea.Cmd {
-	m.outlined = blenderlink.State{}
+	m.outliner.fold(row.Key, !row.Folded)
 	return m.refreshOutline()
 }

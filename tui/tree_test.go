@@ -51,7 +51,7 @@ func TestKeysAndClicksChooseTheObjectThatIsShown(t *testing.T) {
 	press(tea.KeyLeft)
 	press(tea.KeyLeft)
 	Contains(t, screen(m), "▤ Set")
-	Equal(t, strings.Join(m.folded, ","), "set")
+	Equal(t, strings.Join(m.outliner.folded, ","), "set")
 	m.key(tea.KeyPressMsg{Code: 'a', Text: "a"})
 	Equal(t, m.composer.Text(), "a")
 }

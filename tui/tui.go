@@ -74,17 +74,11 @@ type model struct {
 	task   *task
 	replay *replay
 	// afterTask holds commands that were given while a task ran.
-	afterTask []func() tea.Cmd
-	blender   blenderlink.Status
-	meter     meter
-	// outlined is the revision that the outliner shows or is being fetched for.
-	outlined  blenderlink.State
-	outlining bool
-	// folded holds the keys of the tree's folded rows.
-	folded   []string
-	attached []chat.Image
-	// attaching counts the pictures that are still being read.
-	attaching int
+	afterTask   []func() tea.Cmd
+	blender     blenderlink.Status
+	meter       meter
+	outliner    outliner
+	attachments attachments
 	// unapplied is what the user wrote in their editor, for as long as it has not run.
 	unapplied codeEdit
 

@@ -24,13 +24,13 @@ func (m *model) send(text string) tea.Cmd {
 		m.Session.Queue().Add(text)
 		return nil
 	}
-	if m.attaching > 0 { // the message must not leave without its pictures
+	if m.attachments.reading > 0 { // the message must not leave without its pictures
 		m.composer.Restore(text)
 		m.flash = "Still reading a picture: press Enter again"
 		return nil
 	}
-	prompt := agent.Prompt{Text: text, Images: m.attached}
-	m.attached = nil
+	prompt := agent.Prompt{Text: text, Images: m.attachments.ready}
+	m.attachments.ready = nil
 	return m.startTurn(true, func(t *task, emit func(agent.Event)) error {
 		answered := false
 		err := t.session.Ask(t.ctx, prompt, func(event agent.Event) {
@@ -49,7 +49,7 @@ func (m *model) finishPrompt(ended promptEnded) {
 		m.unqueue()
 		if !ended.answered && !errors.Is(ended.err, context.Canceled) {
 			m.composer.Restore(ended.prompt.Text)
-			m.attached = ended.prompt.Images
+			m.attachments.ready = ended.prompt.Images
 		}
 	}
 	m.sendNext()
@@ -128,6 +128,9 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 		if e.Result != nil && e.Result.Script != nil && e.Result.Script.Name != "" {
 			m.inspector.LatestRecipe = e.Result.Script.Name
 		}
+		if e.Result != nil && e.Result.Status == tool.Failed { // the cause must not hide behind the inspector
+			m.layout.zoomed = false
+		}
 		if e.Result != nil && e.Result.Images != nil {
 			m.inspector.Picture = e.Result.Images
 		}
@@ -154,6 +157,7 @@ func (m *model) retell(events []agent.Event) {
 	m.clearTranscript()
 	m.meter = meter{}
 	m.inspector.Receipt = nil
+	m.inspector.Mark(nil)
 	for _, event := range events {
 		m.apply(event)
 	}

@@ -107,7 +107,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case objectChosen:
 		return m.showChoice(msg)
 	case outlinePauseEnded:
-		m.outlining = false
+		m.outliner.busy = false
 		return m.refreshOutline()
 	case usageFound:
 		m.showUsage(msg)
@@ -116,7 +116,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 			m.composer.Menu = msg.menu
 		}
 	case clipboardText:
-		m.attaching--
+		m.attachments.reading--
 		return m.paste(string(msg))
 	case pictureRead:
 		m.finishAttaching(msg)

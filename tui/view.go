@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"burin/tui/dialog"
 	"burin/tui/plain"
 	"burin/tui/style"
 )
@@ -46,19 +47,15 @@ func (m *model) View() tea.View {
 	if width < 1 || height < 1 {
 		return view
 	}
-	draft, cursor := m.composer.View(m.theme, m.placeholder())
-	below := []string{m.hints(), m.statusBar()}
-	above := append(m.aboveComposer(max(0, height-len(draft)-len(below)-2)), m.activityLine())
-	m.layout.body = max(0, height-len(above)-len(draft)-len(below))
-
-	footer := slices.Concat(above, draft, below)
+	footer, cursor := m.footer()
+	m.layout.body = max(0, height-len(footer))
 	for i, line := range footer {
 		footer[i] = style.Fit(line, width)
 	}
 	lines := append(m.panesOrSelection(), footer...)
 	view.Content = strings.Join(lines[:min(len(lines), height)], "\n")
-	cursor.Y += m.layout.body + len(above)
-	if m.dialog == nil && !m.browsing && cursor.Y < height {
+	if cursor != nil && cursor.Y+m.layout.body < height {
+		cursor.Y += m.layout.body
 		view.Cursor = cursor
 	}
 	var graphics tea.Cmd
@@ -69,10 +66,38 @@ func (m *model) View() tea.View {
 	return view
 }
 
+// footer is all that lies under the panes. The cursor is counted from its top, and is nil unless the draft has the keys.
+func (m *model) footer() ([]string, *tea.Cursor) {
+	_, typesInDraft := m.dialog.(*dialog.Confirm)
+	if m.dialog != nil && !typesInDraft && m.flash == "" && m.composer.Text() == "" {
+		return append(m.dialogLines(m.layout.height-2), "", m.statusBar()), nil
+	}
+	draft, cursor := m.composer.View(m.theme, m.placeholder())
+	below := []string{m.hintLine(), m.statusBar()}
+	above := append(m.aboveComposer(max(0, m.layout.height-len(draft)-len(below)-2)), m.activityLine())
+	cursor.Y += len(above)
+	if m.dialog != nil || m.browsing {
+		cursor = nil
+	}
+	return slices.Concat(above, draft, below), cursor
+}
+
+// dialogLines sets the dialog off from the panes, where there is room for that.
+func (m *model) dialogLines(room int) []string {
+	lines := m.dialog.View(m.theme, m.layout.width, max(3, room))
+	if len(lines) < room {
+		return append([]string{""}, lines...)
+	}
+	return lines
+}
+
 func (m *model) panes() []string {
 	left, right := m.layout.split()
 	lines := make([]string, m.layout.body)
 	if left > 0 {
+		if right == 0 {
+			left = max(1, left-1) // a margin like the one on the left
+		}
 		m.transcript.Resize(left, len(lines))
 		m.transcript.SetWelcome(m.welcome())
 		m.transcript.SetRedoable(m.blender.Redoable)
@@ -97,7 +122,7 @@ func (m *model) panes() []string {
 func (m *model) aboveComposer(room int) (lines []string) {
 	width := m.layout.width
 	if m.dialog != nil {
-		return m.dialog.View(m.theme, width, max(3, room))
+		return m.dialogLines(room)
 	}
 	for _, text := range m.Session.Queue().Waiting() {
 		lines = append(lines, m.theme.Muted.Render(" queued: ")+plain.Line(text[:min(len(text), 4*width)]))
@@ -107,6 +132,9 @@ func (m *model) aboveComposer(room int) (lines []string) {
 }
 
 func (m *model) placeholder() string {
+	if m.dialog != nil {
+		return ""
+	}
 	if m.task != nil && m.task.takesMessages {
 		return "Type to queue a message for the model"
 	}

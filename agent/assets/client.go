@@ -148,7 +148,7 @@ func (s service) refused(response *http.Response, body []byte) *refusal {
 	case http.StatusForbidden:
 		remedy = "this account may not have it; choose another"
 	case http.StatusNotFound:
-		remedy = "check the id with search_assets"
+		remedy = "search again to check the id"
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		remedy = "check the arguments"
 	case http.StatusTooManyRequests:

@@ -1,6 +1,7 @@
 package assets
 
 import (
+	"burin/agent/words"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -127,8 +128,11 @@ func (j *Job) Submit(ctx context.Context, again bool, approve func() error) (sub
 	var stored jobFile
 	if data, err := os.ReadFile(j.file); err == nil && !again {
 		if json.Unmarshal(data, &stored) != nil || stored.ID == "" {
-			return false, fmt.Errorf("this order was sent to %s before, and its outcome is unknown: "+
-				"check the account there, and pass again=true only to pay for a new job", j.generator.title)
+			return false, words.Remedies(
+				"this order was sent to "+j.generator.title+" before, and its outcome is unknown",
+				"check the account there, and pass again=true only to pay for a new job",
+				"check your account there before you ask for a new job, which is paid for again",
+			)
 		}
 		j.handle = stored.handle
 		return false, nil
@@ -224,8 +228,11 @@ func (j *Job) Open() bool {
 }
 
 func (j *Job) wait(ctx context.Context, progress Progress) (jobState, error) {
-	tooSlow := fmt.Errorf("%s has not finished after %v: "+
-		"pass again=true if it never does", j.generator.title, longestJob)
+	tooSlow := words.Remedies(
+		fmt.Sprintf("%s has not finished after %v", j.generator.title, longestJob),
+		"pass again=true if it never does",
+		"ask for a new job if it never does",
+	)
 	ctx, cancel := context.WithTimeoutCause(ctx, longestJob, tooSlow)
 	defer cancel()
 	interval := cmp.Or(j.client.Poll, 5*time.Second)

@@ -173,7 +173,7 @@ func (c *Client) Fetch(ctx context.Context, id, resolution string, progress Prog
 		source, name = "polyhaven", id
 	}
 	if !plainID.MatchString(name) || (source != "polyhaven" && source != "sketchfab") {
-		return Download{}, fmt.Errorf("%q is no asset id: take one from search_assets, or give a file as path", id)
+		return Download{}, fmt.Errorf("%q is no asset id: take one from a search, or give the path of a file", id)
 	}
 	if source == "sketchfab" {
 		return c.fetchSketchfab(ctx, name, progress)

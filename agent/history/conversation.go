@@ -92,6 +92,8 @@ type End struct {
 	Error    string   `json:"error,omitempty"`
 	// Stopped says that Error is the reason for a stop, and no failure.
 	Stopped bool `json:"stopped,omitempty"`
+	// FullReceipt is Receipt with the names and details that it leaves out, if there are any.
+	FullReceipt []string `json:"full_receipt,omitempty"`
 	// OutsideLines counts the lines at the end of Receipt that undo does not cover.
 	OutsideLines int `json:"outside_lines,omitempty"`
 }

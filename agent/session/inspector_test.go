@@ -96,11 +96,11 @@ D.objects.remove(D.objects['Camera'])`)
 	Equal(t, failed.Report.Text, "the scene has no camera: add one, or let /light studio camera do it")
 	stored, err := s.StoredEvents()()
 	Must(t, err)
-	reports := 0
+	var last *tool.Result
 	for _, event := range stored {
-		if update, ok := event.(tool.Update); ok && update.Result.Report != nil {
-			reports++
+		if update, ok := event.(tool.Update); ok {
+			last = update.Result
 		}
 	}
-	Equal(t, reports, 3)
+	Equal(t, last.ForPerson().Text, failed.Report.Text)
 }

@@ -89,9 +89,8 @@ func runRevert(job *tool.Job, turn blenderlink.EditingTurn, revisions []blenderl
 		Seconds:   revertSeconds,
 	})
 	if outcome.Status == blenderlink.Failed && outcome.Error != nil && outcome.Error.Line > 0 {
-		job.Footnote += fmt.Sprintf("\nThe turn was not reverted, because %s does not run without its change. "+
-			"Revert the later turn that needs it first, or change the recipe with /edit.", recipeNames(rebuilds))
-		job.Footnote = strings.TrimSpace(job.Footnote)
+		job.AddFootnote(fmt.Sprintf("The turn was not reverted, because %s does not run without its change. "+
+			"Revert the later turn that needs it first, or change the recipe with /edit.", recipeNames(rebuilds)))
 	}
 	if err != nil {
 		return tool.Result{}, err

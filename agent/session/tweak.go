@@ -85,7 +85,7 @@ func (t *tweak) follow(user Tweaker, request TweakRequest) (_ TweakRequest, err 
 func (t *tweak) rebuild(values map[string]any) error {
 	result := t.turn.Try(reviseCall(arguments{"name": t.name, "values": values}))
 	if result.Status != tool.OK {
-		t.problem = cmp.Or(result.Cause, result.Text)
+		t.problem = cmp.Or(result.Cause, result.ForPerson().Text)
 		if result.Line > 0 {
 			t.problem = fmt.Sprintf("Line %d: %s", result.Line, t.problem)
 		}
@@ -116,7 +116,7 @@ func (t *tweak) record() {
 		}
 	}
 	result := *t.built
-	result.Text, result.ReceiptLines = strings.Join(settings, "\n"), 0
+	result.Text, result.ReceiptLines, result.Report = strings.Join(settings, "\n"), 0, nil
 	t.turn.Record(reviseCall(arguments{"name": t.name, "values": changed}), result)
 }
 

@@ -107,7 +107,7 @@ func (p *picking) show(ctx context.Context, number int) error {
 	whole := []recipe.Edit{{Old: versions[len(versions)-1].Source, New: wanted.Revision.Code}}
 	result := p.turn.Try(toolset.ReviseCall(p.offer.Name, whole, wanted.Revision.Values))
 	if result.Status != tool.OK {
-		return cmp.Or(context.Cause(p.turn.Context()), errors.New(cmp.Or(result.Cause, result.Text)))
+		return cmp.Or(context.Cause(p.turn.Context()), errors.New(cmp.Or(result.Cause, result.ForPerson().Text)))
 	}
 	p.shown, p.result = wanted, result
 	return nil

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"burin/agent/chat"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -75,7 +76,11 @@ var ErrNobodyToAsk = errors.New("nobody can be asked here: run Burin with --yes 
 // declinedError says that a call did not get the approval that it needed.
 type declinedError struct{ error }
 
-func declinedf(format string, args ...any) error { return declinedError{fmt.Errorf(format, args...)} }
+func (d declinedError) Unwrap() error { return d.error }
+
+func declined(forModel, forPerson string) error {
+	return declinedError{words.Fault{ForModel: forModel, ForPerson: forPerson}}
+}
 
 // approve returns an error unless the answer is some kind of yes.
 func (r *Runner) approve(ctx context.Context, question Question) (Choice, error) {
@@ -87,23 +92,28 @@ func (r *Runner) approve(ctx context.Context, question Question) (Choice, error)
 		return Once, nil
 	}
 	if policy == ReadOnly {
-		return No, declinedf("%s: it would %s, and Burin is in read-only mode; "+
-			"the user can change that with /approval or --approval", outcome, action)
+		cause := outcome + ": it would " + action + ", and Burin is in read-only mode; "
+		return No, declined(
+			cause+"the user can change that with /approval or --approval",
+			cause+"/approval changes that",
+		)
 	}
 	answer, err := Answer{}, ErrNobodyToAsk
 	if r.Ask != nil {
 		question.Action, question.InFolder = r.WithoutSecrets(action), r.WithoutSecrets(question.InFolder)
 		answer, err = r.Ask(ctx, question)
 	}
+	refusal := " declined to let it " + action
 	switch {
 	case ctx.Err() != nil:
 		return No, context.Cause(ctx)
 	case err != nil:
-		return No, declinedf("%s: it would %s, which needs approval, and %w", outcome, action, err)
+		return No, declinedError{fmt.Errorf("%s: it would %s, which needs approval, and %w", outcome, action, err)}
 	case answer.Choice == No && answer.Reason != "":
-		return No, declinedf("%s: the user declined to let it %s, and said: %s", outcome, action, answer.Reason)
+		refusal += ", and said: " + answer.Reason
+		return No, declined(outcome+": the user"+refusal, outcome+": you"+refusal)
 	case answer.Choice == No:
-		return No, declinedf("%s: the user declined to let it %s. Do not try another way", outcome, action)
+		return No, declined(outcome+": the user"+refusal+". Do not try another way", outcome+": you"+refusal)
 	}
 	return answer.Choice, nil
 }

@@ -16,7 +16,8 @@ func (b *batch) run() []Result {
 		switch {
 		case len(b.results) > 0 && b.results[len(b.results)-1].Status != OK:
 			const reason = "Not run, because an earlier call of this reply did not succeed."
-			b.finish(next, Result{Status: Skipped, Text: reason})
+			report := &Report{Text: "Not run, because a step before it did not succeed."}
+			b.finish(next, Result{Status: Skipped, Text: reason, Report: report})
 		case next.invalid != nil:
 			b.finish(next, b.turn.runner.failure(next.invalid))
 		case next.mustRunAlone():

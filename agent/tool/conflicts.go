@@ -19,12 +19,17 @@ func conflictsOf(outcome blenderlink.Outcome) []blenderlink.Conflict {
 
 // DescribeConflicts says why a merge was refused, and what the user can do about it.
 func DescribeConflicts(conflicts []blenderlink.Conflict) string {
+	const remedy = "Only the user can choose to overwrite that: when asked in the chat, or with --force."
+	return joinLines(describeConflictsForPerson(conflicts), remedy)
+}
+
+// describeConflictsForPerson has no remedy, since the chat has already offered to overwrite.
+func describeConflictsForPerson(conflicts []blenderlink.Conflict) string {
 	lines := []string{"Nothing was changed, because of a conflict with what was done since:"}
 	for _, conflict := range listConflicts(conflicts, maxListedConflicts) {
 		lines = append(lines, "- "+conflict)
 	}
-	const remedy = "Only the user can choose to overwrite that: when asked in the chat, or with --force."
-	return joinLines(append(lines, remedy)...)
+	return joinLines(lines...)
 }
 
 func listConflicts(conflicts []blenderlink.Conflict, limit int) []string {
@@ -69,7 +74,8 @@ func (j *Job) mayOverwrite(conflicts []blenderlink.Conflict) bool {
 	action := "overwrite later work (" + strings.Join(listConflicts(conflicts, maxNamed), "; ") + ")"
 	answer, err := runner.Ask(j.Context(), Question{Call: j.call, Action: runner.WithoutSecrets(action)})
 	if answer.Reason != "" {
-		j.Footnote = joinLines(j.Footnote, "The user chose not to overwrite, and said: "+answer.Reason)
+		choice := " chose not to overwrite, and said: " + answer.Reason
+		j.AddFootnotes("The user"+choice, "You"+choice)
 	}
 	return err == nil && answer.Choice != No
 }

@@ -11,13 +11,13 @@ import (
 	"burin/blenderlink"
 )
 
-var errAnsweredLate = declinedf(
-	"stopped and rolled back: Blender could not wait any longer for the answer. Send the call again")
+var errAnsweredLate = declined(
+	"stopped and rolled back: Blender could not wait any longer for the answer. Send the call again",
+	"Stopped and rolled back: Blender could not wait any longer for your answer.",
+)
 
 // Job is one call while it runs. A tool with several stages works through it.
 type Job struct {
-	// Footnote is added to the result however the call ends.
-	Footnote string
 	// Source is the code that questions show, for a call whose arguments do not hold it.
 	Source string
 
@@ -32,6 +32,16 @@ type Job struct {
 	timeAsking time.Duration // spent waiting for the user, which does not count as the call's duration
 	receipt    *blenderlink.Receipt
 	byOthers   []string
+
+	footnote, footnoteForPerson string
+}
+
+// AddFootnote adds text to the result, however the call ends.
+func (j *Job) AddFootnote(text string) { j.AddFootnotes(text, text) }
+
+// AddFootnotes is AddFootnote for what the model and a person are told in different words.
+func (j *Job) AddFootnotes(forModel, forPerson string) {
+	j.footnote, j.footnoteForPerson = joinLines(j.footnote, forModel), joinLines(j.footnoteForPerson, forPerson)
 }
 
 // Context ends when the turn is stopped.
@@ -171,9 +181,11 @@ func (j *Job) prepare(call blenderlink.Call) blenderlink.Call {
 	return call
 }
 
+var accessWords = map[Access]string{Edits: "work on the scene", Writes: "write files"}
+
 func (j *Job) runAlone() Result {
 	if j.mustAskFirst() {
-		if _, err := j.approve(Question{Action: "run " + j.tool.Name + " on the scene"}); err != nil {
+		if _, err := j.approve(Question{Action: accessWords[j.tool.Access]}); err != nil {
 			return j.completeResult(Result{}, err)
 		}
 	}
@@ -197,12 +209,12 @@ func (j *Job) conclude(outcome blenderlink.Outcome, err error) Result {
 // settle puts a call's questions to the user. A Blocked call has done nothing yet, so after a yes it runs again
 // from the start. An Asking one goes on from where it stands.
 func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err error) (blenderlink.Outcome, error) {
-	var declined error
+	var refusal error
 	paused := outcome.Status == blenderlink.Asking
 	for err == nil && outcome.Status == blenderlink.Asking {
 		var permit *blenderlink.Permit
-		declined = j.ask(*outcome.Question, true)
-		if declined == nil {
+		refusal = j.ask(*outcome.Question, true)
+		if refusal == nil {
 			permit = &blenderlink.Permit{
 				Questions: []blenderlink.Question{*outcome.Question},
 				Grants:    j.turn.allGrants(),
@@ -214,10 +226,10 @@ func (j *Job) settle(call blenderlink.Call, outcome blenderlink.Outcome, err err
 		return outcome, err
 	}
 	j.byOthers = append(j.byOthers, Describe(outcome.ByOthers)...)
-	j.Footnote = joinLines(j.Footnote, joinLines(DescribePutBack(outcome.PutBack)...))
+	j.AddFootnote(joinLines(DescribePutBack(outcome.PutBack)...))
 	if outcome.Status == blenderlink.Blocked && paused {
 		j.receipt = outcome.Receipt
-		return outcome, cmp.Or(declined, errAnsweredLate)
+		return outcome, cmp.Or(refusal, errAnsweredLate)
 	}
 	if outcome.Status == blenderlink.Blocked {
 		if err := j.ask(*outcome.Question, false); err != nil {

@@ -6,7 +6,13 @@ import (
 	"fmt"
 	"strings"
 
+	"burin/agent/words"
 	"burin/blenderlink"
+)
+
+const (
+	nothingChanged   = "Nothing changed."
+	whollyRolledBack = "The call was rolled back: the scene is as before it."
 )
 
 // unfinishedError is an outcome other than OK, as an error.
@@ -19,6 +25,14 @@ func (u unfinishedError) Error() string {
 	return u.Decode(nil).Error()
 }
 
+// Unwrap gives the wording for a person, to a tool that carries on after the error.
+func (u unfinishedError) Unwrap() error {
+	if failure := u.Outcome.Error; failure != nil && failure.ForPerson != "" {
+		return words.Fault{ForModel: failure.Message, ForPerson: failure.ForPerson}
+	}
+	return nil
+}
+
 // completeResult adds what every result tells the model: what went wrong, what changed, and what others did.
 func (j *Job) completeResult(result Result, err error) Result {
 	if failed, ok := errors.AsType[unfinishedError](err); ok {
@@ -26,18 +40,16 @@ func (j *Job) completeResult(result Result, err error) Result {
 	} else if err != nil {
 		result = j.turn.runner.failure(err)
 	}
-	result.Text = joinLines(result.Text, j.Footnote)
-	if result.Report != nil {
-		result.Report.Text = joinLines(result.Report.Text, j.Footnote)
-	}
 	result.Status = cmp.Or(result.Status, OK)
 	result.Receipt = j.receipt
-	changes := describe(j.receipt, true)
+	report := j.completeReport(result)
+	result.Text = joinLines(result.Text, j.footnote)
+	changes := describe(j.receipt, measured)
 	ownText, hasChanges := result.Text, len(changes) > 0
 	if hasChanges {
 		changes = append([]string{receiptHeading}, changes...)
 	} else if result.Status == OK && (j.receipt != nil || result.Text == "") {
-		changes = []string{"Nothing changed."}
+		changes = []string{nothingChanged}
 	}
 	result.Text = joinLines(result.Text, joinLines(changes...))
 	if len(j.byOthers) > 0 {
@@ -47,45 +59,67 @@ func (j *Job) completeResult(result Result, err error) Result {
 		receiptText := strings.TrimPrefix(result.Text[len(ownText):], "\n")
 		result.ReceiptLines = strings.Count(receiptText, "\n") + 1
 	}
+	if result.Report != nil || report.Text != result.Text {
+		result.Report = &report
+	}
 	return result
 }
 
+// completeReport leaves out what others did, since the person who reads it did that themselves.
+func (j *Job) completeReport(result Result) Report {
+	report := result.ForPerson()
+	report.Text = joinLines(report.Text, j.footnoteForPerson)
+	report.Warnings = append(report.Warnings, warningsForPerson(j.receipt)...)
+	report.Changes = Describe(j.receipt)
+	if result.Status == OK && report.Changes == nil && report.String() == "" {
+		report.Text = nothingChanged
+	}
+	return report
+}
+
 func (j *Job) describeUnfinished(outcome blenderlink.Outcome) Result {
-	result := Result{Status: Failed}
+	result, rollback := Result{Status: Failed}, describeRollback(outcome.Receipt)
 	if result.Conflicts = conflictsOf(outcome); len(result.Conflicts) > 0 {
 		result.Cause = j.turn.runner.WithoutSecrets("Conflict: " + describeConflict(result.Conflicts[0]))
-		result.Text = joinLines(DescribeConflicts(result.Conflicts), describeRollback(outcome.Receipt))
+		result.Text = joinLines(DescribeConflicts(result.Conflicts), rollback)
+		result.Report = &Report{Text: describeConflictsForPerson(result.Conflicts)}
 		return result
 	}
-	lines := []string{outcome.Output}
 	if outcome.Error != nil {
 		result.Line = outcome.Error.Line
 	}
+	var forModel, forPerson string
 	switch outcome.Status {
 	case blenderlink.Failed:
-		result.Cause = j.turn.runner.WithoutSecrets(outcome.Error.Error())
-		lines = append(lines, outcome.Error.Error(), outcome.Error.Trace)
-		// Python's own wording helps with a script, but not with a tool whose code nobody sees.
-		if failure := outcome.Error; failure.Line == 0 && failure.Type == "ValueError" {
-			text := cmp.Or(failure.ForPerson, failure.Message)
-			result.Report = &Report{Text: joinLines(text, describeRollback(outcome.Receipt))}
-		}
-		for _, hint := range outcome.Error.Hints {
-			lines = append(lines, "Fix: "+hint)
-		}
+		failure := *outcome.Error
+		forModel = describeException(failure)
+		failure.Message = cmp.Or(failure.ForPerson, failure.Message)
+		forPerson = describeException(failure)
+		result.Cause = j.turn.runner.WithoutSecrets(failure.Error())
 	case blenderlink.Timeout:
-		const remedy = "Make the work smaller, or pass a larger timeout."
 		result.Cause = fmt.Sprintf("Timed out after %.0f s.", outcome.Seconds)
-		lines = append(lines, result.Cause+" "+remedy)
-		result.Report = &Report{Text: joinLines(result.Cause, outcome.Output, describeRollback(outcome.Receipt))}
+		forModel, forPerson = result.Cause+" Make the work smaller, or pass a larger timeout.", result.Cause
 	case blenderlink.Lost:
-		lines = append(lines, "The link to Blender broke before this call ran. Send it again.")
+		forPerson = "The link to Blender broke before this call ran."
+		forModel = forPerson + " Send it again."
 	default:
 		result.Status = Stopped
-		lines = append(lines, "Stopped.")
+		forModel, forPerson = "Stopped.", "Stopped."
 	}
-	result.Text = joinLines(append(lines, describeRollback(outcome.Receipt))...)
+	result.Text = joinLines(outcome.Output, forModel, rollback)
+	if rollback == whollyRolledBack {
+		rollback = "The scene is as it was."
+	}
+	result.Report = &Report{Text: joinLines(outcome.Output, forPerson, rollback)}
 	return result
+}
+
+func describeException(failure blenderlink.ScriptError) string {
+	lines := []string{failure.Error(), failure.Trace}
+	for _, hint := range failure.Hints {
+		lines = append(lines, "Fix: "+hint)
+	}
+	return joinLines(lines...)
 }
 
 // describeRollback says how much of an unfinished call was taken back, given the receipt of what remains.
@@ -98,7 +132,7 @@ func describeRollback(remains *blenderlink.Receipt) string {
 	case len(remains.Outside) > 0:
 		return "The call was rolled back, except for the lines marked !"
 	}
-	return "The call was rolled back: the scene is as before it."
+	return whollyRolledBack
 }
 
 // joinLines puts each part on a line of its own, and leaves out empty parts.

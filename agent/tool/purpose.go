@@ -23,10 +23,15 @@ func statedPurpose(call chat.ToolCall) string {
 	if purpose := Argument(call, "purpose"); purpose != "" {
 		return purpose
 	}
-	for line := range strings.Lines(strings.TrimSpace(Argument(call, "code"))) {
-		line = strings.Trim(line, "# \t\r\n")
+	return strings.Trim(firstLine(Argument(call, "code")), "# \t")
+}
+
+// firstLine passes over imports and empty lines.
+func firstLine(code string) string {
+	for line := range strings.Lines(code) {
+		line = strings.TrimSpace(line)
 		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ")
-		if line != "" && !isImport {
+		if strings.Trim(line, "# \t") != "" && !isImport {
 			return line
 		}
 	}

@@ -11,9 +11,29 @@ import (
 
 const maxEffects = 10
 
+// wording says how much a receipt's lines tell.
+type wording int
+
+const (
+	brief wording = iota
+	// inFull names the members of each group, and gives every detail.
+	inFull
+	// measured adds what a model needs in order to check its work: faults (marked ?), face counts and bounds.
+	measured
+)
+
 // Describe turns a receipt into lines for the user.
 // Each line starts with + (added), - (removed), ~ (changed) or ! (outside undo).
-func Describe(r *blenderlink.Receipt) []string { return describe(r, false) }
+func Describe(r *blenderlink.Receipt) []string { return describe(r, brief) }
+
+// DescribeInFull is Describe with the names and details that its lines leave out. It is nil if they leave out nothing.
+func DescribeInFull(r *blenderlink.Receipt) []string {
+	lines := describe(r, inFull)
+	if slices.Equal(lines, Describe(r)) {
+		return nil
+	}
+	return lines
+}
 
 // DescribeUndoCoverage says what one Ctrl+Z does to a turn with this receipt.
 func DescribeUndoCoverage(r *blenderlink.Receipt) string {
@@ -30,20 +50,19 @@ func DescribeUndoCoverage(r *blenderlink.Receipt) string {
 	return steps
 }
 
-// describe can add what a model needs in order to check its work: faults (marked ?), face counts and bounds.
-func describe(r *blenderlink.Receipt, withMeasurements bool) []string {
+func describe(r *blenderlink.Receipt, how wording) []string {
 	if r.Empty() {
 		return nil
 	}
 	var faults []string
-	if withMeasurements {
+	if how == measured {
 		faults = DescribeFaults(r)
 	}
 	lines := slices.Concat(
 		faults,
-		describeEntries("+", r.Added, withMeasurements),
-		describeEntries("-", r.Removed, withMeasurements),
-		describeEntries("~", r.Changed, withMeasurements),
+		describeEntries("+", r.Added, how),
+		describeEntries("-", r.Removed, how),
+		describeEntries("~", r.Changed, how),
 	)
 	if r.Unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("~ %d more datablocks", r.Unlisted))
@@ -73,8 +92,19 @@ var faultWords = map[string]string{
 	"linked socket": "%s is linked, so its new value has no effect",
 }
 
-// DescribeFaults lists what a call left behind that is probably not meant.
+// DescribeFaults tells the model what a call left behind that is probably not meant.
 func DescribeFaults(r *blenderlink.Receipt) (lines []string) {
+	for _, fault := range listFaults(r, "Use export_asset, which bakes them, or call kit.bake(objects) before exporting") {
+		lines = append(lines, "? "+fault)
+	}
+	return lines
+}
+
+func warningsForPerson(r *blenderlink.Receipt) []string {
+	return listFaults(r, "/deliver FILE bakes them, and so keeps it")
+}
+
+func listFaults(r *blenderlink.Receipt, remedyForLostLooks string) (lines []string) {
 	if r == nil {
 		return nil
 	}
@@ -85,7 +115,7 @@ func DescribeFaults(r *blenderlink.Receipt) (lines []string) {
 		}
 		for _, fault := range entry.Faults {
 			what := fmt.Sprintf(cmp.Or(faultWords[fault.Kind], fault.Kind+": %s"), fault.Detail)
-			lines = append(lines, "? "+noun(entry.Type)+" "+entry.Name+": "+what)
+			lines = append(lines, noun(entry.Type)+" "+entry.Name+": "+what)
 		}
 	}
 	lines = lines[:min(len(lines), maxEffects)]
@@ -93,18 +123,15 @@ func DescribeFaults(r *blenderlink.Receipt) (lines []string) {
 		floating = append(floating[:maxSeparate], "…")
 	}
 	if floating != nil {
-		lines = append(
-			lines,
-			"? floating, in touch with neither the ground nor the rest: "+strings.Join(floating, ", "),
-		)
+		lines = append(lines, "floating, in touch with neither the ground nor the rest: "+strings.Join(floating, ", "))
 	}
-	return append(lines, describeLostLooks(r.LostLooks)...)
+	if len(r.LostLooks) > 0 {
+		lines = append(lines, describeLostLooks(r.LostLooks)+". "+remedyForLostLooks)
+	}
+	return lines
 }
 
-func describeLostLooks(lost []blenderlink.LostLook) []string {
-	if len(lost) == 0 {
-		return nil
-	}
+func describeLostLooks(lost []blenderlink.LostLook) string {
 	var materials []string
 	for _, one := range lost[:min(len(lost), maxEffects)] {
 		materials = append(materials, one.Material+" ("+strings.Join(one.Channels, ", ")+")")
@@ -112,6 +139,5 @@ func describeLostLooks(lost []blenderlink.LostLook) []string {
 	if len(lost) > maxEffects {
 		materials = append(materials, fmt.Sprintf("%d more", len(lost)-maxEffects))
 	}
-	return []string{"? these materials lose their look in the exported file: " + strings.Join(materials, ", ") +
-		". Use export_asset, which bakes them, or call kit.bake(objects) before exporting"}
+	return "these materials lose their look in the exported file: " + strings.Join(materials, ", ")
 }

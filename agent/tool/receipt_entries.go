@@ -21,22 +21,32 @@ const (
 	minRepeated     = 4
 	maxNamedInGroup = 4
 	maxDetails      = 6
+	// maxInFull takes the place of the last two in an expanded receipt, which the history has to hold.
+	maxInFull = 1000
 )
+
+// limit returns how many names or details to give, where a brief line gives this many.
+func (how wording) limit(inBrief int) int {
+	if how == inFull {
+		return maxInFull
+	}
+	return inBrief
+}
 
 var numberInName = regexp.MustCompile(`[\d._ -]*\d+`)
 
 // describeEntries relies on the add-on's order, which keeps each type together.
-func describeEntries(mark string, entries []blenderlink.Entry, withMeasurements bool) (lines []string) {
+func describeEntries(mark string, entries []blenderlink.Entry, how wording) (lines []string) {
 	for len(entries) > 0 {
 		size := slices.IndexFunc(entries, func(e blenderlink.Entry) bool { return e.Type != entries[0].Type })
 		if size < 0 {
 			size = len(entries)
 		}
-		for _, group := range groupEntries(entries[:size], withMeasurements) {
+		for _, group := range groupEntries(entries[:size], how) {
 			if len(group) == 1 {
-				lines = append(lines, mark+" "+describeEntry(group[0], withMeasurements))
+				lines = append(lines, mark+" "+describeEntry(group[0], how))
 			} else {
-				lines = append(lines, mark+" "+describeGroup(group, withMeasurements))
+				lines = append(lines, mark+" "+describeGroup(group, how))
 				lines = append(lines, groupCredits(mark, group)...)
 			}
 		}
@@ -47,9 +57,9 @@ func describeEntries(mark string, entries []blenderlink.Entry, withMeasurements 
 
 // groupEntries decides which entries of one type share a line. Repeated parts do, and come after the single ones,
 // so that twelve bolts do not push out the plinth.
-func groupEntries(entries []blenderlink.Entry, withMeasurements bool) [][]blenderlink.Entry {
+func groupEntries(entries []blenderlink.Entry, how wording) [][]blenderlink.Entry {
 	hasFacts := func(e blenderlink.Entry) bool {
-		return len(e.What) > 0 || e.Credit != "" || (withMeasurements && (e.Bounds != nil || e.Keys != nil))
+		return len(e.What) > 0 || e.Credit != "" || (how == measured && (e.Bounds != nil || e.Keys != nil))
 	}
 	if !slices.ContainsFunc(entries, hasFacts) {
 		return [][]blenderlink.Entry{entries}
@@ -101,14 +111,17 @@ func extent(group []blenderlink.Entry) (box [][3]float64) {
 	return box
 }
 
-func describeGroup(group []blenderlink.Entry, withMeasurements bool) string {
+func describeGroup(group []blenderlink.Entry, how wording) string {
 	var names, what []string
+	if len(group) <= maxInFull {
+		group = slices.SortedStableFunc(slices.Values(group), compareNumbered)
+	}
 	for i, entry := range group {
-		if i < maxNamedInGroup || len(group) <= maxNamedInGroup*3 {
+		if i < how.limit(maxNamedInGroup) || len(group) <= maxNamedInGroup*3 {
 			names = append(names, entry.Name)
 		}
 		for _, topic := range slices.Concat(entry.What, strings.Fields(entry.Origin)) {
-			if len(what) < maxDetails && !slices.Contains(what, topic) {
+			if len(what) < how.limit(maxDetails) && !slices.Contains(what, topic) {
 				what = append(what, topic)
 			}
 		}
@@ -120,10 +133,17 @@ func describeGroup(group []blenderlink.Entry, withMeasurements bool) string {
 	if len(what) > 0 {
 		text += " (" + strings.Join(what, ", ") + ")"
 	}
-	if box := extent(group); withMeasurements && box != nil {
+	if box := extent(group); how == measured && box != nil {
 		text += "; together " + describeBounds(box)
 	}
 	return text
+}
+
+// compareNumbered puts "Peg 2" before "Peg 10".
+func compareNumbered(a, b blenderlink.Entry) int {
+	const digits = "0123456789"
+	byStem := cmp.Compare(strings.TrimRight(a.Name, digits), strings.TrimRight(b.Name, digits))
+	return cmp.Or(byStem, cmp.Compare(len(a.Name), len(b.Name)))
 }
 
 func groupCredits(mark string, group []blenderlink.Entry) (lines []string) {
@@ -136,10 +156,10 @@ func groupCredits(mark string, group []blenderlink.Entry) (lines []string) {
 	return lines
 }
 
-func describeEntry(entry blenderlink.Entry, withMeasurements bool) string {
+func describeEntry(entry blenderlink.Entry, how wording) string {
 	var facts []string
 	told := map[string]bool{}
-	for _, detail := range entry.Details[:min(len(entry.Details), maxDetails)] {
+	for _, detail := range entry.Details[:min(len(entry.Details), how.limit(maxDetails))] {
 		facts = append(facts, describeDetail(entry, detail))
 		told[detail.What] = true
 	}
@@ -148,21 +168,21 @@ func describeEntry(entry blenderlink.Entry, withMeasurements bool) string {
 			facts = append(facts, topic)
 		}
 	}
-	if len(entry.Details) > maxDetails {
+	if len(entry.Details) > how.limit(maxDetails) {
 		facts = append(facts, "…")
 	}
-	if withMeasurements && entry.Faces > 0 {
+	if how == measured && entry.Faces > 0 {
 		facts = append(facts, words.Count(entry.Faces, "face"))
 	}
-	if withMeasurements && entry.Bounds != nil {
+	if how == measured && entry.Bounds != nil {
 		facts = append(facts, describeBounds(entry.Bounds))
 	}
-	if withMeasurements && len(entry.What) == 0 { // a new object's modifiers and constraints
+	if how == measured && len(entry.What) == 0 { // a new object's modifiers and constraints
 		for _, path := range slices.Sorted(maps.Keys(entry.Settings)) {
 			facts = append(facts, entry.Settings[path])
 		}
 	}
-	if withMeasurements {
+	if how == measured {
 		facts = slices.Concat(facts, describeKeys(entry.Keys), describeLinks(entry.Links))
 	}
 	if entry.Credit != "" {
@@ -204,7 +224,7 @@ func describeDetail(entry blenderlink.Entry, d blenderlink.Detail) string {
 		return path + " added"
 	case d.To == nil && (d.From == "present" || fromDigest || d.From == true):
 		return path + " removed"
-	case from == to || d.Path == "pixels" || isMatrix(d.To):
+	case from == to || d.Path == "pixels" || (entry.Type == "Text" && d.Path == "text") || isMatrix(d.To):
 		return path + " edited"
 	}
 	return path + " " + from + " → " + to

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"burin/agent/chat"
+	"burin/agent/words"
 )
 
 // Registry is the set of tools on offer.
@@ -28,7 +29,10 @@ func (r Registry) Find(name string) (Tool, error) {
 		}
 		names[i] = t.Name
 	}
-	return Tool{}, fmt.Errorf("there is no tool named %q: use one of %s", name, strings.Join(names, ", "))
+	return Tool{}, words.Fault{
+		ForModel:  fmt.Sprintf("there is no tool named %q: use one of %s", name, strings.Join(names, ", ")),
+		ForPerson: "Burin has no such tool, so nothing ran",
+	}
 }
 
 func (r Registry) plan(call chat.ToolCall) (Tool, Plan, error) {

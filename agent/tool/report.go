@@ -1,7 +1,9 @@
 package tool
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"burin/agent/chat"
@@ -9,8 +11,38 @@ import (
 
 // Report is a result as a person reads it. A result has one only where its Text is meant for the model.
 type Report struct {
-	Text    string   `json:"text,omitempty"`
-	Reviews []Review `json:"reviews,omitempty"`
+	Text string `json:"text,omitempty"`
+	// Warnings name what is probably not as it was meant.
+	Warnings []string `json:"warnings,omitempty"`
+	Reviews  []Review `json:"reviews,omitempty"`
+	// Changes is the receipt of this call alone.
+	Changes []string `json:"changes,omitempty"`
+}
+
+// ForPerson returns the result's Report, or one that holds its Text if that suits a person too.
+func (r Result) ForPerson() Report {
+	if r.Report != nil {
+		return *r.Report
+	}
+	return Report{Text: r.TextWithoutReceipt()}
+}
+
+// Problem tells a person in one line why a call did not succeed.
+func (r Result) Problem() string {
+	line, _, _ := strings.Cut(cmp.Or(r.Cause, r.ForPerson().Text), "\n")
+	return line
+}
+
+// String is the report as plain text, without the changes.
+func (r Report) String() string {
+	lines := append([]string{r.Text}, r.Warnings...)
+	for _, review := range r.Reviews {
+		lines = append(lines, fmt.Sprintf("%s %d/100", review.Area, review.Score))
+		for _, finding := range review.Findings {
+			lines = append(lines, strings.TrimSpace(finding.Prompt()))
+		}
+	}
+	return joinLines(lines...)
 }
 
 // Review is what the check of one area found, such as geometry or lighting.
@@ -66,35 +98,4 @@ func (r *Runner) redactReport(report *Report) *Report {
 	var redacted Report
 	_ = json.Unmarshal([]byte(r.WithoutSecrets(string(text))), &redacted) // a secret is replaced inside a string
 	return &redacted
-}
-
-// titles say what each tool does, without its name.
-var titles = map[string]string{
-	"execute_blender_code":    "Run Python",
-	"revise":                  "Revise",
-	"get_scene_info":          "Read the scene",
-	"get_object_info":         "Inspect",
-	"get_rna_info":            "Look up",
-	"get_viewport_screenshot": "Take a picture",
-	"render":                  "Render",
-	"analyze_scene":           "Check the scene",
-	"make_material":           "Make a material",
-	"light_scene":             "Light the scene",
-	"rig_character":           "Rig",
-	"search_assets":           "Search for assets",
-	"import_asset":            "Import",
-	"export_asset":            "Export",
-	"generate_model":          "Generate a model",
-}
-
-// Title is Purpose for a person, who does not know the tools' names.
-func Title(call chat.ToolCall) string {
-	title, known := titles[call.Name]
-	if !known {
-		return Purpose(call)
-	}
-	if stated := statedPurpose(call); stated != "" {
-		return stated
-	}
-	return strings.TrimSuffix(title+": "+subject(call), ": ")
 }

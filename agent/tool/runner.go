@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"burin/agent/chat"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -74,12 +75,15 @@ func (r *Runner) Once(ctx context.Context, call chat.ToolCall, report func(Updat
 
 func (r *Runner) failure(err error) Result {
 	result := Result{Status: Failed, Text: r.WithoutSecrets(err.Error())}
-	_, declined := errors.AsType[declinedError](err)
+	if fault, ok := errors.AsType[words.Fault](err); ok {
+		result.Report = &Report{Text: r.WithoutSecrets(fault.ForPerson)}
+	}
+	_, isDeclined := errors.AsType[declinedError](err)
 	_, refused := errors.AsType[*blenderlink.Refusal](err)
 	switch {
 	case errors.Is(err, context.Canceled):
 		result.Status, result.Text = Stopped, "Stopped; the scene is as before this call."
-	case declined:
+	case isDeclined:
 		result.Status = Declined
 	case refused || errors.Is(err, blenderlink.ErrGone):
 		result.Err = err

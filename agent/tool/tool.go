@@ -69,7 +69,7 @@ type Result struct {
 	Rebuilds []blenderlink.Script `json:"-"`
 	// Offer comes with Final if the user is to choose among variants.
 	Offer *Offer `json:"-"`
-	// Cause says why a script failed. Where it is empty, Text begins with the cause.
+	// Cause tells a person why a script failed. Where it is empty, the report begins with the cause.
 	Cause string `json:"-"`
 	// ReceiptLines counts the lines at the end of Text that describe changes to the scene.
 	ReceiptLines int `json:"-"`

@@ -50,6 +50,9 @@ func (j *Job) Try(call blenderlink.Call, look blenderlink.Call, value any) error
 		return TrialError{"it would " + describeIntent(*outcome.Question) + ", which undo cannot take back"}
 	case blenderlink.Failed, blenderlink.Timeout:
 		failure := j.describeUnfinished(outcome)
+		if outcome.Error != nil && outcome.Error.ForPerson != "" { // it is the model that tries variants
+			failure.Cause = outcome.Error.Error()
+		}
 		if failure.Line > 0 {
 			return TrialError{fmt.Sprintf("line %d: %s", failure.Line, failure.Cause)}
 		}

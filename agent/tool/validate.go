@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"burin/agent/words"
 )
 
 // MaxArguments is the size limit of one call's arguments, in bytes.
@@ -19,16 +21,16 @@ const MaxArguments = 1 << 20
 // Validate returns the arguments, repaired and without those that are null, or says how they do not fit the schema.
 func (t Tool) Validate(text string) (json.RawMessage, error) {
 	if len(text) > MaxArguments {
-		const remedy = "split the work into several calls"
-		return nil, fmt.Errorf("the arguments are over the limit of %d KB: %s", MaxArguments>>10, remedy)
+		cause := fmt.Sprintf("the arguments are over the limit of %d KB", MaxArguments>>10)
+		return nil, words.Remedies(cause, "split the work into several calls", "do the work in smaller parts")
 	}
 	text = t.Repair(text)
 	var arguments map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &arguments); err != nil {
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-			return nil, errors.New("the arguments must be a JSON object")
+			return nil, garbled("the arguments must be a JSON object")
 		}
-		return nil, fmt.Errorf("the arguments are not valid JSON (%w): send them again, whole", err)
+		return nil, garbled(fmt.Sprintf("the arguments are not valid JSON (%v): send them again, whole", err))
 	}
 	if arguments == nil {
 		arguments = map[string]any{}
@@ -46,10 +48,17 @@ func (t Tool) Validate(text string) (json.RawMessage, error) {
 	}
 	for _, name := range schema.whole.Required {
 		if value := arguments[name]; value == nil || value == "" {
-			return nil, fmt.Errorf("%s needs the argument %q", t.Name, name)
+			return nil, words.Fault{
+				ForModel:  fmt.Sprintf("%s needs the argument %q", t.Name, name),
+				ForPerson: fmt.Sprintf("nothing ran: no %s was given", argumentLabel(name)),
+			}
 		}
 	}
 	return json.Marshal(arguments)
+}
+
+func garbled(forModel string) error {
+	return words.Fault{ForModel: forModel, ForPerson: "nothing ran: the model's request could not be read"}
 }
 
 // schema checks each argument alone, so that an error can name it.
@@ -85,7 +94,10 @@ func (s *schema) check(name string, value any) error {
 	property := s.properties[name]
 	if property == nil {
 		known := slices.Sorted(maps.Keys(s.properties))
-		return fmt.Errorf("there is no argument %q: use %s", name, strings.Join(known, ", "))
+		return words.Fault{
+			ForModel:  fmt.Sprintf("there is no argument %q: use %s", name, strings.Join(known, ", ")),
+			ForPerson: fmt.Sprintf("nothing ran: there is no setting %q", argumentLabel(name)),
+		}
 	}
 	err := property.Validate(value)
 	if err == nil {
@@ -95,5 +107,12 @@ func (s *schema) check(name string, value any) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Errorf("the argument %q is wrong (%.300s)", name, err.Error())
+	forPerson := fmt.Sprintf("the %s cannot be %.80q", argumentLabel(name), settingText(value))
+	if choices := s.whole.Properties[name].Enum; choices != nil {
+		forPerson += ": use one of " + settingText(choices)
+	}
+	return words.Fault{
+		ForModel:  fmt.Sprintf("the argument %q is wrong (%.300s)", name, err.Error()),
+		ForPerson: forPerson,
+	}
 }

@@ -34,6 +34,7 @@ var adviceByKind = map[string]advice{
 	"missing spare":   {"Missing images in unused nodes", "Delete those nodes."},
 	"no material":     {"No material, or an empty slot", "Give them a material that suits them."},
 	"heavy":           {"Heavy", "Lower the subdivision or the number of instances, or decimate them."},
+	"heaviest":        {heading: "Most faces"},
 
 	"sequencer":          {"The sequencer replaces the render", "Switch the sequencer off for renders."},
 	"compositor":         {"The compositor drops the render", "Link Render Layers to the compositor's output."},

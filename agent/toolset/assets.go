@@ -2,7 +2,6 @@ package toolset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"burin/agent/chat"
 	"burin/agent/picture"
 	"burin/agent/tool"
+	"burin/agent/words"
 )
 
 const (
@@ -28,11 +28,17 @@ func (s Setup) searchAssets() tool.Tool {
 				return tool.Result{Text: "Nothing was found: try other words, or the other source."}, err
 			}
 			lines := []string{"From " + found[0].Source + ":"}
+			shown := []string{"From " + found[0].Source + ". /assets ID imports one."}
 			for i, a := range found {
 				line := fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence)
 				lines = append(lines, line)
+				shown = append(
+					shown,
+					fmt.Sprintf("%d. %.60s (%s, %s, %s)\n   %s", i+1, a.Title, a.Kind, a.Size, a.Licence, a.ID),
+				)
 			}
-			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found)}, nil
+			report := &tool.Report{Text: strings.Join(shown, "\n")}
+			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found), Report: report}, nil
 		}}, nil
 	})}
 }
@@ -75,7 +81,10 @@ func (s Setup) importAsset() tool.Tool {
 		Access:   tool.Edits,
 		Plan: tool.Typed(func(a arguments) (tool.Plan, error) {
 			if (a.ID == "") == (a.Path == "") {
-				return tool.Plan{}, errors.New("give either id, from search_assets, or path, for a file")
+				return tool.Plan{}, words.Fault{
+					ForModel:  "give either id, from search_assets, or path, for a file",
+					ForPerson: "an import needs either the id of an asset or a file",
+				}
 			}
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
 				if a.Path != "" {

@@ -60,7 +60,7 @@ func recordWritten(job *tool.Job, written []string, existing map[string]bool) {
 		job.Record(blenderlink.Effect{Kind: "replace", Detail: describeFiles(replaced)})
 	}
 	if written != nil {
-		job.Footnote = "Wrote " + describeFiles(written)
+		job.AddFootnote("Wrote " + describeFiles(written))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"burin/agent/tool"
+	"burin/agent/words"
 	"burin/blenderlink"
 )
 
@@ -68,9 +69,9 @@ func (s Setup) planScript(end ending, run func(*tool.Job) (blenderlink.Outcome, 
 		shot, err := s.takePicture(job, request)
 		result.Images = shot.Images
 		if err != nil {
-			job.Footnote = "No picture: " + err.Error()
+			job.AddFootnotes("No picture: "+err.Error(), "No picture: "+words.ForPerson(err))
 		} else {
-			result.Text = strings.TrimLeft(strings.TrimRight(result.Text, "\n")+"\n"+shot.Text, "\n")
+			job.AddFootnotes(shot.Text, shot.ForPerson().Text)
 		}
 		return result, nil
 	}}, nil

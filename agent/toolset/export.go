@@ -81,18 +81,18 @@ func (e *exporting) run(pictures picture.Store) (tool.Result, error) {
 		{Label: "file", Image: picture.OnGrey(result)},
 	}
 	stored, err := pictures.Save(picture.Sheet(tiles, len(tiles)))
-	text := made.describe(e.request, picture.Difference(source, result))
-	var shown *tool.Report
+	shown := made.describe(e.request, picture.Difference(source, result))
+	text := strings.Join(append([]string{shown.Text}, shown.Warnings...), "\n? ")
 	if made.Print != nil {
 		// The findings are about the file's solid, which a script in the open scene would not reach.
 		review := printArea.review(*made.Print)
 		for i := range review.Findings {
 			review.Findings[i].Fix = nil
 		}
-		shown = &tool.Report{Text: text, Reviews: []tool.Review{review}}
+		shown.Reviews = []tool.Review{review}
 		text += "\n" + printArea.describe(*made.Print)
 	}
-	return tool.Result{Text: words.Clip(text, textBudget), Images: []chat.Image{stored}, Report: shown}, err
+	return tool.Result{Text: words.Clip(text, textBudget), Images: []chat.Image{stored}, Report: &shown}, err
 }
 
 // follow shows the progress until the other Blender is done, and returns its account.

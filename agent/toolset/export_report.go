@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"burin/agent/tool"
 	"burin/agent/words"
 )
 
@@ -53,12 +54,13 @@ var lossKinds = []struct{ kind, what string }{
 	{"simulation", "the simulation (frozen at this frame) of"},
 	{"parent_motion", "the motion from a parent that was not exported, of"},
 	{"no_surface", "hair, volumes, points and strokes"},
-	{"backdrop", "floors and backdrops (name them in objects to keep them)"},
+	{"backdrop", "floors and backdrops (name them among the objects to keep them)"},
 }
 
 var unitNames = map[float64]string{1: "metres", 0.01: "centimetres", 0.001: "millimetres"}
 
-func (d exportAccount) describe(request exportRequest, difference float64) string {
+// describe gives the facts about the file, with a warning for each thing that is not as it should be.
+func (d exportAccount) describe(request exportRequest, difference float64) tool.Report {
 	file := d.File
 	triangles := words.Count(file.Triangles, "triangle")
 	if file.Triangles != d.Source.Triangles {
@@ -86,19 +88,19 @@ func (d exportAccount) describe(request exportRequest, difference float64) strin
 		lines = appendNames(lines, "Files", d.Files)
 	}
 	lines = append(lines, fmt.Sprintf("The pictures of source and file differ by %.1f%%.", 100*difference))
-	if difference > visibleDifference {
-		lines = append(lines, "? That is visible: compare them.")
-	}
-	lines = append(lines, d.faults(request)...)
 	for _, note := range d.Notes {
 		lines = append(lines, "Solid: "+note+".")
 	}
-	return strings.Join(lines, "\n")
+	var warnings []string
+	if difference > visibleDifference {
+		warnings = append(warnings, "The difference between the pictures is visible: compare them.")
+	}
+	return tool.Report{Text: strings.Join(lines, "\n"), Warnings: append(warnings, d.faults(request)...)}
 }
 
 // faults names what did not survive, and what is not as it was asked for.
 func (d exportAccount) faults(request exportRequest) (lines []string) {
-	const lost = "? Not in the file: "
+	const lost = "Not in the file: "
 	for _, k := range lossKinds {
 		lines = appendNames(lines, lost+k.what, d.Lost[k.kind])
 	}
@@ -113,17 +115,17 @@ func (d exportAccount) faults(request exportRequest) (lines []string) {
 		if missing := len(d.Written.Textures) - len(d.File.Textures); missing > 0 && !request.isGLTF() {
 			lines = append(lines, lost+words.Count(missing, "texture")+"; glTF carries them all")
 		}
-		lines = appendNames(lines, "? Rotation or scale is not applied, to keep the rig or motion of", d.Unapplied)
+		lines = appendNames(lines, "Rotation or scale is not applied, to keep the rig or motion of", d.Unapplied)
 	}
 	if request.Triangles > 0 && d.File.Triangles > request.Triangles {
 		lines = append(
 			lines,
-			fmt.Sprintf("? Over the budget of %d: the parts cannot be made simpler.", request.Triangles),
+			fmt.Sprintf("Over the budget of %d: the parts cannot be made simpler.", request.Triangles),
 		)
 	}
 	for axis, side := range d.Source.Size {
 		if math.Abs(side-d.File.Size[axis]) > sizeTolerance*slices.Max(d.Source.Size[:]) {
-			return append(lines, "? The source measures "+describeSize(d.Source.Size, request.Target)+".")
+			return append(lines, "The source measures "+describeSize(d.Source.Size, request.Target)+".")
 		}
 	}
 	return lines

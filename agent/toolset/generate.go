@@ -55,8 +55,10 @@ func (s Setup) generate(job *tool.Job, a orderArguments) (result tool.Result, er
 	if err == nil {
 		remote.Close()
 	} else if remote.Open() {
-		job.Footnote = "The job goes on. " +
-			"Calling generate_model with the same arguments collects it, at no further cost."
+		job.AddFootnotes(
+			"The job goes on. Calling generate_model with the same arguments collects it, at no further cost.",
+			"The job goes on. Asking for the same model again collects it, at no further cost.",
+		)
 	}
 	return result, err
 }

@@ -6,10 +6,17 @@ import (
 	"strings"
 
 	"burin/agent/tool"
+	"burin/blenderlink"
 )
 
 // These descriptions ask for the list of presets.
 var presetListWords = []string{"", "list", "presets"}
+
+func presentPresets(outcome blenderlink.Outcome) (tool.Result, error) {
+	result, err := presentText(outcome)
+	result.Report = &tool.Report{Text: "These words combine, as in /material weathered oak.\n" + result.Text}
+	return result, err
+}
 
 func (s Setup) makeMaterial() tool.Tool {
 	made := kitTool("make_material", "looks.materials.make", tool.Edits)
@@ -24,6 +31,7 @@ func (s Setup) makeMaterial() tool.Tool {
 			plan.Call.Edits = !slices.Contains(presetListWords, strings.ToLower(strings.TrimSpace(description)))
 			if !plan.Call.Edits {
 				plan.Call.Function, plan.Call.Arguments = "looks.presets.catalogue", nil
+				plan.Present = presentPresets
 			}
 			return plan, err
 		}

@@ -32,23 +32,30 @@ func objectInfo() tool.Tool {
 			Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
 				var lines []string
 				err := outcome.Decode(&lines)
-				return tool.Result{Text: infoPage(lines, a.Offset)}, err
+				return infoPage(lines, a.Offset), err
 			},
 		}, nil
 	}
 	return tool.Tool{ToolSpec: spec("get_object_info"), Plan: tool.Typed(plan)}
 }
 
-func infoPage(lines []string, offset int) string {
+func infoPage(lines []string, offset int) tool.Result {
 	if len(lines) == 0 {
-		return fmt.Sprintf("The description ends before offset %d: pass a smaller one.", offset)
+		return tool.Result{
+			Text:   fmt.Sprintf("The description ends before offset %d: pass a smaller one.", offset),
+			Report: &tool.Report{Text: "There is no more to read."},
+		}
 	}
 	size := 0
 	for i, line := range lines {
 		size += len(line) + 1
 		if i == infoPageLines || (i > 0 && size > infoPageBytes) {
-			return fmt.Sprintf("%s\nMore follows: pass offset=%d", strings.Join(lines[:i], "\n"), offset+i)
+			page := strings.Join(lines[:i], "\n")
+			return tool.Result{
+				Text:   fmt.Sprintf("%s\nMore follows: pass offset=%d", page, offset+i),
+				Report: &tool.Report{Text: page + "\n…"},
+			}
 		}
 	}
-	return strings.Join(lines, "\n")
+	return tool.Result{Text: strings.Join(lines, "\n")}
 }

@@ -38,7 +38,8 @@ func (s Setup) rnaInfo() tool.Tool {
 				return askBlender(arguments)
 			}
 			return tool.Plan{Run: func(job *tool.Job) (tool.Result, error) {
-				return tool.Result{Text: forVersion(guide, job.Status().Version)}, nil
+				report := &tool.Report{Text: "The model read Burin's guide to this."}
+				return tool.Result{Text: forVersion(guide, job.Status().Version), Report: report}, nil
 			}}, nil
 		})(arguments)
 	}

@@ -87,7 +87,9 @@ func sceneInfo() tool.Tool {
 			Present: func(outcome blenderlink.Outcome) (tool.Result, error) {
 				var s survey
 				err := outcome.Decode(&s)
-				return tool.Result{Text: s.describe(narrowed, page.Offset), HasMarks: len(s.Marks) > 0}, err
+				result := tool.Result{Text: s.describe(narrowed, page.Offset), HasMarks: len(s.Marks) > 0}
+				result.Report = &tool.Report{Text: s.describeForPerson()}
+				return result, err
 			},
 		}, err
 	}}
@@ -102,6 +104,18 @@ func (s survey) describe(narrowed bool, offset int) string {
 	room := summaryBudget - len(overview)
 	rows := s.rowsWithin(room-len(s.editsWithin(min(editBudget, room/2))), offset)
 	return strings.TrimSpace(overview + rows + s.editsWithin(room-len(rows)))
+}
+
+// describeForPerson only says what was read, since the scene itself is in sight.
+func (s survey) describeForPerson() string {
+	read := nameList{Count: s.Matched - s.Passed}
+	for _, row := range s.Rows[:min(len(s.Rows), 12)] {
+		read.First = append(read.First, row.Name)
+	}
+	if read.First == nil {
+		return "No objects."
+	}
+	return words.Count(read.Count, "object") + ": " + read.String()
 }
 
 func (s survey) rowsWithin(budget, offset int) string {

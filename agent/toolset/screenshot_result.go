@@ -22,13 +22,24 @@ func (s Setup) presentShots(
 		return tool.Result{}, err
 	}
 	if len(shots) == 1 && shots[0].IsFinished() && reference == nil {
-		return s.storePNG(shots[0].PNG, legend(&shots[0]))
+		result, err := s.storePNG(shots[0].PNG, legend(&shots[0]))
+		return withShadingHint(result, &shots[0]), err
 	}
 	whole, notes, err := composeShots(shots, request, reference)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return s.storePicture(whole, append(legend(&shots[0]), notes...))
+	result, err := s.storePicture(whole, append(legend(&shots[0]), notes...))
+	return withShadingHint(result, &shots[0]), err
+}
+
+// withShadingHint tells the model what a person knows, who has the viewport before them.
+func withShadingHint(result tool.Result, shot *picture.Shot) tool.Result {
+	result.Report = &tool.Report{Text: result.Text}
+	if shot.Shading == "user" {
+		result.Text += " It has the user's own shading; solid or material shows the shaders' colours."
+	}
+	return result
 }
 
 // composeShots draws the shots as one picture, and words what was measured on the way.
@@ -62,8 +73,6 @@ func composeShots(
 // legend says what the colours mean.
 func legend(shot *picture.Shot) (notes []string) {
 	switch {
-	case shot.Shading == "user":
-		notes = append(notes, "It has the user's own shading; solid or material shows the shaders' colours.")
 	case shot.Shading == "normals":
 		notes = append(notes, "Outer sides are blue, inner sides red.")
 	case shot.Shading == "weights" && len(shot.Geometry.Groups) == 1:

@@ -30,7 +30,7 @@ func (s Setup) planSkill(name string) (tool.Plan, bool) {
 			text, err = skill.Read(skills, name[len(skill.Prefix):])
 		}
 		if (listing || err != nil) && problems != nil {
-			job.Footnote = "Not loaded: " + errors.Join(problems...).Error()
+			job.AddFootnote("Not loaded: " + errors.Join(problems...).Error())
 		}
 		return tool.Result{Text: text}, err
 	}}, true

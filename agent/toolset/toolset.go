@@ -99,7 +99,11 @@ const slowKitSeconds = 600
 func presentText(outcome blenderlink.Outcome) (tool.Result, error) {
 	var text string
 	err := outcome.Decode(&text)
-	return tool.Result{Text: words.Clip(text, textBudget)}, err
+	result := tool.Result{Text: words.Clip(text, textBudget)}
+	if outcome.ForPerson != "" {
+		result.Report = &tool.Report{Text: words.Clip(outcome.ForPerson, textBudget)}
+	}
+	return result, err
 }
 
 type object = map[string]any

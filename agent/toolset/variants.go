@@ -38,7 +38,14 @@ func (v *variant) UnmarshalJSON(data []byte) error {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode((*fields)(v)); err != nil {
 		const form = `{"label": "…", "values": {"NAME": 1}, "edits": [{"old": "…", "new": "…"}]}`
-		return fmt.Errorf("the variant %s is not of the form %s", words.Clip(string(data), maxFailureText), form)
+		return words.Fault{
+			ForModel: fmt.Sprintf(
+				"the variant %s is not of the form %s",
+				words.Clip(string(data), maxFailureText),
+				form,
+			),
+			ForPerson: "nothing ran: one of the variants could not be read",
+		}
 	}
 	return nil
 }
@@ -123,10 +130,11 @@ func (s Setup) pictureTrials(job *tool.Job, trials []*trial, request pictureRequ
 	across := int(math.Ceil(math.Sqrt(float64(max(1, len(working(trials)))))))
 	request.MaxSize = max(16, request.MaxSize/across)
 	var tiles []picture.Tile
-	var lines, colours []string
+	var lines []string
+	var last picture.Shot
 	err = tryEach(job, trials, "picturing", request.call(), func(t *trial, shots []picture.Shot) error {
 		drawn, notes, err := composeShots(shots, request, reference)
-		colours = legend(&shots[0])
+		last = shots[0]
 		title := fmt.Sprintf("%d %s", t.Number, t.Label)
 		tiles = append(tiles, picture.Tile{Label: title, Image: drawn})
 		lines = append(lines, strings.TrimSpace(title+". "+strings.Join(notes, " ")))
@@ -140,9 +148,11 @@ func (s Setup) pictureTrials(job *tool.Job, trials []*trial, request pictureRequ
 			strings.Join(append([]string{"No variant worked."}, failures(trials)...), "\n"),
 		)
 	}
-	const unchanged = "Each variant was tried and taken back; revise with one's values or edits to keep it."
-	result, err := s.storePicture(picture.TitledSheet(tiles, across), append(colours, unchanged))
-	result.Text = strings.Join(slices.Concat([]string{result.Text}, lines, failures(trials)), "\n")
+	result, err := s.storePicture(picture.TitledSheet(tiles, across), legend(&last))
+	result = withShadingHint(result, &last)
+	list := strings.Join(append(lines, failures(trials)...), "\n")
+	result.Text += " Each variant was tried and taken back; revise with one's values or edits to keep it.\n" + list
+	result.Report.Text += " Each variant was tried and taken back.\n" + list
 	return result, err
 }
 

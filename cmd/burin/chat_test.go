@@ -202,7 +202,7 @@ func TestAQuestionTakesAReasonOrAFolderAndUndoOffersTheFiles(t *testing.T) {
 	p := u.chat(120, 30)
 	p.ready()
 	p.send("export")
-	p.shows("Line 2: with open", "lets it write and replace files", "y Enter allows")
+	p.shows("▶2     with open", "lets it write and replace files", "y Enter allows")
 	p.tmux("send-keys", "-l", "no, put it in tools")
 	p.shows("the model reads why")
 	p.press("Enter")
@@ -366,7 +366,7 @@ func TestStudioCommandsNeedNoModel(t *testing.T) {
 	for _, step := range [][2]string{
 		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig moves Cube"},
 		{"/analyze materials", "Materials 100/100"}, {"/credits", "no imported assets"},
-		{"/assets texture oak", "1. polyhaven:oak_bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
+		{"/assets texture oak", "polyhaven:oak_bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
 	} {
 		p.send(step[0])
 		p.shows(step[1])

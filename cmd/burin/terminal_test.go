@@ -128,3 +128,30 @@ func TestBurinTmuxOpensASplitAndBindsKeys(t *testing.T) {
 	p.shows("Receipt: undone")
 	b.Expect(t, "names()", "Camera Cube Light")
 }
+
+func TestReceiptsAndTheThemeOutlastTheChat(t *testing.T) {
+	u := newUser(t, Headless(t))
+	expandReceipt := func(p *pane) {
+		p.shows("30 objects: Peg 0, Peg 1, Peg 2, Peg 3 …")
+		p.press("C-o")
+		p.shows("Peg 3, Peg 4", "Peg 9, Peg 10", "29", "!…")
+	}
+	live := u.chat(80, 40)
+	live.ready()
+	live.send("/py for i in range(30): C.collection.objects.link(D.objects.new(f'Peg {i}', None))")
+	expandReceipt(live)
+	live.send("/theme light")
+	live.shows("Theme: light")
+	live.send("/new")
+	live.shows("a new conversation", "!Peg")
+
+	later := u.chat(80, 40)
+	later.ready()
+	const lightAccent = "38;5;130m"
+	Contains(t, later.tmux("capture-pane", "-e", "-p"), lightAccent+"●━━━╸")
+	later.send("/resume")
+	later.shows("Resume which conversation?")
+	later.press("Enter")
+	later.ready()
+	expandReceipt(later)
+}

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -53,9 +54,7 @@ func (d *Confirm) asButtons() (string, []Button) {
 		}
 		return strings.TrimSpace(lines[0] + "\n" + d.code), []Button{gives("Yes", yes), gives("No", no)}
 	}
-	if cause := d.call.Cause(); cause != "" {
-		lines = append(lines, fmt.Sprintf("%.300s", cause))
-	}
+	lines = append(lines, fmt.Sprintf("%.300s", cmp.Or(d.call.Cause(), tool.Title(d.call.Call))))
 	buttons := []Button{gives("Allow", yes)}
 	if d.call.InFolder != "" {
 		lines = append(lines, "For a turn or a conversation, you can let it "+d.call.InFolder)

@@ -3,6 +3,7 @@ package dialog
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"burin/tui/inspector"
 	"burin/tui/plain"
 	"burin/tui/style"
+	"burin/tui/transcript"
 )
 
 // A question takes no answer until the keyboard has rested this long.
@@ -53,7 +55,7 @@ func NewConfirm(composer Draft, question, code string) *Confirm {
 
 // NewApproval returns the question whether a call may run, scrolled to the line that causes it.
 func NewApproval(composer Draft, question tool.Question) *Confirm {
-	d := NewConfirm(composer, "This call wants to "+question.Action, tool.Source(question.Call))
+	d := NewConfirm(composer, "This call wants to "+question.Action, tool.Argument(question.Call, "code"))
 	d.call, d.offset = &question, max(0, question.Line-2)
 	return d
 }
@@ -117,25 +119,50 @@ func (d *Confirm) readReason() {
 	}
 }
 
-// View implements Dialog.
+// View implements Dialog. What is asked about takes the room that the question and the answers leave.
 func (d *Confirm) View(theme style.Theme, width, height int) []string {
-	lines := []string{theme.Heading(theme.Warn.Bold(true).Render("Approval needed"), width)}
+	heading := []string{theme.Heading(theme.Warn.Bold(true).Render("Approval needed"), width)}
 	question := style.Wrap(" ", plain.Line(fmt.Sprintf("%.2000s", d.question)), style.Bold, width)
-	question = append(question, d.details(theme, width)...)
-	lines = append(lines, question[:min(len(question), max(1, height-2))]...)
-	more := ""
-	if d.code != "" {
-		code, _ := inspector.CodeLines(theme, d.code, 0, width)
-		room := max(0, min(len(code), height-len(lines)-1))
-		d.offset = max(0, min(d.offset, len(code)-room))
-		for _, line := range code[d.offset : d.offset+room] {
+	body, details := d.body(theme, width), d.details(theme, width)
+	if len(body) > 0 && len(question)+len(body)+len(details)+4 <= height { // all fits, with a gap around the body
+		lines := slices.Concat(heading, question, []string{""})
+		for _, line := range body {
 			lines = append(lines, line())
 		}
-		if room < len(code) {
-			more = fmt.Sprintf("↑↓ lines %d-%d of %d ", d.offset+1, d.offset+room, len(code))
-		}
+		return slices.Concat(lines, []string{""}, details, []string{d.prompt(theme)})
+	}
+	if d.call != nil && d.call.Cause() != "" { // its line may be scrolled away
+		question = append(question, style.Wrap(" ", plain.Line(d.call.Cause()), theme.Warn, width)...)
+	}
+	question = append(question, details...)
+	lines := append(heading, question[:min(len(question), max(1, height-2))]...)
+	room := max(0, min(len(body), height-len(lines)-1))
+	d.offset = max(0, min(d.offset, len(body)-room))
+	for _, line := range body[d.offset : d.offset+room] {
+		lines = append(lines, line())
+	}
+	more := ""
+	if room < len(body) {
+		more = fmt.Sprintf("↑↓ lines %d-%d of %d ", d.offset+1, d.offset+room, len(body))
 	}
 	return append(lines, style.Spread(d.prompt(theme), theme.Muted.Render(more), width))
+}
+
+// body is the part that scrolls: the code, or else what the call is and how it is set.
+func (d *Confirm) body(theme style.Theme, width int) (lines []func() string) {
+	if d.code != "" {
+		marked := 0
+		if d.call != nil {
+			marked = d.call.Line
+		}
+		lines, _ = inspector.CodeLines(theme, d.code, marked, width)
+	} else if d.call != nil {
+		title := " " + plain.Line(tool.Title(d.call.Call))
+		for _, line := range append([]string{title}, transcript.SettingLines(theme, d.call.Call, "   ", width)...) {
+			lines = append(lines, func() string { return line })
+		}
+	}
+	return lines
 }
 
 // prompt says what the next key does.
@@ -166,12 +193,9 @@ func (d *Confirm) details(theme style.Theme, width int) (lines []string) {
 	if d.call == nil {
 		return nil
 	}
-	if cause := d.call.Cause(); cause != "" {
-		lines = style.Wrap(" ", plain.Line(cause), theme.Warn, width)
-	}
 	if d.call.InFolder != "" {
 		offer := "t (this turn) or c (this conversation) lets it " + d.call.InFolder
-		lines = append(lines, style.Wrap(" ", plain.Line(offer), style.Plain, width)...)
+		lines = append(lines, style.Wrap(" ", plain.Line(offer), theme.Muted, width)...)
 	}
 	if d.call.Paused {
 		lines = append(lines, style.Wrap(" ", "Blender stands still until you answer.", theme.Muted, width)...)

@@ -2,11 +2,16 @@ package dialog
 
 import (
 	"fmt"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"burin/tui/style"
 )
+
+// In a wider pane the keys would lie too far from their commands.
+const maxHelpWidth = 130
 
 // HelpRow describes one command.
 type HelpRow struct{ Name, Argument, Does, Keys string }
@@ -32,14 +37,28 @@ func (d *Help) Paste(string) {}
 
 // View implements Dialog.
 func (d *Help) View(theme style.Theme, width, height int) []string {
-	room := max(0, min(height-1, len(d.Rows)))
-	d.offset = max(0, min(d.offset, len(d.Rows)-room))
-	note := fmt.Sprintf(" %d-%d of %d, ↑↓ scroll. Keys in [ ] work after Tab", d.offset+1, d.offset+room, len(d.Rows))
-	lines := []string{theme.Heading(style.Bold.Render("Help")+theme.Muted.Render(note), width)}
-	usageWidth := min(24, width/4)
-	for _, row := range d.Rows[d.offset : d.offset+room] {
-		usage := style.Fit(theme.Accent.Render("/"+row.Name)+" "+theme.Muted.Render(row.Argument), usageWidth)
-		lines = append(lines, " "+usage+" "+style.Spread(row.Does, theme.Muted.Render(row.Keys), width-usageWidth-3))
+	body := d.body(theme, min(width, maxHelpWidth))
+	room := max(0, min(height-2, len(body)))
+	d.offset = max(0, min(d.offset, len(body)-room))
+	title := style.Bold.Render("Help") + theme.Muted.Render(" Keys in [ ] work after Tab")
+	foot := " Any key closes"
+	if room < len(body) {
+		foot = fmt.Sprintf(" ↑↓ scroll (%d%%) · any other key closes", (d.offset+room)*100/len(body))
+	}
+	lines := append([]string{theme.Heading(title, width)}, body[d.offset:d.offset+room]...)
+	return append(lines, theme.Muted.Render(foot))
+}
+
+// body has three columns, each of which wraps in its own width.
+func (d *Help) body(theme style.Theme, width int) (lines []string) {
+	usageWidth, keysWidth := width*3/10, width/6
+	doesWidth := width - usageWidth - keysWidth - 4
+	column := func(width int, text string) string { return style.Plain.Width(max(1, width)).Render(text) }
+	for _, row := range d.Rows {
+		usage := column(usageWidth, theme.Accent.Render("/"+row.Name)+" "+theme.Muted.Render(row.Argument))
+		keys := column(keysWidth, theme.Muted.Render(row.Keys))
+		joined := lipgloss.JoinHorizontal(lipgloss.Top, " ", usage, " ", column(doesWidth, row.Does), " ", keys)
+		lines = append(lines, strings.Split(joined, "\n")...)
 	}
 	return lines
 }

@@ -63,5 +63,11 @@ func (p *Picker) Paste(text string) {
 func (p *Picker) View(theme style.Theme, width, height int) []string {
 	lines := []string{theme.Heading(style.Bold.Render(plain.Line(p.title)), width)}
 	lines = append(lines, p.menu.View(theme, width, min(maxPickerRows, height-2))...)
-	return append(lines, p.filter.view(theme.Muted.Render(" Type to narrow: "), width))
+	if len(p.shown) == 0 && height > 2 {
+		lines = append(lines, theme.Muted.Render("   Nothing matches"))
+	}
+	if p.filter.input.Value() == "" {
+		return append(lines, theme.Muted.Render(" ↑↓ or type to choose · Enter accepts · Esc cancels"))
+	}
+	return append(lines, p.filter.view(theme.Accent.Render(" ❯ "), width))
 }

@@ -156,7 +156,7 @@ func (d *Tweak) rowView(theme style.Theme, row, nameWidth, width int) string {
 		}
 	}
 	if row == d.row {
-		label = theme.Accent.Render(" ❯ ") + label[3:]
+		label = theme.Accent.Render(" ▸ ") + label[3:]
 		if d.typing != nil {
 			return d.typing.view(label, width)
 		}

@@ -4,6 +4,9 @@ package inspector
 import (
 	"cmp"
 	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"burin/agent/chat"
 	"burin/agent/recipe"
@@ -68,6 +71,13 @@ func (p *page) add(lines ...string) {
 	}
 }
 
+// heading keeps its rule clear of the pane's edges.
+func (n *Inspector) heading(title string, width int) string {
+	title = ansi.Truncate(title, max(0, width-2), "…")
+	rule := strings.Repeat("─", max(0, width-3-ansi.StringWidth(title)))
+	return " " + title + " " + n.Theme.Rule.Render(rule)
+}
+
 // View shows a call or a row with pictures, and for any other row the scene.
 func (n *Inspector) View(row *transcript.Row, width, height int) []string {
 	if n.Focused || (row != nil && row.Kind != transcript.Call && row.Pictures() == nil) {
@@ -107,27 +117,32 @@ func (n *Inspector) detail(row *transcript.Row, width, height int) (content page
 	if row.Result != nil {
 		failed = row.Result.Line
 	}
-	content.add(n.Theme.Heading(style.Bold.Render(plain.Line(tool.Title(row.Call))), width))
-	code, mark := CodeLines(n.Theme, tool.Source(row.Call), failed, width)
-	if failed > 0 {
-		focus = len(content) + mark
+	content.add(n.heading(style.Bold.Render(plain.Line(tool.Title(row.Call))), width))
+	content.add(transcript.SettingLines(n.Theme, row.Call, "  ", width)...)
+	if source := row.Code(); source != "" {
+		code, mark := CodeLines(n.Theme, source, failed, width)
+		if failed > 0 {
+			focus = len(content) + mark
+		}
+		content = append(content, code...)
 	}
-	content = append(content, code...)
 	if row.Result == nil {
 		return content, len(content)
 	}
-	content.add("", n.Theme.Heading(style.Bold.Render("Result: "+string(row.Result.Status)), width))
-	if report := row.Result.Report; report != nil {
-		content.add(transcript.ReportLines(n.Theme, report, width)...)
-	} else {
-		content.add(style.Wrap(" ", plain.Block(row.Result.TextWithoutReceipt()), style.Plain, width)...)
+	heading := "Result"
+	if row.Result.Status != tool.OK {
+		heading += ": " + string(row.Result.Status)
+	}
+	if report := transcript.ReportLines(n.Theme, row.Result, width); report != nil {
+		content.add("", n.heading(style.Bold.Render(heading), width))
+		content.add(report...)
 	}
 	return content, focus
 }
 
 func (n *Inspector) addPictures(content *page, images []chat.Image, width, height int) {
 	for _, image := range images {
-		content.add(n.Theme.Heading(style.Bold.Render("Picture")+n.Theme.Muted.Render(" /open"), width))
+		content.add(n.heading(style.Bold.Render("Picture")+n.Theme.Muted.Render(" /open"), width))
 		for _, line := range n.Pictures.Lines(image.Path, width-2, height) {
 			content.add(" " + line)
 		}

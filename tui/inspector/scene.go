@@ -112,7 +112,7 @@ func (n *Inspector) scene(width, height int) []string {
 		lines = append(lines, line())
 	}
 	count := n.Theme.Muted.Render(words.Count(n.outline.Objects, "object"))
-	lines = append(lines, n.Theme.Heading(style.Bold.Render("Scene")+" "+count, width))
+	lines = append(lines, n.heading(style.Bold.Render("Scene")+" "+count, width))
 	values := n.recipeLines(width, min(height/3, height-len(lines)-4))
 	n.places.treeTop = len(lines)
 	lines = append(lines, n.tree(width, height-len(lines)-len(values))...)
@@ -214,7 +214,7 @@ func (n *Inspector) recipeLines(width, room int) []string {
 	shown := recipes[max(0, slices.IndexFunc(recipes, func(r recipe.Recipe) bool { return r.Name == n.LatestRecipe }))]
 	n.places.recipe = shown.Name
 	title := style.Bold.Render("Recipe") + " " + plain.Line(shown.Name) + n.Theme.Muted.Render(" /tweak")
-	lines, nameWidth := []string{"", n.Theme.Heading(title, width)}, 0
+	lines, nameWidth := []string{"", n.heading(title, width)}, 0
 	for _, value := range shown.Values {
 		nameWidth = max(nameWidth, min(ansi.StringWidth(value.Name), width/2))
 	}

@@ -13,6 +13,7 @@ import (
 	"burin/agent/history"
 	"burin/agent/tool"
 	"burin/agent/words"
+	"burin/tui/highlight"
 	"burin/tui/markdown"
 	"burin/tui/plain"
 	"burin/tui/style"
@@ -128,7 +129,12 @@ func (t *Transcript) drawCall(row *Row, width int, undone string) []string {
 	}
 	lines := []string{style.Spread(markStyle.Render(mark)+" "+purpose, theme.Muted.Render(state), width)}
 	if row.Expanded {
-		lines = append(lines, style.Wrap("  ", plain.Block(tool.Source(row.Call)), style.Plain, width)...)
+		lines = append(lines, SettingLines(theme, row.Call, "  ", width)...)
+		if code := strings.TrimRight(plain.Block(row.Code()), "\n"); code != "" {
+			for _, line := range style.BreakLines(highlight.Code(theme, "python", code), width-4) {
+				lines = append(lines, theme.Rule.Render("  │ ")+line)
+			}
+		}
 	}
 	return append(lines, t.drawResult(row, width)...)
 }
@@ -138,9 +144,9 @@ func (t *Transcript) callState(row *Row) (string, lipgloss.Style, string) {
 	theme, result := t.Theme, row.Result
 	switch {
 	case result != nil && result.Status == tool.OK:
-		return "✓", theme.Good, words.Duration(result.Duration)
+		return "✓", theme.Good, words.Duration(max(result.Duration, time.Millisecond))
 	case result != nil && result.Status == tool.Failed:
-		return "✗", theme.Bad, "failed " + words.Duration(result.Duration)
+		return "✗", theme.Bad, "failed"
 	case result != nil:
 		return "■", theme.Warn, string(result.Status)
 	case row.Live && row.Started.IsZero():
@@ -157,21 +163,17 @@ func (t *Transcript) drawResult(row *Row, width int) []string {
 	switch {
 	case result == nil:
 		return nil
-	case result.Report != nil && (row.Expanded || (row.Turn != nil && row.Turn.withoutModel)):
-		return t.fold(row, ReportLines(t.Theme, result.Report, width), outputLines)
 	case row.Expanded:
-		return style.Wrap("  ", plain.Block(result.Text), t.Theme.Muted, width)
-	case row.Turn != nil && row.Turn.withoutModel && result.TextWithoutReceipt() != "":
-		// No model will tell the user what came out.
-		output := style.Wrap("  ", plain.Block(result.TextWithoutReceipt()), style.Plain, width)
-		return t.fold(row, output, outputLines)
-	case result.Status == tool.Failed:
-		cause := cmp.Or(result.Cause, result.Text)
-		if result.Report != nil {
-			cause = result.Report.Text
+		lines := ReportLines(t.Theme, result, width)
+		for _, change := range result.ForPerson().Changes {
+			mark, text, _ := strings.Cut(plain.Line(change), " ")
+			lines = append(lines, style.Wrap("  "+t.Theme.Mark(mark).Render(mark+" "), text, t.Theme.Muted, width)...)
 		}
-		cause, _, _ = strings.Cut(cause, "\n")
-		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(cause), width-2))}
+		return lines
+	case row.Turn != nil && row.Turn.withoutModel: // no model will tell the user what came out
+		return t.fold(row, ReportLines(t.Theme, result, width), outputLines)
+	case result.Status == tool.Failed:
+		return []string{"  " + t.Theme.Bad.Render(style.Fit(plain.Line(result.Problem()), width-2))}
 	}
 	return nil
 }
@@ -184,7 +186,7 @@ func (t *Transcript) drawReceipt(row *Row, width int, undone string) []string {
 		title = theme.Warn.Render("Receipt: " + undone)
 	}
 	var body, warnings []string
-	lines := strings.Split(row.Text, "\n")
+	lines := strings.Split(row.shownText(), "\n")
 	for i, line := range lines {
 		mark, text, _ := strings.Cut(line, " ")
 		switch {

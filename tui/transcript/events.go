@@ -154,8 +154,13 @@ func (t *Transcript) end(ended agent.Ended) {
 	t.drop(t.round.calls) // calls that were still being written never ran
 	t.closeRound()
 	if len(ended.Receipt) > 0 {
-		text := strings.Join(oneLineEach(ended.Receipt), "\n")
-		t.add(&Row{Kind: Receipt, Text: text, Note: ended.Coverage, outsideLines: ended.OutsideLines})
+		t.add(&Row{
+			Kind:         Receipt,
+			Text:         oneLineEach(ended.Receipt),
+			Note:         ended.Coverage,
+			fullText:     oneLineEach(ended.FullReceipt),
+			outsideLines: ended.OutsideLines,
+		})
 	}
 	if ended.Stopped && ended.Error != "" {
 		t.Say(Notice, strings.ToUpper(ended.Error[:1])+ended.Error[1:]+".")
@@ -188,10 +193,10 @@ func (t *Transcript) SetUndone(id, status string) {
 func (t *Transcript) SetRedoable(turns map[string]bool) { t.redoable = turns }
 
 // oneLineEach keeps a name with a line break in it from passing for a line of the receipt.
-func oneLineEach(lines []string) []string {
+func oneLineEach(lines []string) string {
 	flat := make([]string, len(lines))
 	for i, line := range lines {
 		flat[i] = plain.Line(line)
 	}
-	return flat
+	return strings.Join(flat, "\n")
 }

@@ -16,10 +16,17 @@ func FixEffect(finding tool.Finding) string {
 	return "applies it"
 }
 
-// ReportLines draws a result for a person: its text, and then its findings, numbered for /fix.
-func ReportLines(theme style.Theme, report *tool.Report, width int) (lines []string) {
+// ReportLines draws a result for a person: its text and warnings, and then its findings, numbered for /fix.
+func ReportLines(theme style.Theme, result *tool.Result, width int) (lines []string) {
+	report, textStyle := result.ForPerson(), style.Plain
+	if result.Status == tool.Failed && result.Line == 0 {
+		textStyle = theme.Bad
+	}
 	if report.Text != "" {
-		lines = style.Wrap("  ", plain.Block(report.Text), style.Plain, width)
+		lines = style.Wrap("  ", plain.Block(report.Text), textStyle, width)
+	}
+	for _, warning := range report.Warnings {
+		lines = append(lines, style.Wrap(theme.Warn.Render("  ? "), plain.Line(warning), theme.Warn, width)...)
 	}
 	number := 0
 	for _, review := range report.Reviews {

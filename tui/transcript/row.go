@@ -2,6 +2,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -57,6 +58,8 @@ type Row struct {
 	answer  *strings.Builder
 	// outsideLines counts the lines at the end of a receipt that undo does not cover.
 	outsideLines int
+	// fullText is what an expanded receipt shows in place of Text, if that leaves something out.
+	fullText string
 	// continues is set for a block that goes on from the one above it, with no gap.
 	continues bool
 	cache     rowCache
@@ -90,6 +93,13 @@ func (r *Row) setBlock(block markdown.Block) {
 	r.Text, r.continues = block.Source, block.Continues
 }
 
+func (r *Row) shownText() string {
+	if r.Expanded && r.fullText != "" {
+		return r.fullText
+	}
+	return r.Text
+}
+
 // Code returns a call's Python, or as much as has streamed in.
 func (r *Row) Code() string { return tool.Argument(r.Call, "code") }
 
@@ -99,11 +109,11 @@ func (r *Row) Copy() string {
 	case r.answer != nil:
 		return r.answer.String()
 	case r.Kind != Call:
-		return r.Text
+		return r.shownText()
 	case r.Code() != "":
 		return r.Code()
 	case r.Result != nil:
-		return r.Result.Text
+		return r.Result.ForPerson().String()
 	}
 	return r.Call.Arguments
 }
@@ -117,11 +127,11 @@ func (r *Row) Pictures() []chat.Image {
 }
 
 func (r *Row) matches(lower string) bool {
-	text := r.Text
+	text := cmp.Or(r.fullText, r.Text)
 	if r.Kind == Call {
 		text = tool.Title(r.Call) + "\n" + r.Copy()
 		if r.Result != nil {
-			text += "\n" + r.Result.Text
+			text += "\n" + r.Result.ForPerson().String()
 		}
 	}
 	return strings.Contains(strings.ToLower(text), lower)

@@ -13,7 +13,7 @@ from .formats import actions_of
 def describe(objects: list[Any], metres_per_unit: float) -> dict[str, Any]:
     meshes = [obj for obj in objects if obj.type == "MESH"]
     if not meshes:
-        raise ValueError("no faces came through: give curves a bevel, and check the objects with get_object_info")
+        raise ValueError("no faces came through: give curves a bevel, and check that the objects have faces")
     low, high = bounds(*meshes)
     materials = materials_of(meshes)
     return {

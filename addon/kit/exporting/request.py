@@ -29,7 +29,7 @@ def start(objects: list[str] | None, **options: Any) -> str:
             chosen &= set(subjects([]))
         left_out = set(shown) - chosen
     if not chosen:
-        raise ValueError("there is nothing with a surface to export: name meshes, curves or texts in objects")
+        raise ValueError("there is nothing with a surface to export: name meshes, curves or texts")
     job = {
         "objects": sorted(obj.name_full for obj in chosen),
         "empties": [obj.name_full for obj in considered if objects and obj.type == "EMPTY"],

@@ -15,7 +15,7 @@ _MAIN_INPUTS = ("Base Color", "Color", "Metallic", "Roughness", "Alpha", "Streng
 def tree_lines(tree: Any, most_nodes: int = ANY_SIZE) -> Iterator[str]:
     """A tree with more nodes than the given number gets only an outline."""
     if len(tree.nodes) > most_nodes:
-        yield f"  {len(tree.nodes)} nodes, which get_object_info gives in full under that name"
+        yield f"  {len(tree.nodes)} nodes: ask for it by that name to get them all"
         yield from _shaders(tree)
         return
     yield from (f"  {line}" for line in print_tree(tree))

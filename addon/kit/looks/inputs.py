@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.remedies import fault
 from ..base.find import near
 from ..trees.linking import feed, is_link
 from ..trees.names import sockets, squashed
@@ -35,7 +36,11 @@ def change(material: Any, values: dict[str, Any]) -> None:
     preset = groups.preset_node(material)
     shader = next((one for one in tree_of(material).nodes if one.type == "BSDF_PRINCIPLED"), None)
     if shader is None:
-        raise ValueError(f"{material.name} has no Principled BSDF: change it with kit.nodes({material.name!r})")
+        raise fault(
+            f"{material.name} has no Principled BSDF",
+            for_model=f"change it with kit.nodes({material.name!r})",
+            for_person="change it in the Shader Editor",
+        )
     own = {one.name: one for one in sockets(shader.inputs)}
     own |= {RENAMED_SOCKETS[name]: one for name, one in own.items() if name in RENAMED_SOCKETS}
     named = own | {"Color": own["Base Color"]} | {one.name: one for one in (preset.inputs if preset else ())}

@@ -217,7 +217,7 @@ def _bundled_hdri(name: str) -> Path:
     found = _bundled_hdris()
     if path := found.get(name.lower().removesuffix(".exr")):
         return path
-    remedy = f"use {', '.join(found)}" if found else "it came without any, so leave hdri out or use search_assets"
+    remedy = f"use {', '.join(found)}" if found else "it came without any, so do without, or search the assets for one"
     raise ValueError(f"this Blender has no HDRI {name!r}: {remedy}")
 
 

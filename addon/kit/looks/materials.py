@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ...runtime.common.remedies import answer, fault
 from ..base.find import listing, near, some_objects
 from ..base.measure import brief
 from ..trees.nodes import arrange, connect, principled, socket
@@ -91,13 +92,16 @@ def make(**arguments: Any) -> str:
     told = [f"{'Made' if len(bpy.data.materials) > before else 'Used the existing'} {made.name}."]
     if made.users == made.use_fake_user:
         told.append("It is on no object yet.")
+    remarks = notes.getvalue().splitlines()
+    for_person = " ".join(told + remarks)
     if preset := groups.preset_node(made):
         shown = {
             one.name: presets.code(one.default_value) if one.type == "RGBA" else brief(one.default_value)
             for one in preset.inputs
         }
         told.append(f"Inputs: {', '.join(f'{name} {value}' for name, value in shown.items())}.")
-    return " ".join(told + notes.getvalue().splitlines())
+        for_person += " Its colours and pattern are on one node in the Shader Editor."
+    return answer(for_model=" ".join(told + remarks), for_person=for_person)
 
 
 def _meant(description: Any, keywords: dict[str, Any]) -> Any:
@@ -111,9 +115,10 @@ def _meant(description: Any, keywords: dict[str, Any]) -> Any:
 def _from_words(name: str, description: str, scale: float, values: dict[str, Any]) -> Any:
     if not presets.means_something(description) and not values:
         similar = near(description, [*bpy.data.materials.keys(), *presets.PRESETS])
-        raise ValueError(
-            f"{description!r} is no material in the file and names no preset ({similar}). "
-            f"Give a colour, or choose from\n{presets.catalogue()}"
+        raise fault(
+            f"{description!r} is no material in the file and names no preset ({similar})",
+            for_model=f"give a colour, or choose from\n{presets.catalogue()}",
+            for_person="/material alone lists the presets",
         )
     recipe = presets.read(description)
     made: Any = bpy.data.materials.new(name or presets.title(description))

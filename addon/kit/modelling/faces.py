@@ -55,7 +55,9 @@ def faces(
     draft.normal_update()
     found = _some(obj, list(draft.faces), "exists")
     if selected:
-        found = _some(obj, [face for face in found if face.select], "is selected: ask the user, or describe them")
+        found = _some(
+            obj, [face for face in found if face.select], "is selected: have some selected first, or describe them"
+        )
     if marked:
         under = faces_under_marks(obj)
         found = _some(obj, [face for face in found if face.index in under], "is both selected and marked")

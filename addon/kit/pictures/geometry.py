@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common.columns import column
+from ...runtime.common.remedies import fault
 from ..base.borrow import Borrowed
 from ..base.find import listing, near
 from ..base.measure import subjects, visible_solids
@@ -103,7 +104,11 @@ def _group_numbers(objects: list[Any], wanted: str) -> dict[str, int]:
     if not names:
         raise ValueError(f"no vertex groups are on {listing(obj.name for obj in objects) or 'show'}: add weights first")
     if wanted and wanted not in names:
-        raise ValueError(f"there is no vertex group {wanted!r} ({near(wanted, names)}): see get_object_info")
+        raise fault(
+            f"there is no vertex group {wanted!r} ({near(wanted, names)})",
+            for_model="see get_object_info",
+            for_person="check the name",
+        )
     rigs = {rig for obj in objects if (rig := obj.find_armature())}
     bones = {bone.name for rig in rigs for bone in rig.data.bones if bone.use_deform}
     kept = [wanted] if wanted else [name for name in names if name in bones] or names

@@ -173,7 +173,7 @@ def _uv_layout(borrowed: Borrowed, chosen: list[Any], size: int) -> Tile:
     found = geometry.gather(borrowed, objects, "uv", budget=geometry.MAX_TRIANGLES // 2)  # each corner is a point
     if not any(mesh.get("points") for mesh in found["meshes"]):
         names = listing(obj.name for obj in objects) or "show"
-        raise ValueError(f"no UV map is on {names}: name a visible mesh in objects, or unwrap it first")
+        raise ValueError(f"no UV map is on {names}: name a visible mesh, or unwrap it first")
     view = _describe_view(Matrix.Identity(4), Matrix.Identity(4), (size, size))
     return {"shading": "uv", "geometry": found, "view": view}
 

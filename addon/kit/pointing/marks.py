@@ -7,6 +7,7 @@ from mathutils import Vector
 
 from ...runtime.common import host
 from ...runtime.common.link import Message
+from ...runtime.common.remedies import fault
 from ..base.measure import rounded
 from .regions import marked_faces
 from .targets import target
@@ -45,7 +46,11 @@ def _latest() -> list[Message]:
     pointing = host.pointing()
     if pointing and (latest := _meant(pointing.for_scripts())):
         return latest
-    raise ValueError("nothing is marked: ask the user to draw on the place with D held, or give coordinates")
+    raise fault(
+        "nothing is marked",
+        for_model="ask the user to draw on the place with D held, or give coordinates",
+        for_person="hold D and draw on the place in the viewport",
+    )
 
 
 def _meant(found: list[Message]) -> list[Message]:

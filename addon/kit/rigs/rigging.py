@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
+from ...runtime.common.remedies import answer, fault
 from ..base.find import an_object, listing, some_objects
 from ..base.measure import brief
 from .ik import add_targets, constrain, remove_targets
@@ -52,7 +53,8 @@ def rig(
         if ik:
             with editing(skeleton):
                 limbs = add_targets(skeleton)
-        return told + _finish(meshes, skeleton, limbs)
+        finished = _finish(meshes, skeleton, limbs)
+        return answer(for_model=told + finished, for_person=_summary(meshes, skeleton) + finished)
 
     if skeleton:
         others = [obj for obj in bpy.context.scene.objects if obj.type == "MESH" and obj not in meshes]
@@ -78,8 +80,17 @@ def rig(
         skeleton[_KIND] = kind
         _place_bones(skeleton, bones)
         limbs = add_targets(skeleton) if ik else []
-    told += f"{skeleton.name} moves {listing(mesh.name for mesh in meshes)}. Its bones start at: {listed(bones)}."
-    return told + _finish(meshes, skeleton, limbs) + " To correct it, call again with facing or joints."
+    finished = _finish(meshes, skeleton, limbs)
+    places = f"{skeleton.name} moves {listing(mesh.name for mesh in meshes)}. Its bones start at: {listed(bones)}."
+    return answer(
+        for_model=f"{told}{places}{finished} To correct it, call again with facing or joints.",
+        for_person=f"{told}{_summary(meshes, skeleton)}{finished} If it faces the wrong way or a joint is off, say so.",
+    )
+
+
+def _summary(meshes: list[Any], skeleton: Any) -> str:
+    count = sum(bone.use_deform for bone in skeleton.data.bones)
+    return f"{skeleton.name} moves {listing(mesh.name for mesh in meshes)} with {count} bone{'s' * (count != 1)}."
 
 
 def weigh(mesh: Any, skeleton: Any) -> int:
@@ -135,7 +146,11 @@ def _existing_skeleton(meshes: list[Any], armature: Any, correcting: bool) -> An
         skeleton = bound.find_armature()
         if not correcting:
             remedy = "give facing or joints to correct it" if _KIND in skeleton else "pass it as armature"
-            raise ValueError(f"{bound.name} already has {skeleton.name}: {remedy}, or remove its modifier first")
+            raise fault(
+                f"{bound.name} already has {skeleton.name}",
+                for_model=f"{remedy}, or remove its modifier first",
+                for_person="say what to correct, or remove its Armature modifier first",
+            )
     else:
         return None
     if skeleton.type != "ARMATURE":

@@ -44,7 +44,9 @@ def fuse(draft: Any, thinnest: float) -> Fused:
     voxel = min(_VOXEL, max(thinnest / 2, _VOXEL / 2))
     result = _modified(draft, "REMESH", mode="VOXEL", voxel_size=voxel)
     if not _mend(result):
-        raise ValueError("these parts cannot be made into a solid: mend them (analyze_scene shows how), or give fewer")
+        raise ValueError(
+            "these parts cannot be made into a solid: mend them (the print analysis shows how), or give fewer"
+        )
     return Fused(result, voxel)
 
 

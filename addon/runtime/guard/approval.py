@@ -72,7 +72,7 @@ class Approval:
     def _ask(self, question: Message) -> None:
         fresh = self.can_run_again and not self._permit.has_answers
         if not fresh and threading.current_thread() is not threading.main_thread():
-            raise PermissionError("this needs the user's approval, which a thread cannot ask for: use no thread")
+            raise PermissionError("this needs approval, which a thread cannot ask for: use no thread")
         permit = None if fresh or not self._request.get("can_answer") else self._wait_for_answer(question)
         if permit is None:
             self.refused = question

@@ -208,7 +208,7 @@ class Guard:
         if name == "ed.undo_push":
             return {"FINISHED"}
         if name in _UNDO_OPERATORS:
-            raise RuntimeError(f"bpy.ops.{name} is not available: the turn is one undo step, which the user takes back")
+            raise RuntimeError(f"bpy.ops.{name} is not available: the turn is one undo step, which Ctrl+Z takes back")
         found = recognise.of_operator(name, options)
         written = [effect.paths[0] for effect in found if effect.kind == "write" and effect.paths]
         exports = bool(written) and "export" in name

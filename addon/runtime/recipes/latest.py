@@ -94,7 +94,7 @@ class Latest:
             return [Run(unapplied.name, unapplied.source, unapplied.seconds)]
         names = ", ".join(f'"{recipe.name}"' for recipe in store.all()[:20])
         problem = f'There is no recipe "{name[:100]}".' if name else "No script has run since this file was opened."
-        remedy = f"Give one of these names: {names}." if names else "Send a whole script with execute_blender_code."
+        remedy = f"Give one of these names: {names}." if names else "Run a whole script first."
         raise Refusal("no_script", f"{problem} {remedy}")
 
     def applied(self, name: str) -> Run | None:

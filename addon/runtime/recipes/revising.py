@@ -82,7 +82,7 @@ def _version_to_revise(name: str, source: str | None) -> Run:
     for version in versions:
         if version.source == source:
             return version
-    raise ValueError("The script has changed meanwhile, so nothing ran: send the call again.")
+    raise ValueError("The script has changed meanwhile, so nothing ran: try again.")
 
 
 def _note_revision(run: Run, replaced: Run | None, outcome: Message) -> None:

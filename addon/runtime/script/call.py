@@ -207,6 +207,8 @@ class Call:
         try:
             with self._output.capturing():
                 self._outcome["value"] = self._stopper.run(work, self.request.get("seconds") or DEFAULT_SECONDS)
+                if for_person := getattr(self._outcome["value"], "for_person", None):
+                    self._outcome["for_person"] = for_person
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
                 failure, self._outcome = error, {"status": "failed", "error": execute.describe(error)}

@@ -68,6 +68,7 @@ def describe(error: BaseException) -> Message:
         line, message = error.lineno, error.msg
         lines = [f"  line {line}: {(error.text or '').strip()[:200]}"]
     elif isinstance(error, EOFError):
+        vars(error)["for_person"] = f"{message} (nobody can answer input() here)"
         message += " (nobody can answer input(); ask the user in your reply)"
     if len(lines) > _MAX_FRAMES:
         lines[2 : 2 - _MAX_FRAMES] = ["  …"]

@@ -69,7 +69,7 @@ func (opts *doOptions) show(event agent.Event) {
 	if opts.printer.asJSON || update.Result == nil || update.Result.Status != tool.OK {
 		return
 	}
-	if output := strings.TrimRight(update.Result.TextWithoutReceipt(), "\n"); output != "" {
+	if output := strings.TrimRight(update.Result.ForPerson().String(), "\n"); output != "" {
 		opts.printer.console.print(output)
 	}
 }

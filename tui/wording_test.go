@@ -1,0 +1,79 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"burin/agent"
+	"burin/agent/chat"
+	"burin/agent/tool"
+	. "burin/blenderlink/blendertest"
+	"burin/tui/dialog"
+)
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Fatalf("%q shows in:\n%s", part, text)
+		}
+	}
+}
+
+func TestACallShowsSettingsAndNeitherJSONNorCodeAsItsTitle(t *testing.T) {
+	m := offline(t, 80, 30)
+	m.apply(agent.Started{ID: "1", Model: "m"})
+	m.apply(chat.Delta{Call: &chat.CallDelta{Name: "execute_blender_code", Arguments: `{"code": "import os\nseat = 1`}})
+	Contains(t, screen(m), "Run Python")
+	lacks(t, screen(m), "seat")
+
+	call := chat.ToolCall{Name: "revise", Arguments: `{"name": "Stool", "values": {"HEIGHT": 0.5}, "final": "Done",
+		"edits": [{"old": "a = 1", "new": "a = 2\u001b[8m"}], "variants": [{"label": "low", "values": {"LEGS": [3, 4]}}]}`}
+	m.apply(agent.Replied{Message: &chat.Message{Calls: []chat.ToolCall{call}}})
+	showsSettings := func() {
+		t.Helper()
+		shown := strings.Join(strings.Fields(strings.ReplaceAll(screen(m), "▌", "")), " ")
+		Contains(t, shown, "Revise: Stool", "HEIGHT 0.5 - a = 1 + a = 2", "variant 1 low LEGS 3, 4")
+		lacks(t, m.View().Content, "{", `"`, "Done", "\x1b[8m")
+	}
+	m.expand()
+	showsSettings()
+	m.layout.zoomed = true
+	showsSettings()
+	m.layout.zoomed = false
+	m.clearTranscript()
+	m.dialog = dialog.NewApproval(m.composer, tool.Question{Call: call, Action: "work on the scene"})
+	showsSettings()
+}
+
+func TestThePickerOfFixesTakesANumber(t *testing.T) {
+	m := offline(t, 80, 24)
+	picking := m.pickFix([]tool.Finding{
+		{Heading: "Floating", Advice: "Lower it."},
+		{Heading: "No camera", Advice: "Add one."},
+	})
+	go picking()
+	m.Update(m.mailbox.receive())
+	Contains(t, screen(m), "1. Floating (drafts a prompt)", "2. No camera", "Esc cancels")
+	lacks(t, screen(m), "Say what")
+	m.key(tea.KeyPressMsg{Code: '2', Text: "2"})
+	m.key(tea.KeyPressMsg{Code: tea.KeyEnter})
+	for m.task != nil {
+		m.Update(m.mailbox.receive())
+	}
+	Equal(t, m.composer.Text(), "No camera. Add one.")
+}
+
+func TestTheInspectorDoesNotHideWhatComesNext(t *testing.T) {
+	m := offline(t, 80, 24)
+	m.layout.zoomed = true
+	Contains(t, screen(m), "esc back to the chat")
+	m.composer.Set("/nope")
+	m.submit()
+	Contains(t, screen(m), "there is no command /nope")
+	m.layout.zoomed = true
+	playTurn(m, "it broke")
+	Contains(t, screen(m), "✗ it broke")
+}
