@@ -12,7 +12,8 @@ const marksBudget = 1100
 
 // marksUsage is not in the system prompt, because most prompts come without marks.
 const marksUsage = "\nIn scripts, kit.faces(obj, marked=True) gives the marked faces, and kit.marks()[i] has .object, " +
-	".objects, .point, .normal, .radius and .path (points along it), in world space. In a revision, only new lines get these; old lines keep theirs."
+	".objects, .point, .normal, .radius and .path (points along it), in world space. " +
+	"In a revision only new lines get these marks, and parts stand where the script put them."
 
 // markFacts says what an annotation stroke or the 3D cursor lies on.
 type markFacts struct {
