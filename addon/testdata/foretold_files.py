@@ -47,6 +47,7 @@ def call(owner, name, *arguments, quiet=False, **options):
 
 def saves():
     operator("wm.save_as_mainfile", filepath=f"{root}/no extension")
+    operator("wm.save_as_mainfile", filepath=f"/{root}/slashes.blend", copy=True)
     operator("wm.save_as_mainfile", filepath=f"{root}/shot.blend")
     operator("wm.save_mainfile")
     operator("wm.save_mainfile")
@@ -125,7 +126,7 @@ def renders():
     scene.render.resolution_x = scene.render.resolution_y = 8
     scene.frame_end = 2
     operator("render.render", quiet=True)
-    for path in ("//still", "//still.jpg", "//v1.2", "//shot_##"):
+    for path in ("//still", "//still.jpg", "//v1.2", "//stills/", "//shot_##"):
         scene.render.filepath = path
         operator("render.render", write_still=True)
     operator("render.render", animation=True)

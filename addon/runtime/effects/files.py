@@ -25,7 +25,8 @@ def given_blender_path(options: Options) -> list[Effect]:
 
 
 def save_blend(options: Options) -> list[Effect]:
-    path = resolve(options.get("filepath") or bpy.data.filepath or "untitled.blend")
+    """Like the exporters, saving does not know //."""
+    path = os.path.realpath(options.get("filepath") or bpy.data.filepath or "untitled.blend")
     if options.get("incremental"):  # Blender picks a name that is free
         return [Effect("save", f"a numbered copy of {path}")]
     found = on_each("save", [path])

@@ -141,6 +141,10 @@ def of_write(owner: Any, name: str) -> list[Effect]:
         return [Effect("preferences", f"{type(owner).__name__}.{name}".rstrip("."))]
     if name == "use_disk_cache" and isinstance(owner, bpy.types.PointCache):
         return [] if owner.is_baked else cache_effects.point_cache_loss(owner)
+    if name == "name" and isinstance(owner, bpy.types.PointCache):  # Blender renames its files too
+        return [
+            Effect("move", f"{files.detail} to the cache's new name") for files in cache_effects.point_cache_loss(owner)
+        ]
     if name in _FLUID_RESETS and isinstance(owner, bpy.types.FluidDomainSettings):
         return cache_effects.fluid_loss(owner)
     return []

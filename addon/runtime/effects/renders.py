@@ -84,6 +84,8 @@ def _still_path(scene: Any) -> str:
     else:  # frame_path knows all the templates, but adds a number that a still does not get
         path = settings.frame_path(frame=scene.frame_current)
         path = path[: path.rfind(f"{scene.frame_current:04d}")]
+        if not os.path.basename(path) and bpy.app.version >= (5, 0):
+            path += "Untitled"
     return with_extension(path, settings.image_settings.file_format) if settings.use_file_extension else path
 
 
