@@ -49,7 +49,12 @@ def start(module: str, options: dict[str, Any]) -> str:
 
 def _prepare(folder: Path, module: str, options: dict[str, Any]) -> list[str]:
     blend, store = folder / "scene.blend", Store(folder / "pieces")
-    manifest = whole_scene.capture(blend, store, remap_paths=True)
+    with Borrowed() as borrowed:
+        # Once saving has remapped an image's path, Blender 5's next undo drops that image's unsaved pixels.
+        for image in bpy.data.images:
+            if not image.library:
+                borrowed.set(image, filepath_raw=bpy.path.abspath(image.filepath_raw))
+        manifest = whole_scene.capture(blend, store, remap_paths=True)
     repairs, lost = whole_scene.lay_caches(manifest, store, blend, whole_scene.share)
     if lost:
         raise RuntimeError(f"the cache in {lost[0]} is being written: let its bake finish, and try again")

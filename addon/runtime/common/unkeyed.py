@@ -12,17 +12,21 @@ from .datablocks import by_uid, fcurves
 @contextlib.contextmanager
 def kept() -> Iterator[None]:
     """Afterwards every animated property has the value that it has now. Nothing may undo or load meanwhile."""
-    values = list(_animated_values())
+    values = list(animated_values())
     try:
         yield
     finally:
-        for owner, name, value in values:
-            if _read(owner, name) == value:
-                continue
-            if name.startswith("["):
-                owner[name[2:-2]] = value
-            else:
-                setattr(owner, name, value)
+        put_back(values)
+
+
+def put_back(values: list[tuple[Any, str, Any]]) -> None:
+    for owner, name, value in values:
+        if _read(owner, name) == value:
+            continue
+        if name.startswith("["):
+            owner[name[2:-2]] = value
+        else:
+            setattr(owner, name, value)
 
 
 def _read(owner: Any, name: str) -> Any:
@@ -30,7 +34,8 @@ def _read(owner: Any, name: str) -> Any:
     return value if isinstance(value, (str, int, float)) else tuple(value)
 
 
-def _animated_values() -> Iterator[tuple[Any, str, Any]]:
+def animated_values() -> Iterator[tuple[Any, str, Any]]:
+    """The owner, name and present value of each animated property."""
     for block in by_uid().values() if bpy.data.actions else ():
         for root in (block, getattr(block, "node_tree", None)):
             for path in {curve.data_path for curve in fcurves(root)}:

@@ -69,7 +69,9 @@ def _path_to(owner: Any, name: str) -> str:
     struct = owner if is_struct else owner.data
     if struct != struct.id_data and struct.id_data.path_resolve(struct.path_from_id()) != struct:
         raise ValueError("the path leads elsewhere")
-    return str(owner.path_from_id(name) if name else owner.path_from_id())
+    if is_struct:
+        return str(owner.path_from_id(name))
+    return f"{owner.path_from_id()}.{name}" if name else str(owner.path_from_id())
 
 
 def value_at(block: Any, path: str) -> Any:
@@ -116,6 +118,6 @@ def can_set(block: Any, path: str, old: Any, new: Any) -> bool:
     try:
         value = block.path_resolve(path)
         is_part = isinstance(value, bpy.types.bpy_struct) and not isinstance(value, bpy.types.ID)
-        return not is_part and bool(_plain(value) == new)
+        return not (is_part or isinstance(value, bpy.types.bpy_prop_collection)) and bool(_plain(value) == new)
     except (TypeError, ValueError):
         return False

@@ -269,6 +269,9 @@ class Ledger:
         return record_of(kind, block, kind == "Mesh" and self._is_weighted(block), even_if_linked)
 
     def _is_weighted(self, mesh: Any) -> bool:
+        earlier = self.records.get(uid(mesh))
+        if earlier and earlier.mesh and earlier.mesh.get("weights"):  # they outlive the object that names their groups
+            return True
         if self._weighted is None:
             self._weighted = {uid(obj.data) for obj in bpy.data.objects if obj.vertex_groups and obj.data}
         return uid(mesh) in self._weighted

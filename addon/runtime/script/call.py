@@ -177,6 +177,7 @@ class Call:
         with self._runner.watching(prepared):
             error_raised = self._attempt(lambda: exec(prepared.code, self._runner.variables))
         self._finish_script(error_raised, self.request["code"])
+        self._writes.end_frame_visit(succeeded=self._outcome["status"] == "ok")
 
     def _finish_script(self, error_raised: BaseException | None, code: str) -> None:
         if error_raised and not isinstance(error_raised, Stopped):

@@ -35,6 +35,7 @@ class Watcher:
         self.writes, self.guard, self.stopper, self._kit = writes, guard, stopper, kit
         # Calls already judged harmless: a module or a type with a method's name, or a function by itself.
         self.harmless: set[object] = set()
+        self._without_callback: set[tuple[type, str]] = set()
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -53,12 +54,22 @@ class Watcher:
             if self.guard and name:
                 self.guard.before_write(owner, name)
             self.writes.assignment(owner, name)
+            if name and (type(owner), name) not in self._without_callback:
+                self._report_property_callback(type(owner), name)
         elif type(owner).__name__ in CUSTOM_PROPERTY_TYPES:
             self.writes.unknown("a nested custom property", anywhere=False)
+        elif type(owner).__name__ == reach.CUSTOM_PROPERTY_SETTINGS:
+            self.writes.unknown("id_properties_ui().update", anywhere=False)
         elif type(owner).__name__ == "MatrixAccess":
             self.writes.unknown("a row or column of a matrix", anywhere=False)
         elif reach.is_foreign(owner):
             self._assign_through(owner, name)
+
+    def _report_property_callback(self, struct: type, name: str) -> None:
+        if reach.has_foreign_callback(struct, name):
+            self.writes.unknown(f"the add-on behind {struct.__name__}.{name}", anywhere=True)
+        else:
+            self._without_callback.add((struct, name))
 
     def _assign_through(self, wrapper: Any, name: str) -> None:
         """Grease Pencil strokes, and other wrappers of Blender's data, hold what they write to."""

@@ -31,8 +31,9 @@ class Reach(enum.Enum):
 
 BLENDER_DATA: Any = (bpy.types.bpy_struct, bpy.types.bpy_prop_collection.__base__)
 MATH_VALUES = (mathutils.Vector, mathutils.Matrix, mathutils.Euler, mathutils.Quaternion, mathutils.Color)
-# Python has no importable names for these two.
+# Python has no importable names for these three.
 CUSTOM_PROPERTY_TYPES = ("IDPropertyGroup", "IDPropertyArray")
+CUSTOM_PROPERTY_SETTINGS = "IDPropertyUIManager"
 
 _READING_METHODS = frozenset(
     "get find index count keys values items foreach_get to_dict to_list path_resolve path_from_id as_pointer"
@@ -80,7 +81,7 @@ def of_call(owner: Any, name: str, function: Any, kit: Any) -> Reach:
         return _of_blender_method(name, function)
     if isinstance(owner, MATH_VALUES):
         return Reach.OWNER if name in _WRITING_MATH_METHODS else Reach.NOTHING
-    if type(owner).__name__ in CUSTOM_PROPERTY_TYPES or type(owner).__name__ == "IDPropertyUIManager":
+    if type(owner).__name__ in (*CUSTOM_PROPERTY_TYPES, CUSTOM_PROPERTY_SETTINGS):
         return Reach.NOTHING if name in _READING_METHODS and name != "update" else Reach.OWNER
     if operator := operator_name(function):
         return (
@@ -108,6 +109,17 @@ def is_foreign(value: Any) -> bool:
     return module != "__main__" and not _is_library(module) and not is_runtime(module)
 
 
+def has_foreign_callback(struct: type, name: str) -> bool:
+    """Whether assigning to this property runs an add-on's code. That of Cycles only asks for a redraw."""
+    for base in struct.__mro__:
+        definition = vars(base).get(name) or getattr(base, "__annotations__", {}).get(name)
+        options = getattr(definition, "keywords", {})
+        for callback in filter(None, (options.get("update"), options.get("set"))):
+            if not is_the_scripts_own(callback) and not str(callback.__module__).startswith("cycles."):
+                return True
+    return False
+
+
 def operator_name(function: Any) -> str:
     if isinstance(function, (type, ModuleType, *BLENDER_DATA)) or not callable(function):
         return ""
@@ -117,6 +129,8 @@ def operator_name(function: Any) -> str:
 def _of_blender_method(name: str, function: Any) -> Reach:
     if isinstance(function, MethodType) and not function.__module__.lstrip("_").startswith("bpy"):
         return Reach.ANYTHING  # an add-on's
+    if name == "as_module":  # runs a text block
+        return Reach.ANYTHING
     if name in _READING_METHODS or name.startswith(_READING_PREFIXES):
         return Reach.NOTHING
     return Reach.OWNER

@@ -75,6 +75,8 @@ def _add_pixels(writes: Writes, ledger: Ledger, result: Review) -> None:
     added = {key for key, change in receipt.changes.items() if (change.kind, change.verb) == ("Image", "added")}
     for key, before, after in writes.pixels.changes(added):
         result.carried[key, "pixels"] = (before, after)
+        if before and before is after:
+            continue
         result.delta.painted.add(key)
         if key in ledger.records:
             result.delta.steps.setdefault(key, [(ledger.records[key], ledger.records[key])])
@@ -99,6 +101,7 @@ def _add_what_snapshots_miss(writes: Writes, ledger: Ledger, blocks: dict[int, A
                 receipt.add_detail(key, record, path, (old, new))
         # A function may have done its work elsewhere, as keyframe_insert does in an action.
         worked_elsewhere = any(uid(other) in described for other in related(block))
+        worked_elsewhere |= bool(described) and journal.called.keys() == {"frame_set"}
         names = [*journal.unchecked, *(() if worked_elsewhere else journal.called)]
         if names and key not in receipt.changes:
             if record.kind == "Scene" and journal.unchecked:  # all that its snapshot lacks is settings of tools
@@ -135,7 +138,7 @@ def _is_outside_undo(block: Any, path: str) -> bool:
         return False
     if isinstance(block, bpy.types.Scene) and path.startswith(_SCENE_PARTS_OUTSIDE_UNDO):
         return True
-    return bool(block.library) or isinstance(block, bpy.types.Palette)
+    return bool(block.library) or isinstance(block, (bpy.types.Library, bpy.types.Palette))
 
 
 def assigned_values(writes: Writes) -> set[tuple[int, str, str]]:

@@ -15,6 +15,7 @@ from ..receipt.journal import Journal
 from ..receipt.ledger import RescanHints, Scope
 from ..undo.editor import Editor
 from ..undo.pixels import PixelCopies
+from .frame_visit import FrameVisit
 from .interface import InterfaceChanges
 
 _JOURNAL_ROOM = 32
@@ -27,6 +28,8 @@ _MAX_NAMED_OBJECTS = 200  # each look-up by name walks the list of objects
 _CHECKED_OPERATORS = {"object.mode_set", "object.editmode_toggle", "object.posemode_toggle", "object.select_all"}
 _GEOMETRY_TYPES = ("Mesh", "Curves", "PointCloud", "GreasePencil")
 _REMOVING_METHODS = {"remove", "batch_remove", "orphans_purge", "user_remap", "user_clear", "make_local"}
+# Of those, these can change a datablock in ways that no snapshot shows.
+_UNDESCRIBED_METHODS = {"user_clear", "make_local"}
 
 
 class RunningCall(Protocol):
@@ -56,6 +59,7 @@ class Writes:
         self.unseen: dict[str, None] = {}
         self.interface = InterfaceChanges()
         self.removed = False
+        self._visit: FrameVisit | None = None
         self._fully_noted: Any = None
         self._snapshots_are_older_than_writes = False
         self._embedded: dict[int, tuple[Any, str]] | None = None
@@ -68,6 +72,11 @@ class Writes:
             self._call.require_step()  # or else a later write might make the script start again
             self.interface.note_assignment(owner, name)
             return
+        if name == "frame_current" and self._visits_frame(owner, name):
+            return
+        if name == "active" and owner == bpy.context.view_layer.objects:
+            self._begin([])  # the ledger compares the selection
+            return
         journal, prefix = self._journal_of(owner, name)
         if journal:
             journal.note_assignment(owner, name, prefix)
@@ -79,18 +88,27 @@ class Writes:
             # A copy of the context can hold dead references, which isinstance would follow.
             self.hints.blocks.update(uid(value) for value in given if issubclass(type(value), bpy.types.ID))
             return
+        if name == "frame_set" and self._visits_frame(owner, name):
+            return
         block = owner.id_data
         if is_interface(block):
             self._call.require_step()
             self.interface.note_lasting(f"{type(owner).__name__}.{name}")
-        elif name == "select_set":
+        elif name == "select_set" and not _names_another_view_layer(given):
             self._begin([])
         elif block is None or (owner == block and name in ("copy", *_REMOVING_METHODS)):
+            if name in _UNDESCRIBED_METHODS:
+                self._note_call(owner, name)
             self._add_or_remove(owner, name, given)
+        elif name == "hide_set" and not _names_another_view_layer(given):
+            self._journal_of(owner, name, with_related=True)  # the snapshot shows all that this one does
         else:
-            journal, _ = self._journal_of(owner, name, with_related=True)
-            if journal and name != "hide_set":  # the snapshot shows all that this one does
-                journal.note_call(name)
+            self._note_call(owner, name)
+
+    def _note_call(self, owner: Any, name: str) -> None:
+        journal, _ = self._journal_of(owner, name, with_related=True)
+        if journal:
+            journal.note_call(name)
 
     def unknown(self, label: str, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
         """Code whose writes the hooks do not see. Unless anywhere, it keeps to its arguments and what is reported."""
@@ -106,11 +124,42 @@ class Writes:
             self.unseen.pop(label, None)
         return result
 
+    def _visits_frame(self, owner: Any, name: str) -> bool:
+        """Until a script writes, a change of frame may yet turn out to be a mere look at that frame."""
+        if self.begun or owner != bpy.context.scene or (self._visit and owner != self._visit.scene):
+            return False
+        self._visit = self._visit or FrameVisit()
+        self._visit.before_change(name)
+        return True
+
+    def end_frame_visit(self, succeeded: bool) -> None:
+        """The script has ended. If all that it did was to go to another frame and stay there, that is its write."""
+        visit, self._visit = self._visit, None
+        if not visit:
+            return
+        if not succeeded or visit.only_looked:
+            visit.take_back()
+            return
+        if not self._editor.protected:
+            frame, subframe = visit.take_back()
+            self._editor.open()
+            visit.scene.frame_set(frame, subframe=subframe)
+        self.begun = True
+        self._count_as_write(visit)
+
+    def _count_as_write(self, visit: FrameVisit) -> None:
+        self.hints.blocks.add(uid(visit.scene))  # or else its new frame would pass for the user's doing
+        if visit.called_frame_set:
+            self._note_call(visit.scene, "frame_set")
+
     def _begin(self, blocks: list[Any]) -> None:
         """Have a step under the call, and snapshots of these datablocks that hold the user's latest edits."""
         if not self.begun:
             self._call.require_step()
             self.begun = True
+            visit, self._visit = self._visit, None
+            if visit:
+                self._count_as_write(visit)
         fresh = [block for block in blocks if uid(block) not in self.hints.blocks]
         can_refresh = not self._snapshots_are_older_than_writes and len(self.hints.blocks) < _MAX_REFRESHED
         refreshed = [block for block in fresh if block.library or (can_refresh and self._may_refresh(block))]
@@ -185,6 +234,11 @@ class Writes:
                     kept = self.pixels.keep(image)
                 if not kept:
                     self._call.ask_about_pixels(image.name)
+
+
+def _names_another_view_layer(given: Iterable[Any]) -> bool:
+    """Snapshots hold what is hidden and selected only for the present one."""
+    return any(isinstance(value, bpy.types.ViewLayer) and value != bpy.context.view_layer for value in given)
 
 
 def _flattened(given: Iterable[Any]) -> Iterator[Any]:

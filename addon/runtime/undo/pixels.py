@@ -16,12 +16,34 @@ from ..common import pixels
 from ..common.datablocks import uid
 
 MAX_KEPT_BYTES = 8 << 30
+# The number, shape and checksum of each tile.
+Fingerprint = tuple[tuple[int, str, int], ...]
+
+
+def _read_tiles(image: Any) -> Iterator[tuple[int, pixels.Record, Any]]:
+    for number in pixels.tile_numbers(image):
+        with pixels.showing(image, number):
+            shape, data = pixels.describe(image), pixels.encode(pixels.read(image, {}), image.is_float)
+        yield number, shape, data
+
+
+def _fingerprint(image: Any) -> Fingerprint:
+    return tuple(
+        (number, f"{shape['size']} {shape['float']}", zlib.crc32(data)) for number, shape, data in _read_tiles(image)
+    )
 
 
 class PixelStore:
     def __init__(self) -> None:
         # For each file, the copy that needs it, and its size.
         self.files: dict[str, tuple[weakref.ref[object], int]] = {}
+        self._copies: weakref.WeakValueDictionary[object, UnsavedPixels] = weakref.WeakValueDictionary()
+
+    def copy_of(self, image: Any, fingerprint: Fingerprint) -> "UnsavedPixels":
+        """All calls and steps share one copy for as long as the pixels stay the same."""
+        copy = self._copies.get((uid(image), fingerprint)) or UnsavedPixels(image, self, fingerprint)
+        self._copies[uid(image), fingerprint] = copy
+        return copy
 
     def write(self, copy: object, data: Any) -> str:
         self.sweep()
@@ -51,15 +73,11 @@ class SavedPixels:
 
 
 class UnsavedPixels:
-    def __init__(self, image: Any, store: PixelStore) -> None:
-        self._tiles: list[tuple[int, pixels.Record, str]] = []
-        checksums = []
-        for number in pixels.tile_numbers(image):
-            with pixels.showing(image, number):
-                shape, data = pixels.describe(image), pixels.encode(pixels.read(image, {}), image.is_float)
-            self._tiles.append((number, shape, store.write(self, memoryview(data))))
-            checksums.append((shape["size"], zlib.crc32(data)))
-        self.fingerprint = checksums
+    def __init__(self, image: Any, store: PixelStore, fingerprint: Fingerprint) -> None:
+        self.fingerprint = fingerprint
+        self._tiles = [
+            (number, shape, store.write(self, memoryview(data))) for number, shape, data in _read_tiles(image)
+        ]
 
     def put_back(self, image: Any) -> None:
         if image.is_float != self._tiles[0][1]["float"]:
@@ -96,26 +114,33 @@ class PixelCopies:
         key = uid(image)
         self.names[key] = image.name
         try:
-            self._before[key] = UnsavedPixels(image, self._store) if image.is_dirty else SavedPixels()
+            self._before[key] = self._store.copy_of(image, _fingerprint(image)) if image.is_dirty else SavedPixels()
         except _CANNOT_COPY:
             self._before[key] = None
         return self._before[key] is not None
 
     def changes(self, added: set[int]) -> Iterator[tuple[int, Pixels | None, Pixels | None]]:
-        """Yield the uid and the pixels before and after, of each image whose pixels may differ."""
+        """Yield the uid and the pixels before and after, of each image that has or had unsaved ones.
+
+        Where they are the same, so is the copy. It is still needed: Blender's undo drops the pixels of an image whose
+        path was remapped, and leaves an image that was packed or saved elsewhere marked as saved.
+        """
         if not self._before and not added:
             return
         images = {uid(image): image for image in bpy.data.images if image.source != "VIEWER"}
         for key in self._before.keys() | (added & images.keys()):
-            before, image = self._before.get(key, SavedPixels()), images.get(key)
-            after: Pixels | None = SavedPixels()
+            before = self._before.get(key, SavedPixels())
             try:
-                if image and (image.is_dirty or (isinstance(before, UnsavedPixels) and image.has_data)):
-                    unsaved = UnsavedPixels(image, self._store)
-                    if before and unsaved.fingerprint == before.fingerprint:
-                        continue
-                    after = unsaved if image.is_dirty else after
+                after: Pixels | None = self._now(images.get(key), before)
             except _CANNOT_COPY:
                 after = None
             if not (isinstance(before, SavedPixels) and isinstance(after, SavedPixels)):
                 yield key, before, after
+
+    def _now(self, image: Any, before: Pixels | None) -> Pixels:
+        if not image or not (image.is_dirty or (isinstance(before, UnsavedPixels) and image.has_data)):
+            return SavedPixels()
+        fingerprint = _fingerprint(image)
+        if before and before.fingerprint == fingerprint:
+            return before
+        return self._store.copy_of(image, fingerprint) if image.is_dirty else SavedPixels()

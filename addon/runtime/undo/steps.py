@@ -149,7 +149,8 @@ class Steps:
         for memo in reversed(crossed) if backwards else crossed:
             for (key, _), (old, new) in memo.carried.items():
                 state = old if backwards else new
-                if state and key in blocks:
+                # One state on both sides is a spare copy of unsaved pixels, which Blender may have dropped.
+                if state and key in blocks and not (old is new and blocks[key].is_dirty):
                     state.put_back(blocks[key])
         # Amending a step loses its record of what to re-evaluate, so undo would leave the old picture.
         for key in set().union(*(blocks if memo.touched is None else memo.touched for memo in crossed)):
