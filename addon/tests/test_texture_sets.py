@@ -33,6 +33,8 @@ NAMINGS = {
         "Albedo=colour Cavity= Gloss= Roughness=roughness Specular= Normal_LOD0=normal Normal_LOD1= NormalBump= "
         "Metalness=metal Translucency=",
     ),
+    "Quixel's plants": ("T_{set}_2K_{map}.png", "B-O=colour,alpha.A N-T=normal DpR=height.R,roughness.G"),
+    "short words": ("{set}_{map}.png", "Alb=colour Nrm_16bit_DX=-normal Mtl=metal Hgt=height Emis=emission"),
     "Substance": (
         "{set}_{map}.png",
         "Base_Color=colour Mixed_AO=occlusion Normal_DirectX=-normal Metallic=metal Roughness=roughness Height=height",

@@ -132,7 +132,11 @@ func (s Setup) importModel(job *tool.Job, model string, d delivery, where placem
 		references = slices.DeleteFunc(references, func(file string) bool { return !slices.Contains(delivered, file) })
 	}
 	files := newFileSet(model, slices.Concat([]string{model}, references, imagesAmong(delivered)))
-	return s.importFiles(job, files, where, object{"came_in": d.kind})
+	arguments := object{"came_in": d.kind}
+	if strings.HasPrefix(filepath.Base(model), "scene.") { // as Sketchfab names every model
+		arguments["name"] = d.title
+	}
+	return s.importFiles(job, files, where, arguments)
 }
 
 func someOf(names []string) string {

@@ -146,6 +146,8 @@ func (b importBench) opensDeliveries() {
 		Contains(b.t, b.bring(name), "Wall/wall.obj.", "Lost textures: tile.png")
 		b.expectPacked("red.png")
 	}
+	b.write("stool.zip", zipped(map[string]string{"scene.obj": "o stool\n" + triangleOBJ + "o leg\n" + triangleOBJ}))
+	Contains(b.t, b.bring("stool.zip"), "Imported as stool.\n")
 	b.write(
 		"maps.zip",
 		zipped(map[string]string{"Oak_Color.png": b.read("tile.png"), "Oak.mtlx": "x", "Oak.usdc": "x"}),

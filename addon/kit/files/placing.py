@@ -17,13 +17,13 @@ def arrange(objects: list[Any], name: str, size: float | None, location: Any) ->
     members = [obj for obj in objects if obj in in_scene and obj not in shapes] or objects
     roots = [obj for obj in members if obj.parent not in in_scene]
     is_placed = size is not None or location is not None
+    for namesake in (obj for obj in objects if obj.name == name):  # the root gets that name
+        namesake.name = f"{name} {namesake.type.lower()}"
     # Keys, drivers and constraints would put a root back at the next frame, so such a root gets a parent.
     if len(roots) == 1 and not (is_placed and (roots[0].animation_data or roots[0].constraints)):
         root = roots[0]
         root.name = name
     else:
-        for namesake in (obj for obj in objects if obj.name == name):
-            namesake.name = f"{name} {namesake.type.lower()}"
         root = _new_parent(roots, name)
     if is_placed:
         bpy.context.view_layer.update()

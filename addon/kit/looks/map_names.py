@@ -6,17 +6,18 @@ from typing import NamedTuple
 # Each kind of map: its names, without separators, and which channel holds what. "RGB" is the whole picture.
 # Where two kinds hold the same thing, the earlier one is used.
 _KINDS = {
-    "colour": ("basecolor basecolour albedo color colour col coll diffuse diff diffusecolor basemap", "colour:RGB"),
+    "colour": ("basecolor basecolour albedo color colour col coll alb diffuse diff diffusecolor basemap", "colour:RGB"),
     "alpha": ("opacity alpha opacitymask alphamask cutout", "alpha:RGB"),
     "colour and alpha": ("albedotransparency alphamasked basecoloralpha basecoloropacity", "colour:RGB alpha:A"),
     "roughness": ("roughness rough rgh specularroughness", "roughness:RGB"),
-    "metal": ("metallic metalness metal metalic basemetalness", "metal:RGB"),
+    "metal": ("metallic metalness metal metalic mtl basemetalness", "metal:RGB"),
     "occlusion": ("ao ambientocclusion occlusion occ mixedao", "occlusion:RGB"),
-    "height": ("displacement disp displace height", "height:RGB"),
+    "height": ("displacement disp displace height hgt", "height:RGB"),
     "ORM": ("orm arm occlusionroughnessmetallic aoroughnessmetallic", "occlusion:R roughness:G metal:B"),
     "RMA": ("rma rmao roughnessmetallicao", "roughness:R metal:G occlusion:B"),
     "MRA": ("mra mrao", "metal:R roughness:G occlusion:B"),
     "ORD": ("ord ordp", "occlusion:R roughness:G height:B"),
+    "DpR": ("dpr", "height:R roughness:G"),
     "roughness and AO": ("roughao", ""),  # Poly Haven's blend of the two, which cannot be taken apart
     "glTF": ("metallicroughness metalroughness metalrough roughnessmetallic", "roughness:G metal:B"),
     "gloss": ("gloss glossiness glossy smoothness", "gloss:RGB"),
@@ -27,7 +28,7 @@ _KINDS = {
     "normal": ("normal normals nor norm nrm nrml nml", "normal:RGB"),
     "DirectX": ("normaldx nordx nrmdx normaldirectx normalmapdx normalmapdirectx dxnormal", "directx:RGB"),
     "bump": ("bump", "height:RGB"),
-    "emission": ("emission emissive emit glow emissioncolor emissivecolor", "emission:RGB"),
+    "emission": ("emission emissive emis emit glow emissioncolor emissivecolor", "emission:RGB"),
     "transmission": ("transmission transmissive", "transmission:RGB"),
     "other": (
         "specular spec specularlevel specularcolor refl reflection cavity curvature thickness translucency fuzz sss "
@@ -43,7 +44,9 @@ _KIND_OF = {name: kind for kind, (names, _) in _KINDS.items() for name in names.
 _LETTERS = {
     **dict.fromkeys(("bc", "d", "b", "c"), "colour"),
     **{"n": "normal", "r": "roughness", "m": "metal", "h": "height", "e": "emission", "mr": "glTF"},
+    **{"b o": "colour and alpha", "n t": "normal"},  # Quixel's plants, with opacity and translucency as alpha
 }
+_CONVENTIONS = ("OpenGL", "DirectX")
 _SHORTEST_GLUED = 5  # in letters
 _LONGEST_NAME = 4  # in words
 # After a map's name these tell versions of it apart, as numbers do: COL_VAR2, NRM16, Normal_LOD0.
@@ -123,7 +126,10 @@ def readings(parts: tuple[str, ...]) -> list[Reading]:
                 while rest < len(parts) and (parts[rest].isdecimal() or parts[rest] in _VERSION_WORDS):
                     rest += 1
                 version = tuple(int(part) for part in parts[end:rest] if part.isdecimal())
+                if kind == "normal" and (convention := kind_of(("normal", *parts[rest : rest + 1]))) in _CONVENTIONS:
+                    kind, rest = convention, rest + 1  # as in Normal_16bit_DX
                 found.append(Reading(parts[:start] + parts[rest:], kind, version, start, end))
-    if len(parts) > 1 and parts[-1] in _LETTERS:
-        found.append(Reading(parts[:-1], _LETTERS[parts[-1]], (), len(parts) - 1, len(parts), is_letter=True))
+    for start in range(max(1, len(parts) - 2), len(parts)):
+        if kind := _LETTERS.get(" ".join(parts[start:]), ""):
+            found.append(Reading(parts[:start], kind, (), start, len(parts), is_letter=True))
     return found
