@@ -6,12 +6,14 @@ import bmesh
 import bpy
 from mathutils.bvhtree import BVHTree
 
+from ..analysis.topology import MAX_FACES
 from ..base.borrow import Borrowed
 from ..modelling.drafts import shown_draft
 from .shells import TOLERANCE, cap, drop_loose, rims_of, shells_of, tree_of, triangulate, vertices_of
 
 MAX_EXACT_TRIANGLES = 300_000
 _VOXEL = 1 / 256
+_LIGHTENED_TRIANGLES = 150_000
 # Parts that meet only in an edge, a point or a rounding error overlap once each has grown by this much.
 _GROWTH = 10 * TOLERANCE
 # A sharp tip has to go in deeper before it makes a joint that is wider than the tolerance.
@@ -47,7 +49,15 @@ def fuse(draft: Any, thinnest: float) -> Fused:
         raise ValueError(
             "these parts cannot be made into a solid: mend them (the print analysis shows how), or give fewer"
         )
-    return Fused(result, voxel)
+    return Fused(_lightened(result), voxel)
+
+
+def _lightened(draft: Any) -> Any:
+    """Voxels give far more triangles than the shape needs, and often more than the print analysis reads."""
+    if len(draft.faces) <= MAX_FACES:
+        return draft
+    lighter = _modified(draft, "DECIMATE", ratio=_LIGHTENED_TRIANGLES / len(draft.faces))
+    return lighter if _mend(lighter) else draft
 
 
 def _union(draft: Any) -> Any:
