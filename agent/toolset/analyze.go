@@ -157,6 +157,9 @@ func (a area) describeChecks(found report) string {
 			done = append(done, strings.Replace(c.format, "%s", words.Count(count, c.noun), 1))
 		}
 	}
+	if done == nil && found.has("unchecked") {
+		return "nothing"
+	}
 	if done == nil {
 		return "nothing, since the scene has nothing of this kind"
 	}

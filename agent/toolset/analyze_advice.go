@@ -19,6 +19,7 @@ var adviceByKind = map[string]advice{
 	"open below":   {"Open underneath", "Fill the holes if they can be seen."},
 	"cracked":      {"Hairline cracks", "Merge the vertices along the cracks."},
 	"flipped":      {"Flipped normals", "Turn all inward faces outward."},
+	"floor down":   {"A floor that faces down", "Turn its faces upward."},
 	"scaled":       {"Unapplied scale", "Apply the scale."},
 
 	"unlit":     {"No light", "Add studio lights."},
@@ -46,6 +47,8 @@ var adviceByKind = map[string]advice{
 	"behind":             {"The camera's view is blocked", "Move the camera or what is in its way."},
 	"light off":          {"Lights that give no light", "Switch them on for the render."},
 	"light enclosed":     {"Lights shut in an object", "Move them out of it."},
+	"no shader":          {"Materials with no shader", "Link a shader to their output."},
+	"blank":              {"No surface shows in a test render", "Find what makes them invisible in renders."},
 	"flat curve":         {"A flat curve removes all contrast", "Switch Use Curves off in Color Management."},
 	"clip end":           {"Too far for the camera", "Raise the camera's Clip End past them."},
 	"clip start":         {"Too near for the camera", "Lower the camera's Clip Start."},
@@ -73,6 +76,7 @@ var adviceByKind = map[string]advice{
 	"unbound":      {"Bound to no armature", "Bind them to their armature."},
 	"unweighted":   {"Vertices that no bone moves", "Give them the weights of their neighbours."},
 	"tearing":      {"Seams that tear", "Give the vertices on both sides the same weights."},
+	"stray":        {"Vertices that follow a distant bone", "Give them the weights of their neighbours."},
 	"bone outside": {"Bones outside the mesh", "Move them inside, and weight the mesh again."},
 
 	"open":         {"Not watertight", "Fill the holes, or give a sheet some thickness."},
@@ -87,6 +91,7 @@ var adviceByKind = map[string]advice{
 // fixScripts hold the remedies that take no judgement. NAMES stands for the list of the findings' subjects.
 var fixScripts = map[string]string{
 	"flipped":        `kit.clean("normals")`,
+	"floor down":     "for mesh in {D.objects[name].data for name in NAMES}:\n    mesh.flip_normals()",
 	"scaled":         "for name in NAMES:\n    kit.apply(name, \"scale\")",
 	"same materials": `kit.clean("materials")`,
 	"same meshes":    `kit.clean("meshes")`,

@@ -71,6 +71,9 @@ func TestRenderCheckNamesWhatSpoilsThePicture(t *testing.T) {
 				"t.links.new(a, n.inputs[0]); t.links.new(n.outputs[0], z)", "turn the picture black: Exposure"},
 			{"kit.add('cube', 'Crate', camera.location, 2)", "camera is inside: Crate"},
 			{"kit.add('plane', 'Card', camera.location * 0.9, 3).rotation_euler = camera.rotation_euler", "view: Card"},
+			{"camera.data.clip_end = 10.5", "clip_end: Cube"},
+			{"cube.active_material.node_tree.links.clear()", "no shader, which are black: Material"},
+			{"kit.principled('Material').inputs['Alpha'].default_value = 0", "no surface shows"},
 			{"light.data.energy = 0.01; S.world = None", "black in a test render"},
 		})
 	})
@@ -124,6 +127,16 @@ func TestCleanupTellsClutterFromWhatIsNeeded(t *testing.T) {
 			{"twin()", "could be shared: Crate (= Twin)"},
 			{"edit(split); edit(lambda bm: list(bm.faces)[0].normal_flip())", "Crate (1 of 6 faces)"},
 			{"edit(invert)", "Crate (6 of 6 faces)"},
+			{"edit(invert); kit.add('cube', 'Gem', (0, 0, 0), 0.2)", "Crate (6 of 6 faces)"},
+			{"edit(invert); edit(lambda bm: bm.faces.remove(list(bm.faces)[0])); edit(split)", "Crate (5 of 5 faces)"},
+			{
+				"edit(invert); edit(lambda bm: bm.faces.remove(list(bm.faces)[0])); kit.add('cube', 'Head', (0, 0, 0), 2.2)",
+				"100/100",
+			},
+			{
+				"bpy.ops.mesh.primitive_monkey_add(location=(5, 0, 0)); C.object.data.flip_normals()",
+				"(500 of 500 faces)",
+			},
 			{"empty('Leaf').parent = empty('Branch')", "nothing uses: Branch, Leaf"},
 			{"cube.name = 'Cube.004'", "default names: Cube.004"},
 		})
@@ -184,6 +197,7 @@ func TestAnimationCheckGivesTheFrames(t *testing.T) {
 			{slide + "kit.add('cube', 'Axle', (0, 0, 0), (0.2, 5, 0.2), parent=cube)", "100/100"},
 			{"move(cube, (0, 0, 3), (0, 0, -2), (0, 0, 3))", "floor: Cube (frames 6-16; 3 deep)"},
 			{slide + "kit.add('cube', 'Wall', (0, 0, 2), (0.1, 6, 4))", "Cube and Wall (frames 10-12)"},
+			{"move(cube, (0, 0, 3), (0, 0, -2), (0, 0, 3)); kit.add('plane', 'Roof', (0, 0, 9), 120)", "floor: Cube"},
 			{slide + "kit.add('cube', 'Twin', (0, 0, 1), 2)", "Cube and Twin (frames 8-14)"},
 			{"e = D.objects.new('E', None); S.collection.objects.link(e); cube.parent = e\n" +
 				"move(e, (0, 0, 0), (0, 0, 0), (30, 0, 0))", "camera's view: Cube (frames 16-21)"},
@@ -244,6 +258,14 @@ func TestRigCheckFindsLooseSkinAndStrayBones(t *testing.T) {
 			{"high.remove([top])", "no bone moves: Cube (1 of 24"},
 			{"rig.data.bones['High'].use_deform = False", "no bone moves: Cube (12 of 24"},
 			{"low.add([top], 1, 'REPLACE')", "tear apart: Cube"},
+			{
+				"bm = bmesh.new(); bm.from_mesh(body.data)\n" +
+					"bmesh.ops.subdivide_edges(bm, edges=bm.edges, cuts=3, use_grid_fill=True); bm.to_mesh(body.data)\n" +
+					"for v in body.data.vertices:\n" +
+					"    is_low = v.co.z < 0 or min(v.co) == 1\n" +
+					"    low.add([v.index], is_low, 'REPLACE'); high.add([v.index], not is_low, 'REPLACE')",
+				"distant bone tears out: Cube (Low, 3 of",
+			},
 			{"high.name = 'Spare'", "outside the mesh: Spare (Rig, 3 away)"},
 			{"body.modifiers[0].object = None", "follow no armature: Cube"},
 		})

@@ -80,7 +80,10 @@ func TestGeometryAnalysisTellsWhatIsMeantFromWhatIsBroken(t *testing.T) {
 		{"terrain(-0.05)", "float free: Cube"},
 		{"terrain(0); edit(lambda bm: bmesh.ops.triangulate(bm, faces=bm.faces), C.object); " +
 			"edit(lambda bm: bm.faces.remove(bm.faces[45]), C.object)", "non-manifold edges: Grid (1 hole"},
-		{"terrain(0); edit(invert, C.object)", "Grid (a floor that faces down)"},
+		{"terrain(0); edit(invert, C.object)", "floors that face down: Grid"},
+		{"cube.scale.x = 2; cube.keyframe_insert('scale')", ""},
+		{"edit(hole); edit(invert)", "Cube (1 shell inside out)"},
+		{"mouth = box('Mouth', (1, 1, 1), (0, 0, 1)); edit(hole, mouth); edit(invert, mouth)", "80/100\n- have holes"},
 		{"terrain(-2)", "float free: Cube"},
 		{room, ""},
 		{room + "edit(invert, room)", ""},
@@ -141,5 +144,7 @@ func TestPrintAnalysisMeasuresInMillimetres(t *testing.T) {
 		{"edit(add_cube((3, 0, 0), 1))", "separate shells: Cube (2)"},
 		{"edit(add_cube((3, 0, 0), 1))", "45 degrees: Cube (100 mm2"},
 		{"cube.rotation_euler.x = math.pi / 4", ""},
+		{"box('Plate', (10, 10, 0.05), (0, 0, 0))", "walls under 0.8 mm: Plate (0.5 mm)"},
+		{"bpy.ops.mesh.primitive_plane_add(size=10)", "left out as floors or backdrops: Plane"},
 	})
 }

@@ -16,6 +16,7 @@ var printArea = area{
 		{"shells", minor, "consist of separate shells", "unite them, unless they are meant to be apart"},
 		{"overhang", minor, "overhang by more than 45 degrees", "turn the object, or print with supports"},
 		{"size", minor, "over 300 mm or under 2 mm", "scale them, or set metric units (scale_length 0.001 for mm)"},
+		{"floor left out", 0, "left out as floors or backdrops", ""},
 		{"unchecked", 0, "not checked, being too dense, without faces or made of instances", ""},
 	},
 }

@@ -25,6 +25,10 @@ var renderArea = area{
 		certainCauses,
 		possibleCauses,
 		exposureKinds,
+		[]findingKind{{
+			"blank", serious, "no surface shows in a test render of",
+			"look for transparent materials, shadow catchers, and modifiers that act only in renders",
+		}},
 	),
 }
 
@@ -56,6 +60,7 @@ var possibleCauses = []findingKind{
 	{"empty view", serious, "has nothing in view", "aim it with kit.aim"},
 	{"hidden object", warning, "in the viewport but not in the render", "clear the named switch"},
 	{"holdout", warning, "cut out of the picture", "change the named setting, unless that is meant"},
+	{"no shader", warning, "materials with no shader, which are black", "link a shader to the material's output"},
 	{"world volume", serious, "the world's volume swallows sun and sky", "unlink Volume on the world's output"},
 	{"exposure", serious, "extreme colour settings", "set the exposure to 0, and gamma and film_exposure to 1"},
 	{"false colour", warning, "shows False Color", "choose another view transform"},
@@ -84,6 +89,9 @@ func confirmByRendering(job *tool.Job, found *report) error {
 	if !found.has("no light") && !found.explainsExposure() {
 		seen.addTo(found)
 	}
+	if seen.isEmpty && !found.explainsAbsence() {
+		found.add("blank", seen.of)
+	}
 	return nil
 }
 
@@ -97,6 +105,14 @@ func (r *report) remove(kind string) {
 
 // explainsExposure says whether a black or white picture has a cause that a change of the lights' power would not cure.
 func (r *report) explainsExposure() bool {
-	causes := []string{"inside", "behind", "light off", "light enclosed", "flat curve", "world volume", "exposure"}
-	return slices.ContainsFunc(causes, r.has)
+	return r.hasAny(
+		"inside", "behind", "light off", "light enclosed", "flat curve", "world volume", "exposure", "no shader",
+	)
 }
+
+// explainsAbsence says whether a picture without surfaces has a known cause.
+func (r *report) explainsAbsence() bool {
+	return r.hasAny("all hidden", "hidden object", "empty view", "clip end", "clip start", "holdout", "border")
+}
+
+func (r *report) hasAny(kinds ...string) bool { return slices.ContainsFunc(kinds, r.has) }

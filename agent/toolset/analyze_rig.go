@@ -17,6 +17,7 @@ var rigArea = area{
 			"give them the weights of their nearest weighted vertex",
 		},
 		{"tearing", serious, "split vertices that tear apart", "give the vertices at each place the same weights"},
+		{"stray", serious, "vertices that a distant bone tears out", "give them the weights of their neighbours"},
 		{"bone outside", warning, "bones outside the mesh", "move them inside in Edit Mode, and weight again"},
 		{"unchecked", 0, "not checked, as envelopes, a mask or a modifier give their weights", ""},
 	},

@@ -71,10 +71,11 @@ def check() -> Report:
 
 
 def _floor(still: list[Body]) -> Body | None:
-    """The widest of the level, flat objects."""
+    """The lowest of the wide, flat objects. A ceiling or a roof may be the widest."""
     sizes = {body: body.box[1] - body.box[0] for body in still}
-    flat = [body for body, size in sizes.items() if size.z < 0.1 * min(size.x, size.y)]
-    return max(flat, key=lambda body: sizes[body].x * sizes[body].y, default=None)
+    areas = {body: size.x * size.y for body, size in sizes.items() if size.z < 0.1 * min(size.x, size.y)}
+    widest = max(areas.values(), default=0)
+    return min((body for body in areas if areas[body] >= widest / 4), key=lambda body: body.box[1].z, default=None)
 
 
 class _Timeline:

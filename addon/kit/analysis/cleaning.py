@@ -11,6 +11,7 @@ import bpy
 from ...runtime.common.columns import column
 from ..base.find import listing, near
 from . import cleanup
+from .facing import flipped_faces
 from .likeness import Likeness, corner_normals
 
 _MAX_SEARCHED_FOLDERS = 5000
@@ -113,7 +114,7 @@ def _rename(names: dict[str, str]) -> str:
 
 
 def _turn_faces() -> str:
-    found = cleanup.flipped_faces()
+    found = flipped_faces(cleanup.mesh_users())
     for obj, faces in found.items():
         _turn(obj.data, faces)
     return f"Faces turned outward, with no vertex moved: {sum(map(len, found.values()))}."

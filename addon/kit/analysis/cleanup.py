@@ -1,19 +1,17 @@
 """What can go or be put right without changing the look. cleaning.py applies the fixes."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import bpy
 
-from ..base.measure import boxes
-from . import winding
+from ..inspection.values import is_missing
+from .facing import flipped_faces
 from .likeness import Likeness, mesh_content, shape
 from .report import Report, finding
 from .shading import tree_in_use
-from .sight import enclosed_share, holds, search_tree
 from .topology import MAX_FACES
 
 _DEFAULT_NAME = re.compile(
@@ -25,7 +23,7 @@ _FILE_HOLDERS = ("images", "libraries", "sounds", "fonts", "movieclips", "cache_
 
 
 def check() -> Report:
-    data, users, likeness = bpy.data, _mesh_users(), Likeness()
+    data, users, likeness = bpy.data, mesh_users(), Likeness()
     same_meshes = [[users[mesh][0] for mesh in group] for group in duplicate_meshes(likeness)]
     findings = [
         finding(kind, kept.name, detail="= " + _listed(copies))
@@ -36,7 +34,7 @@ def check() -> Report:
     findings += [finding("unchecked", users[mesh][0].name) for mesh in users if mesh in too_dense]
     findings += [
         finding("flipped", obj.name, detail=f"{len(faces)} of {len(obj.data.polygons)} faces")
-        for obj, faces in flipped_faces(except_in=too_dense).items()
+        for obj, faces in flipped_faces({mesh: users[mesh] for mesh in users if mesh not in too_dense}).items()
     ]
     findings += [finding("empty", obj.name) for obj in useless_empties()]
     findings += [finding("missing", block.name, detail=block.filepath) for block in missing_files()]
@@ -44,7 +42,7 @@ def check() -> Report:
     findings += [
         finding("missing data", block.name, detail=block.library.filepath)
         for block in lost
-        if getattr(block, "is_missing", False) and not _is_missing(block.library)
+        if getattr(block, "is_missing", False) and not is_missing(block.library)
     ]
     findings += [finding("default name", block.name) for block in default_names()]
     checked = {"objects": len(bpy.context.scene.objects), "meshes": len(users), "materials": len(_materials())}
@@ -97,7 +95,7 @@ def _first_colours(material: Any) -> Any:
     return material.diffuse_color[:], frozenset(shader.inputs[0].default_value[:] for shader in shaders)
 
 
-def _mesh_users() -> dict[Any, list[Any]]:
+def mesh_users() -> dict[Any, list[Any]]:
     users = defaultdict(list)
     for obj in bpy.context.scene.objects:
         if obj.type == "MESH" and _is_own(obj.data):
@@ -107,7 +105,7 @@ def _mesh_users() -> dict[Any, list[Any]]:
 
 def duplicate_meshes(likeness: Likeness) -> list[list[Any]]:
     """Groups, each with the one to keep first."""
-    users = _mesh_users()
+    users = mesh_users()
 
     def can_be_shared(mesh: Any) -> bool:
         # Sculpted detail and skin radii are stored in the mesh, where they cannot be compared.
@@ -126,47 +124,6 @@ def duplicate_meshes(likeness: Likeness) -> list[list[Any]]:
     used = {material for mesh in users for material in mesh.materials if material}
     groups = {one: group[0] for group in _alike(used, _first_colours, likeness.material) for one in group}
     return _alike(filter(can_be_shared, users), shape, materials, mesh_content, weights)
-
-
-def flipped_faces(except_in: Container[Any] = ()) -> dict[Any, list[int]]:
-    """For one user of each mesh, the faces that point the wrong way."""
-    by_shape: dict[Any, winding.Flipped] = {}
-    found = {}
-    for mesh, (obj, *_) in _mesh_users().items():
-        if mesh in except_in:
-            continue
-        if mesh.is_editmode:
-            obj.update_from_editmode()
-        key = shape(mesh), len(mesh.polygons)
-        if key not in by_shape:
-            by_shape[key] = winding.flipped(mesh)
-        if any(by_shape[key]):
-            found[obj] = by_shape[key]
-    rooms = _rooms([obj for obj, wrong in found.items() if wrong.shells])
-    faces = {
-        obj: wrong.strays + [index for shell in wrong.shells if obj not in rooms for index in shell]
-        for obj, wrong in found.items()
-    }
-    return {obj: indices for obj, indices in faces.items() if indices}
-
-
-def _rooms(inward: list[Any]) -> set[Any]:
-    """A shell that faces inward on purpose has the camera, a light or a whole smaller object in it."""
-    if not inward:
-        return set()
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    places = boxes(obj for obj in bpy.context.scene.objects if obj.type in ("MESH", "CAMERA", "LIGHT"))
-    # Small things are the likeliest to fit, and a limit keeps the cost in line with the number of objects.
-    smallest = sorted(places, key=lambda obj: (places[obj][1] - places[obj][0]).length)[: 1 + 200_000 // len(inward)]
-    rooms = set()
-    for obj in inward:
-        box = places[obj]
-        within = [places[other] for other in smallest if other != obj and all(holds(box, at) for at in places[other])]
-        centres = [(low + high) / 2 for low, high in within[:20] if (low, high) != box]
-        tree = search_tree([obj], depsgraph) if centres else None
-        if any(enclosed_share(tree, centre) == 1 for centre in centres):
-            rooms.add(obj)
-    return rooms
 
 
 def useless_empties() -> list[Any]:
@@ -226,16 +183,8 @@ def _file_holders() -> list[Any]:
     ]
 
 
-def _is_missing(block: Any) -> bool:
-    path = bpy.path.abspath(block.filepath, library=block.library)
-    for tile in getattr(block, "tiles", ())[:1]:
-        row, place = divmod(tile.number - 1001, 10)
-        path = path.replace("<UDIM>", str(tile.number)).replace("<UVTILE>", f"u{place + 1}_v{row + 1}")
-    return not os.path.exists(path)
-
-
 def missing_files() -> list[Any]:
-    return list(filter(_is_missing, _file_holders()))
+    return list(filter(is_missing, _file_holders()))
 
 
 def default_names() -> list[Any]:

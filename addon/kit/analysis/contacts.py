@@ -34,6 +34,7 @@ class Part:
         self.slack = self.extent * TOLERANCE
         self.has_instances = False
         self.is_room = False
+        self.neighbours: list[Part] = []
         # Set where there were too many neighbours to compare them all.
         self.is_crowded = False
 
@@ -49,7 +50,7 @@ class Part:
         return self.obj.evaluated_get(self._depsgraph).matrix_world.copy()
 
     @functools.cached_property
-    def _to_local(self) -> Any:
+    def to_local(self) -> Any:
         return self.matrix.inverted_safe()
 
     @functools.cached_property
@@ -70,7 +71,7 @@ class Part:
     def contains(self, point: Any) -> bool:
         if self.is_room or not self.topology or not self.box_holds(point):
             return False
-        return self.topology.contains(self._to_local @ point)
+        return self.topology.contains(self.to_local @ point)
 
     def surrounds(self, point: Any) -> bool:
         """Whether the point has a floor below it and walls or a ceiling on most sides, whichever way they face."""

@@ -10,9 +10,8 @@ import bpy
 from ...runtime.common.columns import column
 from ...runtime.common.host import ChangeSummary
 from ..base.measure import Box, bounds
+from .contacts import TOLERANCE
 
-# A gap up to this share of the smaller part's size counts as contact.
-_TOLERANCE = 0.005
 _MAX_LINKS = 2000
 
 
@@ -92,7 +91,7 @@ class _Extent(NamedTuple):
 
     @staticmethod
     def of(box: Box) -> "_Extent":
-        return _Extent(tuple(box[0]), tuple(box[1]), max(box[1] - box[0]) * _TOLERANCE)
+        return _Extent(tuple(box[0]), tuple(box[1]), max(box[1] - box[0]) * TOLERANCE)
 
     def is_on_the_ground(self) -> bool:
         return self.low[2] - self.gap <= 0 <= self.high[2] + self.gap

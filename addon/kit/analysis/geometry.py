@@ -1,31 +1,27 @@
 """Parts that float or sink, and broken meshes."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
+from ...runtime.common.datablocks import fcurves
 from ..base.measure import brief
-from .contacts import Part, near_pairs, visible_parts
+from .contacts import Part, visible_parts
 from .report import Finding, Report, counted, finding
 from .shading import glows
-from .topology import MAX_FACES, Topology
+from .surroundings import Pairs, is_inside_out, relate
+from .topology import MAX_FACES, Shell, Topology
 
 SUNK_SHARE = 0.2
-# In metres. Anything smaller whose faces look outward is a solid, whatever is inside it.
-ROOM_HEIGHT, ROOM_WIDTH = 2.0, 2.5
-
-Pairs = list[tuple[Part, Part]]
 
 
 def check() -> Report:
     parts = visible_parts()
-    pairs = list(near_pairs(parts))
-    _mark_rooms(parts, pairs)
+    pairs = relate(parts)
     meshes = [part for part in parts if part.obj.type == "MESH"]
-    findings = [*_floating(parts, pairs), *_sunk(pairs), *(fault for part in meshes for fault in _faults(part))]
+    findings = [*_floating(parts), *_sunk(pairs), *(fault for part in meshes for fault in _faults(part))]
     findings += _upside_down_floors(meshes)
     checked = {
         "parts": len(parts),
@@ -36,24 +32,6 @@ def check() -> Report:
         "crowded": sum(part.is_crowded for part in parts),
     }
     return Report(findings=findings, checked=checked)
-
-
-def _mark_rooms(parts: list[Part], pairs: Pairs) -> None:
-    """A room surrounds a camera, a lamp or a thing on its floor. If its faces look inward, any thing will do."""
-    scene = bpy.context.scene
-    metre = 1 / scene.unit_settings.scale_length
-    roomy = {p for p in parts if p.size.z >= ROOM_HEIGHT * metre and min(p.size.xy) >= ROOM_WIDTH * metre}
-    for large, small in pairs:
-        if large.is_room or small.extent > 0.9 * large.extent or not large.topology:
-            continue
-        fits = small.size.x * small.size.y < large.size.x * large.size.y / 4
-        stands = fits and abs(small.low.z - large.low.z) <= large.size.z / 10
-        if (stands and large in roomy) or ((stands or large in roomy) and large.topology.inside_out):
-            large.is_room = large.surrounds((small.low + small.high) / 2)
-    lamps = [obj for obj in scene.objects if obj.type == "LIGHT"][:20] if roomy else []
-    spots = [obj.matrix_world.translation for obj in (scene.camera, *lamps) if obj]
-    for part in roomy:
-        part.is_room = part.is_room or any(map(part.surrounds, spots))
 
 
 def _rig(part: Part) -> Any:
@@ -71,12 +49,8 @@ def _sunk(pairs: Pairs) -> Iterator[Finding]:
             yield finding("sunk", small.obj.name, large.obj.name, detail=f"{round(share * 20) * 5}%")
 
 
-def _floating(parts: list[Part], pairs: Pairs) -> Iterator[Finding]:
+def _floating(parts: list[Part]) -> Iterator[Finding]:
     supported = _grounded(parts)
-    neighbours = defaultdict(list)
-    for large, small in pairs:
-        neighbours[large].append(small)
-        neighbours[small].append(large)
     rigs = {part: _rig(part) for part in parts if part not in supported}
     standing_rigs = {_rig(part) for part in supported} - {None} if any(rigs.values()) else set()
     supported |= {part for part, rig in rigs.items() if rig in standing_rigs}
@@ -86,7 +60,7 @@ def _floating(parts: list[Part], pairs: Pairs) -> Iterator[Finding]:
         if lowest in supported or lowest in seen:
             continue
         group = {lowest}
-        if _reaches(group, supported, neighbours):
+        if _reaches(group, supported):
             supported |= group
             continue
         seen |= group
@@ -115,12 +89,12 @@ def _grounded(parts: list[Part]) -> set[Part]:
     return set(filter(is_grounded, parts))
 
 
-def _reaches(group: set[Part], supported: set[Part], neighbours: dict[Part, list[Part]]) -> bool:
+def _reaches(group: set[Part], supported: set[Part]) -> bool:
     """Grow the group by all that it touches, until one of those is supported."""
     waiting = list(group)
     while waiting:
         part = waiting.pop()
-        for other in sorted(neighbours[part], key=lambda other: other not in supported):
+        for other in sorted(part.neighbours, key=lambda other: other not in supported):
             if other not in group and part.touches(other):
                 if other in supported:
                     return True
@@ -136,8 +110,7 @@ def _is_light_panel(part: Part) -> bool:
 
 def _faults(part: Part) -> Iterator[Finding]:
     obj, mesh = part.obj, part.topology
-    # Scale cannot be applied to a mesh that others share.
-    if any(abs(value - 1) > 1e-3 for value in obj.scale[:]) and obj.data.users == 1:
+    if any(abs(value - 1) > 1e-3 for value in obj.scale[:]) and _can_apply_scale(obj):
         yield finding("scaled", obj.name, detail=brief(obj.scale)[1:-1])
     if not mesh:
         if len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > MAX_FACES:
@@ -154,8 +127,22 @@ def _faults(part: Part) -> Iterator[Finding]:
         yield finding(
             "flipped", obj.name, detail=f"along {counted(len(mesh.flipped_edges), 'edge')}, at {brief(place)}"
         )
-    elif mesh.inside_out and not part.is_room and not _has_outline(obj):
-        yield finding("flipped", obj.name, detail=f"{counted(len(mesh.inside_out), 'shell')} inside out")
+    elif inward := _wrongly_inward(part, mesh):
+        yield finding("flipped", obj.name, detail=f"{counted(len(inward), 'shell')} inside out")
+
+
+def _wrongly_inward(part: Part, mesh: Topology) -> list[Shell]:
+    if not mesh.inside_out or part.is_room or _has_outline(part.obj):
+        return []
+    return [shell for shell in mesh.inside_out if is_inside_out(part, mesh, shell)]
+
+
+def _can_apply_scale(obj: Any) -> bool:
+    """Not to a mesh that is shared or linked, nor where keys or a driver would set the scale again."""
+    if obj.data.users > 1 or obj.data.library or obj.library:
+        return False
+    curves = [*fcurves(obj), *obj.animation_data.drivers] if obj.animation_data else []
+    return not any(curve.data_path == "scale" for curve in curves)
 
 
 def _upside_down_floors(parts: list[Part]) -> Iterator[Finding]:
@@ -169,7 +156,7 @@ def _upside_down_floors(parts: list[Part]) -> Iterator[Finding]:
         lid = sum((rim.normal * rim.area for shell in mesh.shells for rim in shell.rims), Vector())
         looks_down = (part.matrix.inverted_safe().transposed().to_3x3() @ lid).normalized().z > 0.9
         if looks_down and part.size.z < 0.3 * min(part.size.xy):
-            yield finding("flipped", part.obj.name, detail="a floor that faces down")
+            yield finding("floor down", part.obj.name)
 
 
 def _openings(part: Part, mesh: Topology) -> Finding:

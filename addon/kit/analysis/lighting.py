@@ -6,10 +6,7 @@ from typing import Any
 import bpy
 
 from .report import Report, finding
-from .shading import feeding, glows, tree_in_use
-
-# A plain world this bright lights a scene by itself. The factory's has 0.05.
-BRIGHT_WORLD = 0.15
+from .shading import glows, is_bright
 
 
 def check() -> Report:
@@ -20,7 +17,7 @@ def check() -> Report:
     lit = (
         scene.render.engine == "BLENDER_WORKBENCH"
         or any(lamp.data.energy > 0 and max(lamp.data.color) > 0 for lamp in lamps)
-        or _is_bright(scene.world)
+        or is_bright(scene.world)
         or any(map(glows, materials))
         or _nodes_add_light()
     )
@@ -45,15 +42,3 @@ def _nodes_add_light() -> bool:
                 return True
             materials.update(slot.material for slot in obj.material_slots)
     return any(map(glows, materials))
-
-
-def _is_bright(world: Any) -> bool:
-    if not glows(world):
-        return False
-    if not tree_in_use(world):
-        return bool(world.color.v >= BRIGHT_WORLD)
-    nodes = feeding(world, "Surface")
-    if [node.type for node in nodes] != ["BACKGROUND"]:
-        return True  # A texture may be of any brightness.
-    colour, strength = (socket.default_value for socket in nodes[0].inputs[:2])
-    return bool(max(colour[:3]) * strength >= BRIGHT_WORLD)

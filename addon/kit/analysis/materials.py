@@ -7,7 +7,7 @@ import bpy
 
 from ...runtime.common.columns import column
 from ..base.measure import SOLID_TYPES, visible_solids
-from ..inspection.objects import is_missing
+from ..inspection.values import is_missing
 from .report import Report, finding
 from .shading import feeding
 

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...runtime.common.datablocks import with_uids
 from ...runtime.common.host import ChangeSummary
 from ..base.measure import Box, boxes, rounded, visible_solids
 from ..files.importing import credit_of
+from ..inspection.folding import stem
 from ..inspection.objects import settings
 from . import faults, wiring
 
@@ -36,13 +38,24 @@ _METRES_PER_UNIT = {
 def annotate(changes: dict[int, ChangeSummary]) -> dict[int, Note]:
     """Return more fields for the receipt's entries, by uid."""
     present = [key for key, change in changes.items() if change.verb != "removed"]
-    present.sort(key=lambda key: changes[key].kind != "Object")
-    blocks = with_uids({key: changes[key].kind for key in present[:MAX_NOTED]})
+    objects = [key for key in present if changes[key].kind == "Object"]
+    if len(objects) > MAX_NOTED:
+        objects = _main_parts_first(with_uids(dict.fromkeys(objects, "Object")))
+    noted = objects + [key for key in present if changes[key].kind != "Object"]
+    blocks = with_uids({key: changes[key].kind for key in noted[:MAX_NOTED]})
     notes = {key: _describe(block, changes[key]) for key, block in blocks.items()}
     placed = {block: key for key, block in blocks.items() if _is_placed(changes[key])}
     if placed:
         _measure(placed, notes, {obj for obj, key in placed.items() if changes[key].verb == "added"})
     return notes
+
+
+def _main_parts_first(objects: dict[int, Any]) -> list[int]:
+    """Those with the fewest namesakes, and then the largest, so that a thousand bolts leave room for the plinth."""
+    bpy.context.evaluated_depsgraph_get()  # gives new objects their dimensions
+    stems = {key: stem(obj.name) for key, obj in objects.items()}
+    namesakes = Counter(stems.values())
+    return sorted(objects, key=lambda key: (namesakes[stems[key]], -objects[key].dimensions.length))
 
 
 def _describe(block: Any, change: ChangeSummary) -> Note:

@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import bpy
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ..base.measure import subjects
+from ..base.measure import BACKDROP, millimetre, subjects, visible_solids
 from .contacts import parts_of
 from .report import Finding, Report, counted, finding
 from .topology import Topology
@@ -23,12 +22,11 @@ _MAX_RAYS = 20_000
 
 
 def check() -> Report:
-    units = bpy.context.scene.unit_settings
-    millimetres = 1000 * (units.scale_length if units.system != "NONE" else 1)
-    findings: list[Finding] = []
+    millimetres, printed = 1 / millimetre(), printable()
+    findings: list[Finding] = [finding("floor left out", obj.name) for obj in visible_solids() if obj not in printed]
     measured: dict[Any, list[tuple[str, str]]] = {}
     count = 0
-    for part in parts_of(subjects([])):
+    for part in parts_of(sorted(printed, key=lambda obj: obj.name)):
         if part.has_instances or not part.topology:
             findings.append(finding("unchecked", part.obj.name))
             continue
@@ -39,6 +37,14 @@ def check() -> Report:
             measured[key] = list(_Print(part.topology, matrix).facts())
         findings += [finding(kind, part.obj.name, detail=detail) for kind, detail in measured[key]]
     return Report(findings=findings, checked={"objects": count})
+
+
+def printable() -> set[Any]:
+    """All that is visible but floors and backdrops. A flat part with a thickness that fits a printer is a plate."""
+    largest = LARGEST_PRINT * millimetre()
+    solids = [obj for obj in visible_solids() if not obj.get(BACKDROP)]
+    plates = [obj for obj in solids if largest * 1e-5 < min(obj.dimensions) and max(obj.dimensions) <= largest]
+    return {*subjects([]), *plates}
 
 
 class _Print:

@@ -17,6 +17,7 @@ _DRAWN_TYPES = SOLID_TYPES | {"CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREA
 _RAYS_ACROSS = 7
 _MAX_OBSTACLES = 8
 _MAX_ENCLOSED_LIGHTS = 8
+_DARK_STOPS = -10
 
 
 def check() -> Report:
@@ -39,7 +40,8 @@ def check() -> Report:
         sight = Sight(scene.camera, bpy.context.evaluated_depsgraph_get())
         faced = {obj: box for obj, box in places.items() if sight.faces(box)}
         findings += _view(scene.camera, sight, faced, hidden, lights)
-        findings += _holdouts(layers, [obj for obj in faced if obj not in hidden])
+        in_view = [obj for obj in faced if obj not in hidden]
+        findings += [*_holdouts(layers, in_view), *_unshaded(in_view)]
     if scene.render.engine != "BLENDER_WORKBENCH":
         findings += _light(scene, lights, shown, hidden, sight)
     checked = {"objects": len(drawn), "lights": len(lights), "layers": len(scene.view_layers), "scenes": 1}
@@ -94,9 +96,11 @@ def _view(
     if not faced:
         yield finding("empty view", camera.name)
     for obj, (nearest, farthest) in depths.items():
-        if nearest > sight.far:
+        # A floor or a room may run past the clipping distances, but not half of what is framed whole.
+        middle, is_framed = (nearest + farthest) / 2, sight.frames(faced[obj])
+        if nearest > sight.far or (is_framed and middle > sight.far):
             yield finding("clip end", obj.name, detail=f"reaches {math.ceil(farthest)}, clip_end {sight.far:.4g}")
-        elif farthest < sight.near:
+        elif farthest < sight.near or (is_framed and middle < sight.near):
             yield finding("clip start", obj.name, detail=f"from {nearest:.3g}, clip_start {sight.near:.4g}")
     if not sight.is_panorama:
         yield from _obstacles(sight, {obj: faced[obj] for obj in depths}, lights)
@@ -154,6 +158,12 @@ def _holdouts(layers: list[Any], faced: list[Any]) -> Iterator[Finding]:
             yield finding("holdout", obj.name, detail="visible_camera")
 
 
+def _unshaded(objects: list[Any]) -> Iterator[Finding]:
+    if bpy.context.scene.render.engine != "BLENDER_WORKBENCH":
+        materials = dict.fromkeys(slot.material for obj in objects for slot in obj.material_slots)
+        yield from (finding("no shader", material.name) for material in filter(shading.has_no_shader, materials))
+
+
 def _light(
     scene: Any, lights: list[Any], shown: dict[Any, Box], hidden: dict[Any, str], sight: Sight | None
 ) -> Iterator[Finding]:
@@ -181,6 +191,10 @@ def _why_dark(light: Any) -> str:
         return f"energy {light.data.energy:g}"
     if max(light.data.color) <= 0:
         return "color"
+    if getattr(light.data, "exposure", 0) <= _DARK_STOPS:
+        return f"exposure {light.data.exposure:g}"
+    if "EEVEE" in bpy.context.scene.render.engine and not light.data.diffuse_factor:
+        return "diffuse_factor"
     if bpy.context.scene.render.engine == "CYCLES" and not light.visible_diffuse:
         return "visible_diffuse"
     return ""

@@ -6,9 +6,10 @@ from typing import Any
 
 import bpy
 
-from ..base.measure import bounds
+from ..base.measure import Box, bounds, enclose
 from .report import Finding, Report, finding
 from .sight import enclosed_share, search_tree
+from .topology import connected_roots
 from .winding import joined_vertices
 
 Weights = dict[int, float]
@@ -17,6 +18,8 @@ Weights = dict[int, float]
 _TEARING_SHARE = 0.05
 # A bone counts as inside when the surface surrounds it this far, or is within this share of the model's size.
 _ENCLOSED_SHARE, _NEAR_SHARE = 0.7, 0.03
+# Vertices this share of the mesh's size away from the rest of what a bone moves will be torn out when it turns.
+_STRAY_SHARE = 0.15
 _WEIGHT_MAKERS = {"DATA_TRANSFER", "NODES", "VERTEX_WEIGHT_EDIT", "VERTEX_WEIGHT_MIX", "VERTEX_WEIGHT_PROXIMITY"}
 
 
@@ -81,6 +84,40 @@ def _skin(obj: Any, weights: list[Weights]) -> Iterator[Finding]:
         yield finding("unweighted", obj.name, detail=_where(obj, unweighted))
     if torn := sorted({min(pair) for pair in _seam_pairs(obj.data, faces) if _differ(*(weights[i] for i in pair))}):
         yield finding("tearing", obj.name, detail=_where(obj, torn))
+    for group, vertices in _strays(obj.data, weights).items():
+        yield finding("stray", obj.name, detail=f"{obj.vertex_groups[group].name}, {_where(obj, vertices)}")
+
+
+def _strays(mesh: Any, weights: list[Weights]) -> dict[int, list[int]]:
+    """By group, patches that lie far from the bone's main patch and beside vertices that the bone does not move."""
+    joined, points = joined_vertices(mesh), [vertex.co for vertex in mesh.vertices]
+    owners = [max(own, key=own.__getitem__, default=None) for own in weights]
+    links, abrupt = list(enumerate(joined)), set()
+    for first, second in (edge.vertices for edge in mesh.edges):
+        links.append((first, second))
+        for one, other in ((first, second), (second, first)):
+            if weights[other] and weights[one].keys().isdisjoint(weights[other]):
+                abrupt.add(one)
+    if not abrupt:
+        return {}
+    patches: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for vertex, root in connected_roots((a, b) for a, b in links if owners[a] == owners[b]).items():
+        if (owner := owners[vertex]) is not None:
+            patches[owner][root].append(vertex)
+    low, high = enclose(points)
+    found: dict[int, list[int]] = defaultdict(list)
+    for group, own in patches.items():
+        *others, main = sorted(own.values(), key=len)
+        box = enclose(points[vertex] for vertex in main)
+        for patch in others:
+            is_far = all(_gap(box, points[vertex]) > _STRAY_SHARE * max(high - low) for vertex in patch)
+            if is_far and len(patch) <= len(main) / 2 and not abrupt.isdisjoint(patch):
+                found[group] += patch
+    return found
+
+
+def _gap(box: Box, point: Any) -> float:
+    return float(max(max(box[0][axis] - point[axis], point[axis] - box[1][axis]) for axis in range(3)))
 
 
 def _where(obj: Any, indices: list[int]) -> str:

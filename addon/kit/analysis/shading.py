@@ -5,7 +5,8 @@ from typing import Any
 
 import bpy
 
-_BRIGHT_WORLD = 0.2
+# A plain world this bright lights a scene by itself. The factory's has 0.05.
+_BRIGHT_WORLD = 0.15
 _SEE_THROUGH = {"BSDF_TRANSPARENT", "BSDF_GLASS", "BSDF_REFRACTION", "BSDF_TRANSLUCENT"}
 
 
@@ -79,6 +80,13 @@ def _lets_light_through(material: Any) -> bool:
         or any(alpha.is_linked or alpha.default_value < 1 for alpha in _inputs(node, "Alpha"))
         for node in nodes
     )
+
+
+def has_no_shader(material: Any) -> bool:
+    """Such a material renders black. One for Grease Pencil needs no nodes."""
+    if not tree_in_use(material) or material.is_grease_pencil:
+        return False
+    return not feeding(material, "Surface") and not feeding(material, "Volume")
 
 
 def is_holdout(material: Any) -> bool:

@@ -75,6 +75,8 @@ class Topology:
         self.points: list[Any] = list(map(Vector, _triples(coordinates)))
         self.triangles: list[Triangle] = list(_triples(corners))
         self.size: float = max(max(coordinates[axis::3]) - min(coordinates[axis::3]) for axis in range(3))
+        # For each vertex that was welded, the one that stands for it.
+        self.welded: dict[int, int] = {}
         uses = _edge_uses(self.triangles)
         if odd := _odd_edges(uses):
             self._weld({vertex for edge in odd for vertex in edge})
@@ -114,7 +116,7 @@ class Topology:
             for _, twin, _ in search.find_range(self.points[index], self.size * WELD_SHARE):
                 if twin in loose:
                     loose.remove(twin)
-                    target[twin] = index
+                    target[twin] = self.welded[twin] = index
         joined = ((target[a], target[b], target[c]) for a, b, c in self.triangles)
         self.triangles = [(a, b, c) for a, b, c in joined if a != b != c != a]
 
@@ -125,13 +127,13 @@ class Topology:
     @functools.cached_property
     def shell_at(self) -> dict[int, Shell]:
         """The shell of each vertex."""
-        roots = _roots(self.triangles)
+        roots = connected_roots(self.triangles)
         shells: dict[int, Shell] = defaultdict(lambda: Shell([]))
         for triangle in self.triangles:
             shells[roots[triangle[0]]].triangles.append(triangle)
         for first, _ in self.flipped_edges:
             shells[roots[first]].has_flipped_faces = True
-        rim_roots = _roots(self.open_edges)
+        rim_roots = connected_roots(self.open_edges)
         outlines = defaultdict(list)
         for edge in self.open_edges:
             outlines[rim_roots[edge[0]]].append(edge)
@@ -274,7 +276,7 @@ def _odd_edges(uses: Counter[Edge]) -> list[Edge]:
     return [(a, b) for (a, b), count in uses.items() if count != 1 or uses.get((b, a)) != 1]
 
 
-def _roots(groups: Iterable[tuple[int, ...]]) -> dict[int, int]:
+def connected_roots(groups: Iterable[tuple[int, ...]]) -> dict[int, int]:
     """For each vertex, one vertex that stands for all that it is connected to."""
     neighbours: dict[int, list[int]] = defaultdict(list)
     for group in groups:

@@ -15,6 +15,7 @@ class Flipped(NamedTuple):
     strays: list[int]
     # The faces of each closed shell that is turned inside out as a whole.
     shells: list[list[int]]
+    has_open_shells: bool
 
 
 def joined_vertices(mesh: Any) -> list[int]:
@@ -29,7 +30,8 @@ def flipped(mesh: Any) -> Flipped:
     faces = [[joined[index] for index in face.vertices] for face in mesh.polygons]
     points = [vertex.co.copy() for vertex in mesh.vertices]
     neighbours = _neighbours(faces)
-    found = Flipped([], [])
+    strays: list[int] = []
+    shells = []
     for turned in _shells(neighbours):
         sides = [[index for index in turned if turned[index] == side] for side in (False, True)]
         closed = all(len(neighbours[index]) == len(faces[index]) for index in turned)
@@ -43,10 +45,11 @@ def flipped(mesh: Any) -> Flipped:
         else:
             wrong = min(sides, key=lambda side: sum(mesh.polygons[index].area for index in side) if side else -1)
         if len(wrong) == len(turned):
-            found.shells.append(wrong)
+            shells.append(wrong)
         else:
-            found.strays.extend(wrong)
-    return Flipped(found.strays, _without_cavities(found.shells, points, faces))
+            strays.extend(wrong)
+    is_open = any(len(across) < len(face) for across, face in zip(neighbours, faces, strict=True))
+    return Flipped(strays, _without_cavities(shells, points, faces), is_open)
 
 
 def _neighbours(faces: list[list[int]]) -> list[list[tuple[int, bool]]]:

@@ -59,6 +59,12 @@ def enclose(points: Iterable[Any]) -> Box:
     return Vector(list(map(min, axes))), Vector(list(map(max, axes)))
 
 
+def millimetre() -> float:
+    """In the scene's units."""
+    units = bpy.context.scene.unit_settings
+    return 0.001 / (units.scale_length if units.system != "NONE" else 1)
+
+
 def rounded(values: Iterable[float], digits: int = 3) -> list[float]:
     return [round(value, digits) + 0.0 for value in values]
 

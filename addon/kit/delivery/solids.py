@@ -9,6 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from ..base.find import listing
+from ..base.measure import millimetre
 from ..modelling.drafts import mark_sharp, object_mode, write
 from ..placement.space import family, objects
 from ..placement.surfaces import solids
@@ -72,9 +73,9 @@ def make_solid(objs: Any, name: str = "", thickness: float | None = None) -> Sol
     if closed.capped:
         notes.append(f"closed holes in {names(closed.capped)}")
     if closed.thickened:
-        notes.append(f"made the sheets in {names(closed.thickened)} {thickness / _millimetre():.3g} mm thick")
+        notes.append(f"made the sheets in {names(closed.thickened)} {thickness / millimetre():.3g} mm thick")
     if voxel:
-        size = voxel * scale / _millimetre()
+        size = voxel * scale / millimetre()
         notes.append(
             f"no exact join was possible, so it was remeshed with voxels of {size:.3g} mm; finer detail is lost"
         )
@@ -83,15 +84,10 @@ def make_solid(objs: Any, name: str = "", thickness: float | None = None) -> Sol
     return Solid(obj, notes)
 
 
-def _millimetre() -> float:
-    units = bpy.context.scene.unit_settings
-    return 0.001 / (units.scale_length if units.system != "NONE" else 1)
-
-
 def _usual_thickness(draft: Any, scale: float) -> float:
     axes = zip(*(vertex.co for vertex in draft.verts), strict=True)
     size = scale * float(max(max(axis) - min(axis) for axis in axes))
-    return max(size * _THICKNESS, min(_millimetre(), size * _MOST_THICKNESS))
+    return max(size * _THICKNESS, min(millimetre(), size * _MOST_THICKNESS))
 
 
 class _Origins:

@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 
+from ..analysis.printing import printable
 from ..base.find import an_object
-from ..base.measure import BACKDROP, SOLID_TYPES, subjects, visible_solids
+from ..base.measure import BACKDROP, SOLID_TYPES, visible_solids
 from ..copies import background
 
 _WITHOUT_SURFACE = {"CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL"}
@@ -26,7 +27,7 @@ def start(objects: list[str] | None, **options: Any) -> str:
         considered = set(bpy.context.visible_objects)
         chosen = {obj for obj in shown if not obj.get(BACKDROP)}
         if options["target"] == "print":
-            chosen &= set(subjects([]))
+            chosen &= printable()
         left_out = set(shown) - chosen
     if not chosen:
         raise ValueError("there is nothing with a surface to export: name meshes, curves or texts")

@@ -15,9 +15,9 @@ from .extents import Measurer
 from .parts import loose_parts
 from .shading import ANY_SIZE, material_slots, own_tree, tree_lines
 from .stacks import constraints, modifiers
-from .values import all_settings, custom_properties, degrees, is_missing, provenance, settings, text_of
+from .values import all_settings, custom_properties, degrees, provenance, settings, text_of
 
-__all__ = ["data_settings", "edit_facts", "is_missing", "object_lines", "settings"]
+__all__ = ["data_settings", "edit_facts", "object_lines", "settings"]
 
 _MOST_NAMES = 100
 _MOST_INSTANCES = 50_000

@@ -81,6 +81,12 @@ def custom_properties(owner: Any) -> Iterator[str]:
         yield "custom properties: " + ", ".join(pairs)
 
 
-def is_missing(image: Any) -> bool:
-    path = bpy.path.abspath(image.filepath, library=image.library)
-    return image.source == "FILE" and not image.packed_file and not os.path.exists(path)
+def is_missing(block: Any) -> bool:
+    """Whether the file of an image, a library or the like is not there. Of UDIM tiles, the first counts."""
+    if getattr(block, "packed_file", None) or getattr(block, "source", "") in ("GENERATED", "VIEWER"):
+        return False
+    path = bpy.path.abspath(block.filepath, library=block.library)
+    for tile in getattr(block, "tiles", ())[:1]:
+        row, place = divmod(tile.number - 1001, 10)
+        path = path.replace("<UDIM>", str(tile.number)).replace("<UVTILE>", f"u{place + 1}_v{row + 1}")
+    return not os.path.exists(path)
