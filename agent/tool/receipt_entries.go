@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,8 +32,6 @@ func (how wording) limit(inBrief int) int {
 	return inBrief
 }
 
-var numberInName = regexp.MustCompile(`[\d._ -]*\d+`)
-
 // describeEntries relies on the add-on's order, which keeps each type together.
 func describeEntries(mark string, entries []blenderlink.Entry, how wording) (lines []string) {
 	for len(entries) > 0 {
@@ -55,69 +52,17 @@ func describeEntries(mark string, entries []blenderlink.Entry, how wording) (lin
 	return lines
 }
 
-// groupEntries decides which entries of one type share a line. Repeated parts do, and come after the single ones,
-// so that twelve bolts do not push out the plinth.
-func groupEntries(entries []blenderlink.Entry, how wording) [][]blenderlink.Entry {
-	hasFacts := func(e blenderlink.Entry) bool {
-		return len(e.What) > 0 || e.Credit != "" || (how == measured && (e.Bounds != nil || e.Keys != nil))
-	}
-	if !slices.ContainsFunc(entries, hasFacts) {
-		return [][]blenderlink.Entry{entries}
-	}
-	familyOf := func(e blenderlink.Entry) string { return numberInName.ReplaceAllString(e.Name, "") }
-	families := map[string][]blenderlink.Entry{}
-	for _, entry := range entries {
-		families[familyOf(entry)] = append(families[familyOf(entry)], entry)
-	}
-	var single, repeated [][]blenderlink.Entry
-	for _, family := range slices.Sorted(maps.Keys(families)) {
-		if members := families[family]; len(members) >= minRepeated {
-			repeated = append(repeated, members)
-		} else {
-			single = slices.AppendSeq(single, slices.Chunk(members, 1))
-		}
-	}
-	groups := append(single, repeated...)
-	if len(groups) <= maxSeparate {
-		return groups
-	}
-	slices.SortStableFunc(groups, func(a, b []blenderlink.Entry) int { return cmp.Compare(span(b), span(a)) })
-	return append(groups[:maxSeparate-1:maxSeparate-1], slices.Concat(groups[maxSeparate-1:]...))
-}
-
-// span is the sum of the sides of the box around a group, or 0 if that is unknown.
-func span(group []blenderlink.Entry) float64 {
-	box := extent(group)
-	if box == nil {
-		return 0
-	}
-	return box[1][0] - box[0][0] + box[1][1] - box[0][1] + box[1][2] - box[0][2]
-}
-
-// extent returns the lowest and the highest corner of the box around the entries, or nil if none has bounds.
-func extent(group []blenderlink.Entry) (box [][3]float64) {
-	for _, entry := range group {
-		if entry.Bounds == nil {
-			continue
-		}
-		if box == nil {
-			box = slices.Clone(entry.Bounds)
-		}
-		for axis := range 3 {
-			box[0][axis] = min(box[0][axis], entry.Bounds[0][axis])
-			box[1][axis] = max(box[1][axis], entry.Bounds[1][axis])
-		}
-	}
-	return box
-}
-
 func describeGroup(group []blenderlink.Entry, how wording) string {
 	var names, what []string
 	if len(group) <= maxInFull {
 		group = slices.SortedStableFunc(slices.Values(group), compareNumbered)
 	}
+	namesAll := len(group) <= max(how.limit(maxNamedInGroup), maxNamedInGroup*3)
+	if !namesAll {
+		group = rareNamesFirst(group)
+	}
 	for i, entry := range group {
-		if i < how.limit(maxNamedInGroup) || len(group) <= maxNamedInGroup*3 {
+		if namesAll || i < how.limit(maxNamedInGroup) {
 			names = append(names, entry.Name)
 		}
 		for _, topic := range slices.Concat(entry.What, strings.Fields(entry.Origin)) {
@@ -134,7 +79,11 @@ func describeGroup(group []blenderlink.Entry, how wording) string {
 		text += " (" + strings.Join(what, ", ") + ")"
 	}
 	if box := extent(group); how == measured && box != nil {
-		text += "; together " + describeBounds(box)
+		text += "; "
+		if count := countMeasured(group); count < len(group) {
+			text += fmt.Sprintf("%d of them ", count)
+		}
+		text += "together " + describeBounds(box)
 	}
 	return text
 }

@@ -14,6 +14,7 @@ func TestReceiptsSayWhatMatters(t *testing.T) {
 	const (
 		cube   = "cube = D.objects['Cube']\n"
 		shader = "tree = D.materials['Material'].node_tree; shader = kit.principled('Material')\n"
+		bolts  = "for i in range(410): C.collection.objects.link(o := D.objects.new('Bolt', D.meshes[0])); o.scale /= 20\n"
 		cut    = cube + "m = cube.modifiers.new('Cut', 'BOOLEAN'); m.object = kit.add('cube', 'Cutter', at=%s, size=%g)"
 		rig    = "bpy.ops.object.armature_add(); rig = C.object; rig.name = 'Rig'"
 	)
@@ -30,6 +31,14 @@ func TestReceiptsSayWhatMatters(t *testing.T) {
 				"together x -0.05..3.272",
 			},
 			not: []string{"floating"},
+		},
+		{
+			code: bolts + "kit.add('cube', 'Bolt.500', (2, 3, 0.5), (5, 1, 1)); kit.add('cube', 'Tag', (0, 0, 1), 0.01)",
+			want: []string{"+ object Bolt.500: 6 faces; x -0.5..4.5", "+ object Tag: 6 faces", "398 of them together"},
+		},
+		{
+			prepare: "for i in range(20): C.collection.objects.link(D.objects.new('Bolt', None))",
+			code:    "D.batch_remove(D.objects)", want: []string{"- 23 objects: Camera, Cube, Light, Bolt …"},
 		},
 		{
 			code: "kit.add('cube', 'Seat', (5, 0, 3)); kit.add('cube', 'Back', (5, 0, 4)); kit.add('cube', 'Hat', (0, 0, 1.5))",
