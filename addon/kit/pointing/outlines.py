@@ -1,5 +1,6 @@
 """A stroke as the user saw it: a line on the screen, with a ray behind each of its points."""
 
+import math
 from itertools import pairwise
 from typing import Any
 
@@ -49,6 +50,17 @@ class Outline:
         if self._is_perspective:
             return self._eye, (self._to_world @ Vector((*spot, -1))).normalized()
         return self._eye + self._to_world @ Vector((*spot, 0)), self._to_world @ Vector((0, 0, -1))
+
+    def may_cover(self, centre: Any, radius: float) -> bool:
+        """Whether a sphere in the world reaches into the rectangle around the line."""
+        local = self._to_view @ (centre - self._eye)
+        depth = -local.z if self._is_perspective else 1
+        for axis in (0, 1):
+            for edge, outward in ((self._low[axis], -1), (self._high[axis], 1)):
+                slant = math.hypot(1, edge) if self._is_perspective else 1
+                if outward * (local[axis] - edge * depth) > radius * slant:
+                    return False
+        return True
 
     def holds(self, spot: Any) -> bool:
         """By winding number, so that a loop drawn twice around still holds its middle."""

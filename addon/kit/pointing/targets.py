@@ -8,6 +8,7 @@ from mathutils import Vector
 
 from ...runtime.common.link import Message
 from .outlines import Outline
+from .rays import Caster, caster_for, into_scene
 
 _PATH_POINTS = 24
 _MOST_SKIPPED_SURFACES = 16
@@ -31,7 +32,7 @@ def target(mark: Message) -> Message:
 def _of_point(mark: Message) -> Message:
     point = Vector(mark["points"][len(mark["points"]) // 2])
     headings = [Vector(axis) * sign for axis in ((0, 0, 1), (0, 1, 0), (1, 0, 0)) for sign in (-1, 1)]
-    hits = (_cast(point - heading * _CURSOR_REACH, heading, 2 * _CURSOR_REACH) for heading in headings)
+    hits = (_cast(into_scene, point - heading * _CURSOR_REACH, heading, 2 * _CURSOR_REACH) for heading in headings)
     hit = next(filter(None, hits), None)
     return {
         "kind": "cursor" if mark["kind"] == "cursor" else "line",
@@ -46,8 +47,9 @@ def _of_point(mark: Message) -> Message:
 
 def _of_stroke(mark: Message) -> Message:
     outline = Outline(mark)
-    line = _hits(outline, outline.along())
-    covered = _hits(outline, outline.inside()) if outline.is_closed else line
+    caster = caster_for(outline)
+    line = _hits(caster, outline, outline.along())
+    covered = _hits(caster, outline, outline.inside()) if outline.is_closed else line
     names = [name for name, _ in Counter(hit.name for _, hit in covered).most_common()]
     # A loop around a cup is about the cup, although it holds more of the table.
     crossed = {hit.name for _, hit in line}
@@ -56,7 +58,7 @@ def _of_stroke(mark: Message) -> Message:
     on_first = [(spot, hit) for spot, hit in covered if hit.name == names[0]]
     path = [hit.point for _, hit in line] or list(map(Vector, mark["points"]))
     if on_first:
-        _, point, normal = _middle(outline, on_first)
+        _, point, normal = _middle(caster, outline, on_first)
         extent = [hit.point for _, hit in on_first + line if hit.name == names[0]]
     else:
         point, normal, extent = sum(path, Vector()) / len(path), None, path
@@ -71,31 +73,28 @@ def _of_stroke(mark: Message) -> Message:
     }
 
 
-def _middle(outline: Outline, hits: list[tuple[Any, Hit]]) -> Hit:
+def _middle(caster: Caster, outline: Outline, hits: list[tuple[Any, Hit]]) -> Hit:
     if not outline.is_closed:
         return hits[len(hits) // 2][1]
     centre = sum((spot for spot, _ in hits), Vector((0, 0))) / len(hits)
-    exact = _cast(*outline.ray(centre))
+    exact = _cast(caster, *outline.ray(centre))
     if exact and exact.name == hits[0][1].name and outline.holds(centre):
         return exact
     return min(hits, key=lambda pair: (pair[0] - centre).length)[1]
 
 
-def _hits(outline: Outline, spots: list[Any]) -> list[tuple[Any, Hit]]:
-    return [(spot, hit) for spot in spots if (hit := _cast(*outline.ray(spot)))]
+def _hits(caster: Caster, outline: Outline, spots: list[Any]) -> list[tuple[Any, Hit]]:
+    return [(spot, hit) for spot in spots if (hit := _cast(caster, *outline.ray(spot)))]
 
 
-def _cast(origin: Any, heading: Any, distance: float = 1e9) -> Hit | None:
+def _cast(caster: Caster, origin: Any, heading: Any, distance: float = 1e9) -> Hit | None:
     """The first surface that the user sees, which leaves out cutters that show as wire."""
-    scene, depsgraph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
     view: Any = bpy.context.space_data
     in_view: Any = {"viewport": view} if getattr(view, "local_view", None) else {}
     for _ in range(_MOST_SKIPPED_SURFACES):
-        found: Any = scene.ray_cast(depsgraph, origin, heading, distance=distance)
-        is_hit, point, normal, _, obj, matrix = found
-        if not is_hit:
+        if not (surface := caster(origin, heading, distance)):
             break
-        obj = obj.original
+        point, normal, obj, matrix = surface
         is_instance = matrix != obj.matrix_world  # its source is often hidden
         if is_instance or (obj.visible_get(**in_view) and obj.display_type not in ("WIRE", "BOUNDS")):
             return Hit(obj.name, point, normal)
