@@ -32,8 +32,7 @@ func TestAnExportKeepsWhatShapesIt(t *testing.T) {
 // The worker's choice is asked for in this Blender, since an export for each case would take seconds.
 func TestOnlyBystandersAreDroppedFromAnExport(t *testing.T) {
 	const cases = `
-import importlib
-bystanders = importlib.import_module(kit.__name__ + '.exporting.bystanders')
+bystanders = kit_module('exporting.bystanders')
 def stays(arrange, handlers=()):
     prop, other = (D.objects.new(name, D.meshes.new(name)) for name in ('Prop', 'Other'))
     for obj in prop, other: C.scene.collection.objects.link(obj)

@@ -22,7 +22,8 @@ _SMALLEST_MAP = 64
 def prepare(meshes: list[Any], budget: int, map_size: int, with_looks: bool, progress: Progress) -> list[str]:
     """Return the names of the materials that were baked."""
     crowds = _crowds(meshes)
-    baked = {obj: [m.name for m in materials_of([obj]) if with_looks and loses_look(m)] for obj in crowds}
+    unportable = set(filter(loses_look, materials_of(meshes))) if with_looks else set()
+    baked = {obj: [m.name for m in materials_of([obj]) if m in unportable] for obj in crowds}
     sources = {}
     if budget and triangles_of(meshes) > budget:
         progress(f"reducing to {budget} triangles")

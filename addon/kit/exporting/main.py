@@ -22,6 +22,8 @@ from . import arranging, bystanders, contents, formats, game, images
 from .flattening import Losses, flatten
 
 _PICTURE_SIZE = (256, 256)
+# The two pictures are most of a small export's time. Fewer samples than these show as grain.
+_PICTURE_SAMPLES = 8
 
 
 def before_evaluation(folder: Path) -> None:
@@ -110,7 +112,7 @@ class Delivery:
 
     def _picture(self, name: str, box: Box) -> None:
         with Borrowed() as borrowed:
-            draw = quick_render.drawer(borrowed, _PICTURE_SIZE, "material", transparent=True)
+            draw = quick_render.drawer(borrowed, _PICTURE_SIZE, "material", transparent=True, samples=_PICTURE_SAMPLES)
             (self.folder / name).write_bytes(draw(framing(box, THREE_QUARTER, 1.0)))
 
     def _for_print(self, objects: list[Any], scale: float) -> tuple[Any, list[Any]]:

@@ -34,7 +34,7 @@ _EVEN_LIGHT = 0.6
 _MAX_WORKBENCH_MESHES = 4000
 
 
-def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent: bool) -> Draw:
+def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent: bool, samples: int = _SAMPLES) -> Draw:
     """Render a copy of the scene's settings, which shares its objects, so the user's settings stay theirs."""
     data, original = bpy.data, bpy.context.scene
     results = {image for image in data.images if image.type == "RENDER_RESULT"}
@@ -61,6 +61,8 @@ def drawer(borrowed: Borrowed, size: tuple[int, int], shading: str, transparent:
         _use_cycles(scene, denoise=can_denoise())
     else:
         _stage(borrowed, scene, shading)
+    if samples < _SAMPLES:
+        scene.cycles.samples = samples
     # Further views then share the first one's evaluated scene. Switching it off again frees that.
     render.use_persistent_data = True
     borrowed.callback(setattr, render, "use_persistent_data", False)
