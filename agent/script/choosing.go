@@ -9,14 +9,14 @@ import (
 	"burin/agent/history"
 )
 
-// Only returns a copy of the conversation in which all but the chosen turns count as undone.
+// only returns a copy of the conversation in which all but the chosen turns count as undone.
 // Turns are numbered from 1, as `burin history show` does.
-func Only(c *history.Conversation, chosen func(number int, turn *history.StoredTurn) bool) *history.Conversation {
+func only(c *history.Conversation, chosen map[int]bool) *history.Conversation {
 	narrowed := *c
 	narrowed.Turns = nil
 	for i, stored := range c.Turns {
 		turn := *stored
-		if !chosen(i+1, stored) {
+		if !chosen[i+1] {
 			turn.Status = history.Undone
 		}
 		narrowed.Turns = append(narrowed.Turns, &turn)
@@ -57,5 +57,5 @@ func Choose(c *history.Conversation, choice string) (*history.Conversation, erro
 			chosen[number] = true
 		}
 	}
-	return Only(c, func(number int, _ *history.StoredTurn) bool { return chosen[number] }), nil
+	return only(c, chosen), nil
 }

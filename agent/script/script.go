@@ -23,8 +23,12 @@ import (
 
 // ExportedTurn is a prompt with the calls that carried it out.
 type ExportedTurn struct {
+	// ID is that of the stored turn. A script does not hold it.
+	ID     string
 	Prompt string
 	Calls  []chat.ToolCall
+	// StartsWithRevision says that the first call changed a script of an earlier turn. It holds that script whole.
+	StartsWithRevision bool
 }
 
 const (
@@ -61,20 +65,32 @@ var (
 )
 
 // FromConversation returns the calls that changed something, of the turns that were not undone or reverted.
-func FromConversation(c *history.Conversation, tools tool.Registry) (turns []ExportedTurn) {
+func FromConversation(c *history.Conversation, tools tool.Registry) []ExportedTurn {
+	return collect(c, func(call history.Call) bool { return changedScene(call, tools) })
+}
+
+// WithFileCalls is FromConversation with the calls that exported or rendered to a named file, too.
+func WithFileCalls(c *history.Conversation, tools tool.Registry) []ExportedTurn {
+	return collect(c, func(call history.Call) bool { return changedScene(call, tools) || wroteFile(call, tools) })
+}
+
+func collect(c *history.Conversation, wanted func(history.Call) bool) (turns []ExportedTurn) {
 	var scripts wholeScripts
 	for _, stored := range c.Turns {
 		if stored.TakenBack() {
 			continue
 		}
-		turns = append(turns, ExportedTurn{Prompt: stored.Prompt})
+		turns = append(turns, ExportedTurn{ID: stored.ID, Prompt: stored.Prompt})
 		turn := &turns[len(turns)-1]
 		for position := range stored.Entries {
 			for _, call := range stored.CallsOf(position) {
 				if call.Result == nil || call.Result.Call == nil {
 					continue
 				}
-				if changedScene(call, tools) {
+				if wanted(call) {
+					if turn.Calls == nil {
+						turn.StartsWithRevision = call.Name == toolset.Revise
+					}
 					turn.Calls = append(turn.Calls, scripts.rewrite(call))
 				}
 				for _, rebuild := range call.Result.Call.Rebuilds {
@@ -97,6 +113,12 @@ func changedScene(call history.Call, tools tool.Registry) bool {
 	facts := call.Result.Call
 	isRevision := facts.Script != nil && facts.Script.Replaced != "" // the next revision rests on it, whatever it did
 	return called.Access == tool.Edits && facts.Status == tool.OK && (facts.Changed || isRevision)
+}
+
+func wroteFile(call history.Call, tools tool.Registry) bool {
+	called, _ := tools.Find(call.Name)
+	succeeded := call.Result.Call.Status == tool.OK
+	return called.Access == tool.Writes && succeeded && tool.Argument(call.ToolCall, "path") != ""
 }
 
 // Write returns the script.

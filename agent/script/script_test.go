@@ -23,7 +23,7 @@ func FuzzScriptsReadBack(f *testing.F) {
 		}
 		arguments, _ := json.Marshal(map[string]string{"code": code})
 		call := chat.ToolCall{Name: toolset.ExecuteCode, Arguments: string(arguments)}
-		turns, err := Parse(Write([]ExportedTurn{{prompt, []chat.ToolCall{call, call}}}, tools), tools)
+		turns, err := Parse(Write([]ExportedTurn{{Prompt: prompt, Calls: []chat.ToolCall{call, call}}}, tools), tools)
 		if err != nil || len(turns) != 1 || turns[0].Prompt != prompt || len(turns[0].Calls) != 2 ||
 			tool.Argument(turns[0].Calls[1], "code") != code {
 			t.Fatalf("got %+v, %v", turns, err)

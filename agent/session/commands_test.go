@@ -3,6 +3,7 @@ package session_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,11 @@ func TestSavedCommandsAndTheTextEditor(t *testing.T) {
 		saved, err := s.SaveCommand(t.Context(), decline, session.SaveOptions{Name: name})
 		Must(t, err)
 		return saved
+	}
+
+	about := func(name string) string {
+		all := s.SavedCommands()
+		return all[slices.IndexFunc(all, func(c session.SavedCommand) bool { return c.Name == name })].Description
 	}
 
 	t.Run("numbers become arguments", func(t *testing.T) {
@@ -74,6 +80,11 @@ func TestSavedCommandsAndTheTextEditor(t *testing.T) {
 		}
 		do(chat.ToolCall{ID: "c", Name: toolset.Revise, Arguments: `{"name": "tower", "values": {"H": 5}}`})
 		Equal(t, fmt.Sprint(save("taller").Values), "[H=5]")
+		Equal(t, about("taller"), "Build tower")
+		runPython(t, s, "W = 1; kit.add('cube', 'Wall', size=W)")
+		do(chat.ToolCall{ID: "d", Name: toolset.Revise, Arguments: `{"values": {"W": 2}}`})
+		Equal(t, fmt.Sprint(save("wall").Values), "[W=2]")
+		Contains(t, about("wall"), "'Wall'")
 	})
 
 	t.Run("a tool's step acts on the selection", func(t *testing.T) {

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"burin/agent/chat"
 	"burin/agent/command"
-	"burin/agent/history"
 	"burin/agent/script"
+	"burin/agent/tool"
+	"burin/agent/toolset"
 	"burin/agent/trust"
 	"burin/blenderlink"
 )
@@ -90,18 +92,38 @@ func (s *Session) turnAsCommand(id string) (command.Command, error) {
 	if err != nil {
 		return command.Command{}, err
 	}
-	if id != "" {
-		conversation = script.Only(conversation, func(_ int, turn *history.StoredTurn) bool { return turn.ID == id })
+	tools := s.agent.Runner.Tools
+	if edits := script.FromConversation(conversation, tools); id == "" && len(edits) > 0 {
+		id = edits[len(edits)-1].ID
 	}
-	turns := script.FromConversation(conversation, s.agent.Runner.Tools)
-	if len(turns) == 0 {
+	turns := script.WithFileCalls(conversation, tools)
+	at := slices.IndexFunc(turns, func(turn script.ExportedTurn) bool { return turn.ID == id })
+	if at < 0 {
 		return command.Command{}, errors.New("there is nothing to save: " +
 			"choose a turn that changed the scene and is not undone")
 	}
-	turn := turns[len(turns)-1]
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(turn.Prompt), "\n")
-	steps, err := command.StepsOf(turn.Calls)
+	steps, err := command.StepsOf(turns[at].Calls)
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(purposeOf(turns[:at+1])), "\n")
 	return command.Command{Description: fmt.Sprintf("%.100s", firstLine), Steps: steps}, err
+}
+
+// purposeOf says what the last of these turns does when it runs alone. If it revised an earlier script, that is not
+// what its prompt says ("no, sixteen"), since a command runs the whole script.
+func purposeOf(turns []script.ExportedTurn) string {
+	last := turns[len(turns)-1]
+	if !last.StartsWithRevision {
+		return last.Prompt
+	}
+	if name := tool.Argument(last.Calls[0], "name"); name != "" {
+		return "Build " + name
+	}
+	isScript := func(call chat.ToolCall) bool { return call.Name == toolset.ExecuteCode }
+	for _, earlier := range slices.Backward(turns) {
+		if !earlier.StartsWithRevision && slices.ContainsFunc(earlier.Calls, isScript) {
+			return earlier.Prompt
+		}
+	}
+	return last.Prompt
 }
 
 // withConstants turns the plain numbers of a command's scripts into constants, unless one of those is a number already.

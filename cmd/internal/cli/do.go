@@ -21,7 +21,6 @@ type doOptions struct {
 
 	name  string
 	pairs []string
-	force bool
 }
 
 func newDoCommand(f *factory) *cobra.Command {
@@ -39,7 +38,6 @@ func newDoCommand(f *factory) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&opts.printer.asJSON, "json", false, "Print one JSON event per line")
-	cmd.Flags().BoolVar(&opts.force, "force", false, "Where the command revises a recipe, overwrite what conflicts")
 	opts.scene = addSceneFlags(cmd, f)
 	return cmd
 }
@@ -52,7 +50,7 @@ func runDo(ctx context.Context, opts *doOptions) error {
 	if err != nil {
 		return err
 	}
-	assistant.Unbound, assistant.Runner.Force = opts.scene.isBatch(), opts.force
+	assistant.Unbound = opts.scene.isBatch()
 	work := session.New(assistant)
 	return opts.scene.use(ctx, assistant.Runner, func() error {
 		if opts.scene.isBatch() {

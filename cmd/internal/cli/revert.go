@@ -18,7 +18,6 @@ type revertOptions struct {
 	scene   *sceneOptions
 
 	which session.WhichTurn
-	force bool
 }
 
 func newRevertCommand(f *factory) *cobra.Command {
@@ -38,7 +37,6 @@ func newRevertCommand(f *factory) *cobra.Command {
 			return runRevert(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().BoolVar(&opts.force, "force", false, "Overwrite later changes to the same things")
 	opts.scene = addSceneFlags(cmd, f)
 	return cmd
 }
@@ -48,7 +46,6 @@ func runRevert(ctx context.Context, opts *revertOptions) error {
 	if err != nil {
 		return err
 	}
-	runner.Force = opts.force
 	return opts.scene.use(ctx, runner, func() error {
 		result, err := session.RevertOnce(ctx, runner, opts.which)
 		switch {

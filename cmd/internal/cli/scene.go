@@ -15,19 +15,21 @@ import (
 	"burin/blenderlink"
 )
 
-// sceneOptions says which scene run, call and replay work on: the one in the open Blender, or for a batch run,
+// sceneOptions says which scene a command works on: the one in the open Blender, or for a batch run,
 // one in a headless Blender that ends with the command.
 type sceneOptions struct {
 	console *console
 	flags   *globalFlags
 
 	file, saveAs string
+	force        bool
 }
 
 func addSceneFlags(cmd *cobra.Command, f *factory) *sceneOptions {
 	scene := &sceneOptions{console: f.console, flags: f.flags}
 	cmd.Flags().StringVar(&scene.file, "file", "", "Open this `FILE.blend` in a headless Blender of its own")
 	cmd.Flags().StringVar(&scene.saveAs, "save-as", "", "On success, save that Blender's scene to `FILE.blend`")
+	cmd.Flags().BoolVar(&scene.force, "force", false, "Let a revert or a rebuild overwrite later changes that conflict")
 	return scene
 }
 
@@ -35,6 +37,7 @@ func (s *sceneOptions) isBatch() bool { return s.file != "" || s.saveAs != "" }
 
 // use connects the runner to the scene, does the work, and saves the scene if that is wanted and the work succeeded.
 func (s *sceneOptions) use(ctx context.Context, runner *tool.Runner, work func() error) error {
+	runner.Force = s.force
 	if s.console.canAsk() {
 		runner.Ask = s.console.askForApproval
 	}
