@@ -36,6 +36,8 @@ type Agent struct {
 	pid          int
 	window       window
 	instructions instructions
+	// spent is what the latest turn has used, with its summaries and its failed requests.
+	spent chat.Usage
 	// saveFailed keeps a full disk from being reported at every record.
 	saveFailed bool
 	// toldOfContext is the size of context that the user has last been told about.

@@ -125,6 +125,7 @@ func (a *Agent) summarise(ctx context.Context, messages []*chat.Message, emit fu
 	text := dropMiddle(transcript.String(), room)
 	request := chat.Request{System: summaryRequest, Messages: []*chat.Message{{Role: chat.User, Text: text}}}
 	reply, err := a.Model.Stream(ctx, request, ShowNotices(emit))
+	a.spent.Add(reply.Usage)
 	longest := min(cmp.Or(a.window.outfit.textBytes, maxSummary), maxSummary)
 	if err != nil || strings.TrimSpace(reply.Text) == "" {
 		if ctx.Err() == nil {

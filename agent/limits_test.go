@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"burin/agent/provider"
@@ -26,4 +27,18 @@ func TestALimitThatCannotBeEnforcedIsRefused(t *testing.T) {
 		`{"id":"a","function":{"name":"get_scene_info","arguments":"{}"}}]}}]}`
 	r.server.Add(mock.Reply{Status: 200, Body: uncounted})
 	Contains(t, fmt.Sprint(r.try(t.Context(), "look", nil)), "does not count tokens")
+}
+
+func TestASummaryCountsTowardsTheLimits(t *testing.T) {
+	r := newRig(t)
+	r.ask("first", mock.Reply{Text: strings.Repeat("word ", 9000)})
+	r.Limits.Tokens = 900_000
+	const costlySummary = `data: {"choices":[{"finish_reason":"stop","delta":{"content":"Short."}}],` +
+		`"usage":{"prompt_tokens":900000}}`
+	r.server.Add(
+		mock.Reply{Status: 400, Body: `{"error":{"message":"prompt is too long"}}`},
+		mock.Reply{Status: 200, Body: costlySummary},
+		mock.Reply{Calls: []mock.Call{mock.Code("look", "pass")}},
+	)
+	Contains(t, fmt.Sprint(r.try(t.Context(), "second", nil)), "limit of 900000 tokens")
 }

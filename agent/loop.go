@@ -93,10 +93,10 @@ func (t *turnLoop) request(ctx context.Context) (chat.Reply, error) {
 		outfit := t.window.outfit
 		request := chat.Request{System: outfit.system, Tools: outfit.tools, Messages: t.window.messages}
 		reply, err := t.Model.Stream(ctx, request, showDeltas(t.emit))
+		t.spent.Add(reply.Usage)
 		t.uncounted = t.uncounted || reply.Uncounted
 		// A local server may only tell its context size once it has loaded the model, and has then cut the request.
 		if ctx.Err() == nil && t.outgrew(t.Model.Info(ctx)) {
-			t.spent.Add(reply.Usage)
 			t.emit(Retrying{Reason: "The request was too long for the model's context"})
 			continue
 		}
@@ -136,7 +136,6 @@ func (t *turnLoop) accept(reply chat.Reply, info chat.Info) {
 	entry := &history.Entry{Message: t.withoutSecrets(reply.Message), Usage: &reply.Usage}
 	t.add(entry)
 	t.window.calibrate(reply.Usage)
-	t.spent.Add(reply.Usage)
 	t.emit(Replied{Message: &entry.Message, Usage: reply.Usage, ContextTokens: info.ContextTokens})
 }
 

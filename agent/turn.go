@@ -26,7 +26,6 @@ type turnLoop struct {
 	*Agent
 	blender *tool.RunningTurn
 	emit    func(Event)
-	spent   chat.Usage
 	// uncounted says that spent lacks a reply.
 	uncounted bool
 	// hasMarks says that the prompt came with marks of the user.
@@ -105,6 +104,7 @@ func (a *Agent) runTurn(
 	if err != nil {
 		return err
 	}
+	a.spent = chat.Usage{}
 	t := &turnLoop{Agent: a, blender: blender, emit: emit}
 	switched, err := a.Follow(a.Runner.Link.Status().State)
 	if switched {

@@ -64,7 +64,6 @@ func (t *turnLoop) keepLapse(reply chat.Reply, info chat.Info) {
 	// Services refuse an empty message, and some chat templates refuse two user messages in a row.
 	text := cmp.Or(strings.TrimSpace(reply.Text), "[no answer]")
 	t.add(&history.Entry{Message: chat.Message{Role: chat.Assistant, Text: text}, Usage: &reply.Usage})
-	t.spent.Add(reply.Usage)
 	t.emit(Replied{Message: &chat.Message{Role: chat.Assistant}, Usage: reply.Usage, ContextTokens: info.ContextTokens})
 }
 

@@ -32,10 +32,8 @@ func newWindow(c *history.Conversation) window {
 	if summarised {
 		text := "A summary of the conversation so far:\n" + compaction.Summary
 		if compaction.Summarised.Entry > 0 { // the cut fell inside a turn, whose prompt must not depend on the summary
-			text += "\n\nWhat follows answers this request:\n" + dropMiddle(
-				c.Turn(compaction.Summarised.Turn).Prompt,
-				4000,
-			)
+			prompt := c.Turn(compaction.Summarised.Turn).Prompt
+			text += "\n\nWhat follows answers this request:\n" + dropMiddle(prompt, maxSummary)
 		}
 		w.add(&chat.Message{Role: chat.User, Text: text}, compaction.Summarised)
 	}

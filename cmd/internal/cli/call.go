@@ -74,6 +74,9 @@ func callTool(ctx context.Context, opts *callOptions) (result tool.Result, err e
 			}
 		})
 		_ = historyStore().Count(call, result) // statistics are not worth failing a finished edit for
+		if len(result.Conflicts) > 0 {         // unlike a model, this caller may overwrite
+			result.Text = describeFailure(result)
+		}
 		if result.Status != tool.OK {
 			return errReported
 		}

@@ -76,9 +76,19 @@ func (p eventPrinter) progress(update tool.Update) {
 	if result := update.Result; result != nil {
 		p.console.tell("%-8s %s (%s)", result.Status, purpose, words.Duration(result.Duration))
 		if result.Status != tool.OK && result.Status != tool.Skipped {
-			p.console.tell("         %s", strings.ReplaceAll(result.Text, "\n", "\n         "))
+			p.console.tell("         %s", strings.ReplaceAll(describeFailure(*result), "\n", "\n         "))
 		}
 	} else if update.Progress != "" {
 		p.console.tell("%-8s %s: %s", "running", purpose, update.Progress)
 	}
+}
+
+// describeFailure words a call that did not succeed for the person at the command line.
+func describeFailure(result tool.Result) string {
+	report := result.ForPerson()
+	lines := append([]string{report.String()}, report.Changes...)
+	if len(result.Conflicts) > 0 {
+		lines = append(lines, "To overwrite that, run the command again with --force.")
+	}
+	return strings.Join(lines, "\n")
 }

@@ -54,7 +54,7 @@ func runRevert(ctx context.Context, opts *revertOptions) error {
 		case result.Status == tool.Stopped:
 			return context.Canceled
 		case result.Status != tool.OK:
-			opts.console.tell("burin: %s", result.Text)
+			opts.console.tell("burin: %s", describeFailure(result))
 			return errReported
 		}
 		opts.console.print(strings.Split(result.Text, "\n")...)

@@ -51,9 +51,8 @@ func (s *server) runInTurn(turn *tool.RunningTurn, call chat.ToolCall, report fu
 	}
 	meanwhile, err := turn.ChangesByOthers()
 	if changes := tool.Describe(meanwhile); err == nil && changes != nil {
-		result.Text += "\nSince your last call the user changed:\n" + s.runner.WithoutSecrets(
-			strings.Join(changes, "\n"),
-		)
+		listed := s.runner.WithoutSecrets(strings.Join(changes, "\n"))
+		result.Text += "\nSince your last call the user changed:\n" + listed
 	}
 	return result
 }

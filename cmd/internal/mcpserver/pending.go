@@ -100,15 +100,11 @@ func (s *server) addStopTool(protocol *mcp.Server) {
 		Description: "Stop the calls that answered that they are still running. An unfinished edit is rolled back.",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false), IdempotentHint: true},
 	}
-	mcp.AddTool(protocol, stopTool, s.handleStop)
+	addOwnTool(s, protocol, stopTool, s.stop)
 }
 
-func (s *server) handleStop(
-	ctx context.Context,
-	request *mcp.CallToolRequest,
-	_ struct{},
-) (*mcp.CallToolResult, any, error) {
-	stop := func(context.Context, tool.Approver, func(tool.Update)) tool.Result {
+func (s *server) stop(struct{}) work {
+	return func(context.Context, tool.Approver, func(tool.Update)) tool.Result {
 		all := s.pending.collectAll()
 		if len(all) == 0 {
 			return tool.Result{Status: tool.OK, Text: "No call is running."}
@@ -124,5 +120,4 @@ func (s *server) handleStop(
 		}
 		return tool.Result{Status: tool.OK, Text: strings.Join(lines, "\n")}
 	}
-	return s.respond(ctx, request, stop), nil, nil
 }

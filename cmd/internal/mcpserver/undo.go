@@ -36,29 +36,20 @@ func (s *server) addUndoTools(protocol *mcp.Server) {
 			"Refused if the user's own edits would go too.",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)},
 	}
-	mcp.AddTool(protocol, groupTool, s.handleUndoGroup)
-	mcp.AddTool(protocol, undoTool, s.handleUndo)
+	addOwnTool(s, protocol, groupTool, s.regroup)
+	addOwnTool(s, protocol, undoTool, s.undo)
 }
 
-func (s *server) handleUndoGroup(
-	ctx context.Context,
-	request *mcp.CallToolRequest,
-	arguments groupArguments,
-) (*mcp.CallToolResult, any, error) {
-	regroup := func(context.Context, tool.Approver, func(tool.Update)) tool.Result {
+func (s *server) regroup(arguments groupArguments) work {
+	return func(context.Context, tool.Approver, func(tool.Update)) tool.Result {
 		receipt := s.setGroup(arguments.Name) // this waits for a call that still runs in the group
 		lines := append([]string{"Done."}, tool.Describe(receipt)...)
 		return tool.Result{Status: tool.OK, Text: strings.Join(lines, "\n"), Receipt: receipt}
 	}
-	return s.respond(ctx, request, regroup), nil, nil
 }
 
-func (s *server) handleUndo(
-	ctx context.Context,
-	request *mcp.CallToolRequest,
-	arguments undoArguments,
-) (*mcp.CallToolResult, any, error) {
-	undo := func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) tool.Result {
+func (s *server) undo(arguments undoArguments) work {
+	return func(ctx context.Context, ask tool.Approver, _ func(tool.Update)) tool.Result {
 		s.setGroup("")
 		if arguments.Revert != 0 {
 			return s.revert(ctx, arguments, ask)
@@ -71,7 +62,6 @@ func (s *server) handleUndo(
 		}
 		return tool.Result{Status: status, Text: strings.Join(lines, "\n")}
 	}
-	return s.respond(ctx, request, undo), nil, nil
 }
 
 func (s *server) revert(ctx context.Context, arguments undoArguments, ask tool.Approver) tool.Result {
