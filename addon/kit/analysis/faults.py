@@ -32,8 +32,15 @@ def left_in(block: Any, change: ChangeSummary) -> Iterator[dict[str, str]]:
     for path in change.paths:
         if path.endswith(".default_value") and ".inputs[" in path:
             with contextlib.suppress(ValueError):  # its node has gone
-                if (socket := block.path_resolve(path.removesuffix(".default_value"))).is_linked:
+                socket = block.path_resolve(path.removesuffix(".default_value"))
+                if socket.is_linked and not _has_changed(socket.links[0].from_node, change):
                     yield {"kind": "linked socket", "detail": _name(socket)}
+
+
+def _has_changed(node: Any, change: ChangeSummary) -> bool:
+    """A preset sets its own input, and the shader's too for exporters to fall back on."""
+    inputs = node.path_from_id() + ".inputs["
+    return any(inputs in path for path in change.paths)
 
 
 def _name(socket: Any) -> str:

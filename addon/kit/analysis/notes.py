@@ -97,7 +97,9 @@ def _new_settings(block: Any, change: ChangeSummary) -> Iterator[tuple[str, str]
         return
     paths = [path for path in change.paths if _STACK_ITEM.search(path)]
     if change.verb == "added":
-        paths = [item.path_from_id() for item in (*block.modifiers, *block.constraints)]
+        # The kit's makers add Weighted Normal by themselves.
+        stack = (*block.modifiers, *block.constraints)
+        paths = [item.path_from_id() for item in stack if item.type != "WEIGHTED_NORMAL"]
     for path in paths[:_MAX_PATHS]:
         with contextlib.suppress(ValueError):  # the change is its removal
             item = block.path_resolve(path)

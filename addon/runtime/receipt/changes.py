@@ -21,6 +21,7 @@ TOUCHED = "touched"
 # What recipes note for themselves.
 _BOOKKEEPING = ("custom properties.burin_record", "custom properties.burin_part")
 _COLLECTION_SWITCH = re.compile(r'view_layers.*\.children\["(.*?)"\]\.(\w+)')
+_NODE_PLACE = re.compile(r'nodes\[".*"\]\.(location|parent)$')
 _TOPICS = [
     (re.compile(pattern), topic)
     for pattern, topic in (
@@ -162,7 +163,7 @@ class Receipt:
                 if len(lists["changed"]) < MAX_DETAILED:
                     entry["details"] = [
                         {"what": _topic(path), "path": path, "from": _shown(old), "to": _shown(new)}
-                        for path, (old, new) in list(change.details.items())[:MAX_DETAILS]
+                        for path, (old, new) in _telling(change.details)[:MAX_DETAILS]
                     ]
             lists[change.verb].append(entry)
         unlisted = max(0, len(ordered) - MAX_ENTRIES)
@@ -187,6 +188,11 @@ def _merge(earlier: dict[str, tuple[Any, Any]], later: dict[str, tuple[Any, Any]
             earlier[path] = (old, new)
     if len(earlier) > 1:
         earlier.pop(TOUCHED, None)
+
+
+def _telling(details: dict[str, tuple[Any, Any]]) -> list[tuple[str, tuple[Any, Any]]]:
+    """Where nodes lie is told only if nothing else changed."""
+    return [item for item in details.items() if not _NODE_PLACE.search(item[0])] or list(details.items())
 
 
 def _renamed(value: Any, names: dict[str, str]) -> Any:
