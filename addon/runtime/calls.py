@@ -50,7 +50,7 @@ class Calls:
             self._reply(client, call, outcome)
         finally:
             if turn and needs_step:
-                self._commit(turn)
+                self._commit(turn, call)
 
     def outcome_of(self, request_id: str) -> Message:
         return self._outcomes.get(request_id, {"status": "lost"})
@@ -99,11 +99,11 @@ class Calls:
                 del self._outcomes[next(iter(self._outcomes))]
         client.reply(request, outcome, may_wait=bool(client.queue) and not call.edits)
 
-    def _commit(self, turn: Turn) -> None:
+    def _commit(self, turn: Turn, call: Call) -> None:
         workspace = self._workspace
         with workspace.editor.view:
             workspace.editor.commit(turn)
-        workspace.journal.note_edit(turn)
+        workspace.journal.note_edit(turn, call.receipt, call.is_tweak)
         workspace.announcer.mark_unsaved()
         workspace.revision += 1
 

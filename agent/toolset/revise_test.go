@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"burin/agent/chat"
 	"burin/agent/tool"
 	"burin/agent/toolset"
 	. "burin/blenderlink/blendertest"
@@ -103,6 +104,21 @@ o["Bolt.003"].select_set(True)`)
 	})
 }
 
+func TestARebuildsReceiptHasNoNoise(t *testing.T) {
+	b := newBench(t, Headless(t))
+	text := b.call(toolset.ExecuteCode, args{"name": "anvil", "code": `ROUGH = 0.3
+for i in range(9):
+    kit.box("Anvil", (i, 0, 0), (i + 0.038, 0.05, 0.01), round=0.0015, material=kit.material("steel", roughness=ROUGH))
+t = kit.nodes("Cube")
+t.output(t.set_position(t.input(), offset=t.noise().color))`}).Text
+	text += b.call(toolset.Revise, args{"values": args{"ROUGH": 0.5}, "edits": edits(".color", ".color * 2")}).Text
+	for _, noise := range []string{"no effect", ".location", "WEIGHTED_NORMAL"} {
+		if strings.Contains(text, noise) {
+			t.Errorf("the receipts have %q:\n%s", noise, text)
+		}
+	}
+}
+
 func TestARebuildsReceiptHasTheRealNames(t *testing.T) {
 	b := newBench(t, Headless(t))
 	b.call(toolset.ExecuteCode, args{"code": flange, "name": "flange"})
@@ -184,6 +200,32 @@ kit.cut("Cube", kit.add("cube", "Cutter", (0, 0, 0), (R, R, 3)))`})
 		b.call(toolset.Revise, args{"edits": edits(`D.objects.remove(D.objects["Light"])`, "")})
 		b.Expect(t, `(sorted(C.scene.objects.keys()), len(D.libraries))`, `(['Camera', 'Cube', 'Light'], 0)`)
 	})
+}
+
+// No checkpoint holds these meshes: a batch run takes none, and a turn takes none between its calls.
+func TestARevisionReshapesAMeshOfTheOpenFileOrOfItsOwnTurn(t *testing.T) {
+	b := newBench(t, Headless(t))
+	path := strconv.Quote(filepath.Join(t.TempDir(), "crate.blend"))
+	b.runner.SetPolicy(tool.AskNothing)
+	b.python("bpy.ops.wm.save_as_mainfile(filepath=" + path + ")")
+	b.python("bpy.ops.wm.open_mainfile(filepath=" + path + ")")
+	turn, err := b.runner.Begin(t.Context(), "test")
+	Must(t, err)
+	for _, result := range turn.Run([]chat.ToolCall{
+		{Name: toolset.ExecuteCode, Arguments: `{"code": "kit.faces('Cube', facing='top').extrude(1)"}`},
+		{Name: toolset.Revise, Arguments: `{"edits": [{"old": "(1)", "new": "(2)"}]}`},
+		{Name: toolset.ExecuteCode, Arguments: `{"code": "kit.add('cube', 'Lid', (5, 0, 0), 2)"}`},
+		{Name: toolset.ExecuteCode, Arguments: `{"code": "kit.faces('Lid', facing='top').extrude(1)"}`},
+		{Name: toolset.Revise, Arguments: `{"edits": [{"old": "(1)", "new": "(3)"}]}`},
+	}, b.watch) {
+		if result.Status != tool.OK {
+			t.Errorf("%s: %s", result.Status, result.Text)
+		}
+	}
+	_, err = turn.Close()
+	Must(t, err)
+	b.Expect(t, "[(len(o.data.polygons), o.dimensions.z) for o in (D.objects['Cube'], D.objects['Lid'])]",
+		"[(10, 4.0), (10, 5.0)]")
 }
 
 func TestGrainThatTheKitAddsIsNoHandEdit(t *testing.T) {

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..merge.merging import merge
-from ..merge.parts import Clash, Conflict, Names, Part
+from ..merge.parts import Clash, Conflict, Names, Part, Unavailable
 from ..merge.paths import State, differing
 from ..merge.planning import CHANGED
 from .builds import Build, Changed, Origin, own_state, used_by
@@ -40,8 +40,11 @@ class Others:
                 if (live is None) == (after is None):  # otherwise it has been deleted since, or brought back
                     parts[key] = Part(key, kind, after, before, live, functools.partial(source, key))
             self._leave_out_the_lost(parts)
-            if parts:
-                self._keys.adopt(merge(list(parts.values()), self._names, force=True))
+            try:
+                if parts:
+                    self._keys.adopt(merge(list(parts.values()), self._names, force=True))
+            except Unavailable as error:
+                raise Unavailable(f"{error}: make the change with a script of its own") from None
         self._keys.refresh()
 
     def _leave_out_the_lost(self, parts: dict[str, Part]) -> None:

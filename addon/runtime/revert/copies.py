@@ -1,6 +1,6 @@
 """The .blend files that hold old datablocks: checkpoints, and between them small files of what has changed since.
 
-Many quick turns share one checkpoint. So before a turn edits, the datablocks that no file holds in their present
+Many quick turns share one checkpoint. So before a call edits, the datablocks that no file holds in their present
 state are written to a file of their own, at a cost that follows the change and not the scene.
 """
 
@@ -70,7 +70,7 @@ class Copies:
             self.note_changes(Receipt(added))
 
     def rescue(self, path: Path) -> None:
-        """Keep the file at this path if it is one of the copies, since it is about to be replaced."""
+        """Keep the file at this path if it is one of the copies, since it is about to be replaced or linked from."""
         for copy in self.all:
             if os.path.exists(copy.path) and path.exists() and path.samefile(copy.path):
                 kept = self._folder.prepare(f"{secrets.token_hex(8)}.blend")
@@ -100,8 +100,7 @@ class Copies:
         """For each datablock, the copies that may hold it as it was before the turn that ended then, best first."""
         found: dict[str, list[Copy]] = {key: [] for key in keys}
         for copy in sorted(self.all, key=lambda copy: (copy.time > ended, abs(copy.time - ended))):
-            # Blender cannot link from the open file.
-            if os.path.exists(copy.path) and copy.path != bpy.data.filepath:
+            if os.path.exists(copy.path):
                 for key in keys if copy.keys is None else keys.intersection(copy.keys):
                     found[key].append(copy)
         return found

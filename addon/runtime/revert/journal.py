@@ -19,6 +19,7 @@ from ..common.link import Addon, Message
 from ..merge import identities, stages
 from ..merge.deltas import Delta
 from ..merge.states import pack, unpack
+from ..receipt.changes import Receipt
 from ..undo.turns import Turn, Turns
 from .copies import Copies, Copy
 from .folder import Folder, index_name
@@ -56,30 +57,34 @@ class Journal:
         # The keys of the datablocks that saving has left out of the file.
         self.dropped: set[str] = set()
         self._pages: dict[str, Page] = {}
-        # The turns whose deltas are not on disk yet, and those that may edit again.
+        # The turns whose deltas are not on disk yet, and those with tweaks that no copy holds yet.
         self._unwritten: dict[str, Turn] = {}
-        self._open: set[Turn] = set()
+        self._tweaking: set[Turn] = set()
 
-    def note_edit(self, turn: Turn) -> None:
+    def note_edit(self, turn: Turn, receipt: Receipt, is_tweak: bool) -> None:
+        """What a call changed is copied before the next, which may be revised. A run of tweaks is copied at its end."""
         if not turn.delta:
             return
         page = self._pages.pop(turn.id, None) or Page(turn.id, turn.prompt, f"turn-{secrets.token_hex(8)}.json")
         page.time, page.reverts = time.time(), turn.reverts
         self._pages[turn.id], self._unwritten[turn.id] = page, turn
-        self._open.add(turn)
+        if is_tweak:
+            self._tweaking.add(turn)
+        else:
+            self.copies.note_changes(receipt)
         if len(self._pages) > KEPT_TURNS:
             oldest = next(iter(self._pages))
             del self._pages[oldest]
             self._unwritten.pop(oldest, None)
 
     def note_end(self, turn: Turn) -> None:
-        if turn in self._open:
-            self._open.remove(turn)
+        if turn in self._tweaking:
+            self._tweaking.remove(turn)
             self.copies.note_changes(turn.receipt)
 
     def before_edit(self, editing: Turn | None) -> None:
         """See that a copy holds what the turn may be about to replace."""
-        for turn in self._open - {editing}:
+        for turn in self._tweaking - {editing}:
             self.copies.note_changes(turn.receipt)
         with _best_effort():
             self.copies.ensure_base()
@@ -90,7 +95,7 @@ class Journal:
         return self.copies.are_behind or any(turn.client is None for turn in self._unwritten.values())
 
     def do_idle_work(self) -> None:
-        for turn in [turn for turn in self._open if turn.client is None]:  # its client left without ending it
+        for turn in [turn for turn in self._tweaking if turn.client is None]:  # its client left without ending it
             self.note_end(turn)
         self._write_deltas(running_too=False)
         with _best_effort():

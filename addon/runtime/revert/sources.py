@@ -1,7 +1,10 @@
 """Finding a datablock as it was before a turn, in whichever copy holds it so."""
 
 import contextlib
+from pathlib import Path
 from typing import Any
+
+import bpy
 
 from ..common.datablocks import kind_of, uid
 from ..merge import identities
@@ -60,6 +63,8 @@ class Sources(contextlib.ExitStack):
         return owner and getattr(self._library(copy)(*owner), "shape_keys", None)
 
     def _library(self, copy: Copy) -> Library:
+        if copy.path == bpy.data.filepath:  # Blender cannot link from the open file
+            self._copies.rescue(Path(copy.path))
         if copy.path not in self._libraries:
             names = self.names_in(copy)
             expected = [

@@ -44,6 +44,7 @@ class Call:
         self._when_done: list[Callable[[Message], None]] = []
         self._output = execute.Output()
         self._outcome: Message = {"status": "ok"}
+        self.receipt = Receipt()
         # Set by an action that rebuilds recipes. Any other call is one stage.
         self.stages: list[Stage] = []
         # For a script this is known only once it has run.
@@ -79,6 +80,11 @@ class Call:
     def force(self) -> bool:
         """Whether the user lets a merge overwrite what conflicts with it."""
         return bool(self.request.get("force"))
+
+    @property
+    def is_tweak(self) -> bool:
+        """Whether it only gives a script other values."""
+        return self.request.get("action") == "revise" and not (self.request.get("arguments") or {}).get("code")
 
     @property
     def has_written(self) -> bool:
@@ -224,7 +230,7 @@ class Call:
         if not (self._writes.begun or outside or might_have_written):
             return
         self.edits = True
-        receipt = self._account.settle(is_ok, roll_back) if self._writes.begun else Receipt()
+        receipt = self.receipt = self._account.settle(is_ok, roll_back) if self._writes.begun else Receipt()
         receipt.outside += outside
         if outside and not receipt.incomplete:  # an exporter's effect says all that there is to say about it
             receipt.unexplained = []
