@@ -90,8 +90,8 @@ func describeGroup(group []blenderlink.Entry, how wording) string {
 
 // compareNumbered puts "Peg 2" before "Peg 10".
 func compareNumbered(a, b blenderlink.Entry) int {
-	const digits = "0123456789"
-	byStem := cmp.Compare(strings.TrimRight(a.Name, digits), strings.TrimRight(b.Name, digits))
+	const numbering = "0123456789."
+	byStem := cmp.Compare(strings.TrimRight(a.Name, numbering), strings.TrimRight(b.Name, numbering))
 	return cmp.Or(byStem, cmp.Compare(len(a.Name), len(b.Name)))
 }
 
