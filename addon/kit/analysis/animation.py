@@ -14,6 +14,7 @@ from ..base.borrow import Borrowed
 from ..base.measure import enclose, visible_solids
 from . import playback
 from .bodies import CONTACT_SHARE, Body, Grid, bodies
+from .figures import are_one_figure
 from .report import Finding, Report, finding
 from .sight import Sight
 
@@ -104,7 +105,7 @@ class _Timeline:
         for body in posed:
             on_floor = self._measure_depth(frame, body)
             for other in self._still.near(body.box) | earlier.near(body.box):
-                apart = not (other is self._floor and on_floor) and not _one_figure(body.obj, other.obj)
+                apart = not (other is self._floor and on_floor) and not are_one_figure(body.obj, other.obj)
                 if apart and body.crosses(other):
                     self._crossings[body.obj.name, other.obj.name].append(frame)
             earlier.add(body)
@@ -168,17 +169,6 @@ class _Timeline:
         texts = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
         more = f" +{len(texts) - _MAX_RANGES}" if len(texts) > _MAX_RANGES else ""
         return ("frames " if len(frames) > 1 else "frame ") + ", ".join(texts[:_MAX_RANGES]) + more
-
-
-def _one_figure(first: Any, second: Any) -> bool:
-    """The parts of one rigged figure, such as its clothes and limbs, overlap by design."""
-    return (armature := _armature_of(first)) is not None and armature == _armature_of(second)
-
-
-def _armature_of(obj: Any) -> Any:
-    while obj and obj.type != "ARMATURE":
-        obj = obj.find_armature() or obj.parent
-    return obj
 
 
 def _visibility(sight: Sight, body: Body) -> str:

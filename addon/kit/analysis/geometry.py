@@ -9,6 +9,7 @@ from mathutils import Vector
 from ...runtime.common.datablocks import fcurves
 from ..base.measure import brief
 from .contacts import Part, visible_parts
+from .figures import are_one_figure, armature_of
 from .report import Finding, Report, counted, finding
 from .shading import glows
 from .surroundings import Pairs, is_inside_out, relate
@@ -34,25 +35,17 @@ def check() -> Report:
     return Report(findings=findings, checked=checked)
 
 
-def _rig(part: Part) -> Any:
-    """The armature that carries the part. A character's clothes and gear overlap and hover by design."""
-    obj = part.obj.parent
-    while obj and obj.type != "ARMATURE":
-        obj = obj.parent
-    return obj
-
-
 def _sunk(pairs: Pairs) -> Iterator[Finding]:
     for large, small in pairs:
         share = small.sunk_share(large)
-        if share >= SUNK_SHARE and not (_rig(small) and _rig(small) == _rig(large)):
+        if share >= SUNK_SHARE and not are_one_figure(small.obj, large.obj):
             yield finding("sunk", small.obj.name, large.obj.name, detail=f"{round(share * 20) * 5}%")
 
 
 def _floating(parts: list[Part]) -> Iterator[Finding]:
     supported = _grounded(parts)
-    rigs = {part: _rig(part) for part in parts if part not in supported}
-    standing_rigs = {_rig(part) for part in supported} - {None} if any(rigs.values()) else set()
+    rigs = {part: armature_of(part.obj) for part in parts if part not in supported}
+    standing_rigs = {armature_of(part.obj) for part in supported} - {None} if any(rigs.values()) else set()
     supported |= {part for part, rig in rigs.items() if rig in standing_rigs}
     # From the bottom up, so that a search mostly ends at its first neighbour.
     seen: set[Part] = set()
