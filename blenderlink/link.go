@@ -38,6 +38,8 @@ type Link struct {
 	watchers map[*func(Status)]struct{}
 	// onSidebar is set for a chat.
 	onSidebar func(SidebarInput)
+	// onComparisonEnded is set while the user compares.
+	onComparisonEnded func()
 }
 
 // New returns a link that connects when first used.
@@ -235,6 +237,8 @@ func (l *Link) onEvent(f frame) {
 		l.update(func(s *Status) { s.Waiting = f.Reason })
 	case "sidebar":
 		l.receiveFromSidebar(f.Input)
+	case "comparison_ended":
+		l.noteComparisonEnded()
 	case "ended":
 		l.mu.Lock()
 		turn := l.turns[f.Turn]

@@ -33,6 +33,7 @@ class Runtime:
         self.service.workspace.announce()
 
     def close(self) -> None:
+        self.service.comparison.abandon()
         recipe_panel.unregister()
         sidebar.unregister()
         asking.unregister()

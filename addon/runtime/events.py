@@ -73,6 +73,7 @@ class BlenderEvents:
 
     def _after_load(self, *_: Any) -> None:
         self._on_disk = saved_file()
+        self._service.comparison.abandon()
         self._workspace.file_loaded()
 
 

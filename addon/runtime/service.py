@@ -32,7 +32,9 @@ class Service:
         self.chats = Chats(self.endpoint)
         self.calls = Calls(self.workspace, Stopper(self.endpoint))
         self.kit_host = KitHost(addon, self.workspace, self.calls)
-        self.comparison = Comparison(self.workspace.editor, self.workspace.add_chore)
+        self.comparison = Comparison(
+            self.workspace.editor, self.workspace.add_chore, self.workspace.journal.folder.new_blend
+        )
         self.requests = Requests(self.workspace, self.calls, Kits(addon.loader, self.kit_host), self.comparison)
         self._editor, self._turns = self.workspace.editor, self.workspace.turns
 

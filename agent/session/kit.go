@@ -115,6 +115,12 @@ func (s *Session) saveDraft(ctx context.Context, draft, target string) error {
 	)
 }
 
+// tryCheckpoint saves a checkpoint outside any turn. A full disk must not keep the user from what it guards.
+func (s *Session) tryCheckpoint(ctx context.Context, before string) {
+	call := blenderlink.Call{Function: "copies.checkpoints.take", Arguments: arguments{"prompt": before}, Seconds: 3600}
+	_ = s.link.Query(ctx, call, nil)
+}
+
 func (s *Session) savedCheckpoints(ctx context.Context) (saved []Checkpoint, err error) {
 	err = s.link.Query(ctx, blenderlink.Call{Function: "copies.checkpoints.saved"}, &saved)
 	return saved, err

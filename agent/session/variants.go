@@ -138,6 +138,12 @@ func (s *Session) Compare(ctx context.Context, turn string, open func(laterWork 
 		_, ending := s.link.Compare(ctx, turn, blenderlink.Now)
 		err = cmp.Or(err, ending)
 	}()
+	// If Blender is saved and closed while it shows the past, only this holds the present.
+	s.tryCheckpoint(ctx, "/compare")
+	showing, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	s.link.WhenComparisonEnds(func() { end(ErrDeclined) })
+	defer s.link.WhenComparisonEnds(nil)
 	isPresent, err := s.link.Compare(ctx, turn, blenderlink.Before)
 	if err != nil {
 		return err
@@ -147,7 +153,7 @@ func (s *Session) Compare(ctx context.Context, turn string, open func(laterWork 
 	}
 	user := open(!isPresent)
 	for {
-		number, flipped, err := user.Next(ctx)
+		number, flipped, err := user.Next(showing)
 		if errors.Is(err, ErrDeclined) {
 			return nil
 		}

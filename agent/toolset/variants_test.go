@@ -2,6 +2,7 @@ package toolset_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -126,6 +127,47 @@ func TestAComparisonEndsBeforeAnyEditAndKeepsTheRedoHistory(t *testing.T) {
 		show(blenderlink.Before)
 		b.python("D.objects['Box'].location.y = 3")
 		b.Expect(t, "D.objects['Box'].location[:]", "(2.0, 3.0, 0.0)")
+	})
+}
+
+func TestAnotherAddOnLosesNothingDuringAComparison(t *testing.T) {
+	each(t, func(t *testing.T, b *bench) {
+		link := b.runner.Link
+		b.python("D.objects['Cube'].location.x = 1")
+		Must(t, link.Settle(t.Context()))
+		turn := link.Status().Latest
+		b.User(t, "Move", "D.objects['Cube'].location.x = 2")
+		show := func(side blenderlink.Side) error {
+			_, err := link.Compare(t.Context(), turn, side)
+			return err
+		}
+		const rest = "C.preferences.edit.undo_steps, C.preferences.use_preferences_save, C.preferences.is_dirty"
+		const scene = "names(), D.objects['Cube'].location[:], D.lights[0].energy"
+		preferences := b.Eval(t, rest)
+
+		Must(t, show(blenderlink.Before))
+		b.User(t, "Add-on", "D.objects['Cube'].scale.z = 3; bpy.ops.mesh.primitive_cone_add()")
+		Must(t, show(blenderlink.After))
+		b.User(t, "Add-on", "D.lights[0].energy = 7; D.objects.remove(D.objects['Camera'])")
+		Must(t, show(blenderlink.Now))
+		b.Expect(t, scene, "('Cone Cube Light', (2.0, 0.0, 0.0), 7.0)")
+		b.Expect(t, "D.objects['Cube'].scale.z, len(D.meshes['Cone'].vertices), len(D.libraries)", "(3.0, 33, 0)")
+		b.Expect(t, "D.meshes['Cone'].use_fake_user, D.objects['Cone'].use_fake_user", "(False, False)")
+		Contains(t, b.Eval(t, "steps()"), "Burin", " | Move | ")
+		b.Expect(t, rest, preferences)
+
+		Must(t, show(blenderlink.Before))
+		b.User(t, "Add-on", "D.objects['Cube'].location.x = 9")
+		kept, isKept := errors.AsType[blenderlink.SetAsideError](show(blenderlink.Now))
+		Equal(t, isKept, true)
+		b.Expect(t, scene, "('Cone Cube Light', (2.0, 0.0, 0.0), 7.0)")
+		b.Script(t, fmt.Sprintf("with D.libraries.load(%q) as (_, wanted): wanted.objects = ['Cube']", kept.Path))
+		b.Expect(t, "D.objects['Cube.001'].location.x", "9.0")
+
+		Must(t, show(blenderlink.Before))
+		b.Script(t, "bpy.ops.ed.undo_push(message='Nothing')")
+		Must(t, show(blenderlink.Now))
+		b.Expect(t, "D.objects['Cube'].location.x", "2.0")
 	})
 }
 

@@ -62,6 +62,11 @@ func TestPickingAVariantAndComparingInAWindow(t *testing.T) {
 	b.Press(t, "shift+d") // an edit of the past would drop every later step
 	hasPosts("5")
 	b.Expect(t, "oracle()", present)
+	p.shows("!Before and after")
+	p.ready()
+	p.send("/compare")
+	p.shows("1 before the turn")
+	b.Script(t, "bpy.ops.ed.undo_push(message='Another add-on')")
 	p.press("2")
 	Eventually(t, "the scene after the turn", func() bool { return b.Eval(t, "D.objects['Cube'].location.x") == "0.0" })
 	p.press("Escape")

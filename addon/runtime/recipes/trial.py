@@ -4,7 +4,6 @@ from typing import Any
 
 from ..common.link import Message
 from ..script.call import Call
-from ..undo import rereading
 
 
 def run_trial(call: Call) -> Message:
@@ -19,4 +18,4 @@ def run_trial(call: Call) -> Message:
     call.request.update(approved=False, permit={}, can_answer=False)
     editor.view.hold()
     editor.open_for_script(may_write=True)  # unlike open, this keeps the redo history
-    return call.try_out(look, roll_back=lambda: rereading.roll_back(editor) or editor.roll_back())
+    return call.try_out(look, editor.roll_back_keeping_redo)

@@ -73,7 +73,7 @@ class Copies:
         """Keep the file at this path if it is one of the copies, since it is about to be replaced or linked from."""
         for copy in self.all:
             if os.path.exists(copy.path) and path.exists() and path.samefile(copy.path):
-                kept = self._folder.prepare(f"{secrets.token_hex(8)}.blend")
+                kept = self._folder.new_blend()
                 copy.path = str(shutil.copyfile(copy.path, kept))
                 kept.chmod(0o600)
 
@@ -89,7 +89,7 @@ class Copies:
         # Shape keys can only be saved with their mesh.
         blocks = {block.user if isinstance(block, bpy.types.Key) else block for block in found.values()}
         if blocks:
-            path = self._folder.prepare(f"{secrets.token_hex(8)}.blend")
+            path = self._folder.new_blend()
             bpy.data.libraries.write(str(path), blocks, path_remap="NONE")
             path.chmod(0o600)
             keys = {identities.key_of(key) for key in (*found, *map(datablocks.uid, blocks))}

@@ -5,6 +5,7 @@ import hashlib
 import itertools
 import json
 import os
+import secrets
 import time
 from pathlib import Path
 
@@ -32,6 +33,9 @@ class Folder:
         for folder in (path.parent.parent, path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return path
+
+    def new_blend(self) -> Path:
+        return self.prepare(f"{secrets.token_hex(8)}.blend")
 
     def write(self, name: str, content: Message) -> None:
         path = self.prepare(name)

@@ -12,14 +12,16 @@ from typing import Any
 
 import bpy
 
+from ..common.datablocks import with_uids
 from ..common.undo_settings import undo_problem
 from ..common.view import View
 from ..receipt.changes import Receipt
 from ..receipt.ledger import Ledger
 from .modes import Mode, enter_mode, in_object_mode, leave_all_modes, leave_mode
 from .pixels import PixelStore
+from .rereading import reread
 from .selection import Selection
-from .steps import Carried, Memo, Stack, Step, Steps, require_undo
+from .steps import Carried, Memo, Stack, Step, Steps, complete_steps, require_undo
 from .turns import Turn, Turns
 
 BASELINE = "Before Burin"
@@ -42,7 +44,12 @@ class Editor:
         self.steps = Steps()
         self.unpushed = Receipt()
         self.undone_from: Step | None = None
-        self._mode: Mode | None = None
+        # The user's mode, which release gives back.
+        self.left_mode: Mode | None = None
+        # By uid, what the objects in that mode were called when it was left.
+        self._edited_names: dict[int, str] = {}
+        # Leaving Edit Mode writes its data to the file's own. Until a step holds that, undo does not take it back.
+        self._wrote_edit_data = False
         self._inside = False
         self._observed = False
         # Whether the active step is known to hold the scene, so that a call may write.
@@ -85,8 +92,8 @@ class Editor:
         self._inside = self._observed = True
         theirs = self.ledger.sync()
         # A trip through Edit Mode may rewrite a mesh, which is no edit.
-        if untouched and self._mode and self.steps.read() == self._whole_at:
-            for key in self._mode.data:
+        if untouched and self.left_mode and self.steps.read() == self._whole_at:
+            for key in self.left_mode.data:
                 theirs.changes.pop(key, None)
         self._credit_to_others(theirs)
 
@@ -143,8 +150,8 @@ class Editor:
         """See that the active step holds the present scene, since undo and rollback return to it."""
         stack = self.steps.read()
         top = stack.top
-        editing = top is not None and top.kind.startswith("Edit ")
-        only_edit_data = self._mode is not None and self.unpushed.changes.keys() <= self._mode.data
+        editing = top is not None and top.of_edit_mode
+        only_edit_data = self.left_mode is not None and self.unpushed.changes.keys() <= self.left_mode.data
         if (stack == self._whole_at and not self.unpushed) or (editing and stack.can_redo and only_edit_data):
             self.note_whole(stack)
         elif not may_push:
@@ -197,6 +204,20 @@ class Editor:
         self._push(anchor.name, anchor in self.steps.memos)
         return True
 
+    def roll_back_keeping_redo(self) -> bool:
+        """Like roll_back, which it falls back on if there is no redo history, or none that can be kept."""
+        stack = self.steps.read()
+        # A step of Edit Mode finds its objects by name, and Blender crashes if one is missing.
+        in_edit_mode = stack.top and stack.top.of_edit_mode
+        is_safe = not in_edit_mode or (self._edited_names and self._edited_names == _names_of(self.left_mode))
+        if not (stack.can_redo and is_safe and stack == self._whole_at and reread(self.steps)):
+            return self.roll_back()
+        complete_steps([self.take_memo(None)], backwards=True)  # such as pixels, which are outside Blender's undo
+        leave_all_modes()
+        self.ledger.sync()
+        self.note_whole(stack)
+        return True
+
     def drop_redo(self) -> None:
         """Amending the active step drops those after it."""
         if top := self.steps.read().top:
@@ -209,18 +230,22 @@ class Editor:
         self.return_mode()
 
     def return_mode(self) -> None:
-        if self._inside and self._mode:
+        if self._inside and self.left_mode:
             with self.view, self._adopting_mode_steps():
-                enter_mode(self._mode)
+                enter_mode(self.left_mode)
                 bpy.context.view_layer.update()
             if self._observed:
                 self.ledger.ignore_reports()
-        self._mode = None
+        self.left_mode = None
         self._inside = self._observed = self.protected = False
 
     def _leave_mode(self) -> None:
         with self._adopting_mode_steps():
-            self._mode, self._inside = leave_mode(), True
+            self.left_mode, self._inside = leave_mode(), True
+        self._edited_names = _names_of(self.left_mode)
+        stack = self.steps.read()
+        if stack.top and stack.top.of_edit_mode:
+            self._wrote_edit_data = True
 
     @contextlib.contextmanager
     def _adopting_mode_steps(self) -> Iterator[None]:
@@ -229,7 +254,7 @@ class Editor:
         stack = self.steps.read()
         pushed = set(stack.steps) - set(before.steps)
         self.mode_steps = (self.mode_steps & set(stack.steps)) | pushed
-        self.steps.memos.update(dict.fromkeys(pushed, Memo(None, self._mode, {})))
+        self.steps.memos.update(dict.fromkeys(pushed, Memo(None, self.left_mode, {})))
         if turn := self._owner(before.top):
             turn.strays |= pushed
         if self._whole_at == before:
@@ -269,15 +294,18 @@ class Editor:
     def adopt_active_step(self) -> None:
         """The scene is now exactly the active step. Steps pushed here were pushed outside the user's mode."""
         stack = self.steps.read()
+        if self._wrote_edit_data and stack.top and stack.top.whole_file:
+            self._wrote_edit_data = False
+            reread(self.steps)
         memo = self.steps.memos.get(stack.top) if stack.top else None
-        self._mode = memo.mode if memo else None
+        self.left_mode = memo.mode if memo else None
         self._inside, self._observed, self.protected = True, True, False
         if self.ledger.warm and stack.top and stack.top.whole_file:
             self._on_change(self.ledger.sync())
             self.note_whole(stack)
 
     def _push(self, label: str, touched_is_known: bool = True) -> None:
-        memo = self.take_memo(self._mode)
+        memo, self._wrote_edit_data = self.take_memo(self.left_mode), False
         self.note_whole(self.steps.push(label, memo if touched_is_known else memo._replace(touched=None)))
 
     def take_memo(self, mode: Mode | None) -> Memo:
@@ -289,3 +317,8 @@ class Editor:
         self._whole_at, self.unpushed = stack, Receipt()
         self._selection = Selection.read()
         self.ledger.take_touched()
+
+
+def _names_of(mode: Mode | None) -> dict[int, str]:
+    found = with_uids(dict.fromkeys(mode.objects, "Object")) if mode else {}
+    return {key: obj.name for key, obj in found.items()}

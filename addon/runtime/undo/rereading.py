@@ -1,7 +1,7 @@
-"""A rollback that keeps the redo history.
+"""Wiping out whatever no undo step holds, while the redo history stays.
 
 Undo takes back only what a step holds, and pushing a step drops all that could be redone. But with the preference
-Undo Legacy it reads the whole file again, so a redo and an undo wipe out whatever no step holds.
+Undo Legacy it reads the whole file again, so a trip to another step and back does it.
 """
 
 import contextlib
@@ -10,44 +10,42 @@ from typing import Any
 
 import bpy
 
-from .editor import Editor
-from .modes import leave_all_modes
-from .steps import Memo
+from ..common.preferences import overridden
+from .steps import Stack, Steps
 
 
-def roll_back(editor: Editor) -> bool:
-    """Return to the active step. False, with nothing done, if there is no redo history that this could keep."""
-    steps, stack = editor.steps, editor.steps.read()
-    if editor.stack_has_moved() or not stack.can_redo:
+def reread(steps: Steps) -> bool:
+    """Make the scene exactly what the active step holds. False, with nothing done, if no trip is safe."""
+    stack = steps.read()
+    destination = _destination(stack)
+    if destination is None or not hasattr(bpy.context.preferences.experimental, "use_undo_legacy"):
         return False
-    here, ahead = stack.steps[stack.active : stack.active + 2]
-    # The steps of Edit and Sculpt Mode hold only a part of the file.
-    if not (here.whole_file and ahead.whole_file) or here.hidden or ahead.hidden:
-        return False
-    if not hasattr(bpy.context.preferences.experimental, "use_undo_legacy"):
-        return False
-    memo = steps.memos.get(ahead)
     with _reading_whole_file():
-        steps.move_to(stack.active + 1)
-        # The way back also restores what the call changed outside Blender's undo, such as pixels.
-        steps.memos[ahead] = editor.take_memo(None).amended_by(memo or Memo(None, None, {}))
+        steps.move_to(destination)
         steps.move_to(stack.active)
-    del steps.memos[ahead]
-    if memo:
-        steps.memos[ahead] = memo
-    leave_all_modes()
-    editor.ledger.sync()
-    editor.note_whole(stack)
     return True
+
+
+def _destination(stack: Stack) -> int | None:
+    """The steps of Sculpt and the paint modes swap their data with the scene's, so a changed scene would spoil them."""
+    steps, here = stack
+    if steps[here].of_edit_mode:
+        start = next((index for index in reversed(range(here)) if not steps[index].of_edit_mode), None)
+        return start if start is not None and steps[start].whole_file else None
+    if not steps[here].whole_file or steps[here].hidden:
+        return None
+    if stack.can_redo and steps[here + 1].whole_file:
+        return here + 1
+    # On the way back to a step of Edit Mode, Blender first reads the whole-file step before it.
+    return here - 1 if here and (steps[here - 1].whole_file or steps[here - 1].of_edit_mode) else None
 
 
 @contextlib.contextmanager
 def _reading_whole_file() -> Iterator[None]:
     preferences: Any = bpy.context.preferences
-    view, experimental = preferences.view, preferences.experimental
-    before = view.show_developer_ui, experimental.use_undo_legacy, preferences.is_dirty
-    view.show_developer_ui = experimental.use_undo_legacy = True  # the second counts only with the first
-    try:
+    # The second counts only with the first.
+    with (
+        overridden(preferences.view, "show_developer_ui", True),
+        overridden(preferences.experimental, "use_undo_legacy", True),
+    ):
         yield
-    finally:
-        view.show_developer_ui, experimental.use_undo_legacy, preferences.is_dirty = before

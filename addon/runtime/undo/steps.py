@@ -29,6 +29,10 @@ class Step(NamedTuple):
     def whole_file(self) -> bool:
         return self.kind == "Global Undo"
 
+    @property
+    def of_edit_mode(self) -> bool:
+        return self.kind.startswith("Edit ")
+
 
 class Stack(NamedTuple):
     steps: tuple[Step, ...]
@@ -142,25 +146,28 @@ class Steps:
         """Do what Blender's undo or redo leaves undone for the steps that were pushed here. Return what they hold."""
         low, high = sorted((before.active, after.active))
         crossed = [self.memos[step] for step in after.steps[low + 1 : high + 1] if step in self.memos]
-        if not crossed:
-            return set()
-        blocks = datablocks.by_uid()
-        backwards = after.active < before.active
-        for memo in reversed(crossed) if backwards else crossed:
-            for (key, _), (old, new) in memo.carried.items():
-                state = old if backwards else new
-                # One state on both sides is a spare copy of unsaved pixels, which Blender may have dropped.
-                if state and key in blocks and not (old is new and blocks[key].is_dirty):
-                    state.put_back(blocks[key])
-        # Amending a step loses its record of what to re-evaluate, so undo would leave the old picture.
-        for key in set().union(*(blocks if memo.touched is None else memo.touched for memo in crossed)):
-            if key in blocks:
-                _tag(blocks[key])
-        if bpy.data.actions:
-            # Now, because the next undo would keep a wiped value in any datablock that it does not reread.
-            with unkeyed.kept():
-                bpy.context.view_layer.update()
+        if crossed:
+            complete_steps(crossed, backwards=after.active < before.active)
         return set().union(*(memo.touched or () for memo in crossed))
+
+
+def complete_steps(crossed: list[Memo], backwards: bool) -> None:
+    """Put back what these steps carry, and have what they touched evaluated again."""
+    blocks = datablocks.by_uid()
+    for memo in reversed(crossed) if backwards else crossed:
+        for (key, _), (old, new) in memo.carried.items():
+            state = old if backwards else new
+            # One state on both sides is a spare copy of unsaved pixels, which Blender may have dropped.
+            if state and key in blocks and not (old is new and blocks[key].is_dirty):
+                state.put_back(blocks[key])
+    # Amending a step loses its record of what to re-evaluate, so undo would leave the old picture.
+    for key in set().union(*(blocks if memo.touched is None else memo.touched for memo in crossed)):
+        if key in blocks:
+            _tag(blocks[key])
+    if bpy.data.actions:
+        # Now, because the next undo would keep a wiped value in any datablock that it does not reread.
+        with unkeyed.kept():
+            bpy.context.view_layer.update()
 
 
 def _scratch_file() -> Any:
