@@ -106,11 +106,17 @@ class BURIN_PT_ask(bpy.types.Panel):
     bl_ui_units_x = 22
 
     def draw(self, context: Any) -> None:
-        has_chat = _service.chats.view is not None
-        self.layout.label(text="Ask Burin" if has_chat else "No chat is attached. Run burin in a terminal.")
+        self.layout.label(text=_heading())
         row = self.layout.row()
         row.activate_init = True
         row.prop(context.window_manager, _FIELD, text="")
+
+
+def _heading() -> str:
+    if _service.chats.view is None:
+        return "No chat is attached. Run burin in a terminal."
+    tab = bpy.types.Region.bl_rna.properties.get("active_panel_category")
+    return "Ask Burin" if tab else "Ask Burin. The answer comes in the sidebar's Burin tab."
 
 
 def draw_field(layout: Any, context: Any) -> None:

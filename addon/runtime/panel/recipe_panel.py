@@ -5,10 +5,12 @@ from typing import Any
 
 import bpy
 
+from ..recipes.values import Value
 from ..service import Service
 from .tweaks import Listed, Problem, Tweaks
+from .wrapping import draw_wrapped, text_column
 
-_MAX_PROBLEM_LINES = 10
+_MAX_PROBLEM_LETTERS = 200
 # The code is shown whole or not at all, since a yes to part of it would mean little.
 _MAX_SHOWN_LINES = 30
 _SHOWN_COLUMNS = 90
@@ -61,6 +63,7 @@ class BURIN_PT_recipes(bpy.types.Panel):
     bl_category = "Burin"
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
+    bl_order = 2
 
     @classmethod
     def poll(cls, _context: Any) -> bool:
@@ -84,16 +87,25 @@ def _draw_recipe(layout: Any, context: Any, name: str, listed: Listed) -> None:
     column.enabled = listed.trusted
     for value in listed.values.values():
         if field := _tweaks.fields.property_name((name, value.name)):
-            place = column.row() if value.kind == "color" else column
-            place.prop(context.window_manager, field, text=value.name, slider=value.min is not None, translate=False)
+            _draw_field(column, context, field, value)
+
+
+def _draw_field(layout: Any, context: Any, field: str, value: Value) -> None:
+    label = value.name.replace("_", " ").strip().capitalize()
+    if value.choices or value.kind in ("color", "string", "vector"):
+        # Blender has no room for a label inside these. A vector's numbers need the whole width.
+        layout = layout.column(align=True) if value.kind == "vector" else layout.split(factor=0.5)
+        layout.label(text=label, translate=False)
+        label = ""
+    row = layout.row(align=True)
+    row.prop(context.window_manager, field, text=label, slider=value.min is not None, translate=False)
 
 
 def _draw_problem(layout: Any, context: Any, problem: Problem) -> None:
-    letters = int(context.region.width / context.preferences.system.ui_scale / _PIXELS_PER_LETTER) - 6
-    column = layout.column(align=True)
+    column = text_column(layout)
     column.alert = True
-    for line in _wrapped(problem.lines, max(10, letters))[:_MAX_PROBLEM_LINES]:
-        column.label(text=line, translate=False)
+    for line in problem.lines:
+        draw_wrapped(column, context, textwrap.shorten(line, _MAX_PROBLEM_LETTERS, placeholder="…"))
     if problem.is_conflict:
         layout.operator(BURIN_OT_overwrite.bl_idname)
 

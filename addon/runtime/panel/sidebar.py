@@ -1,4 +1,4 @@
-"""The sidebar panel: the prompt field, status, Stop and Undo turn, the chat's latest turn, and the latest receipt."""
+"""The sidebar panels: the prompt field, status, Stop and Undo turn, the chat's latest turn, and the latest receipt."""
 
 from typing import Any
 
@@ -7,11 +7,9 @@ import bpy
 from ..common.link import Message, Refusal
 from ..service import Service
 from . import asking
-from .conversation import draw_question, draw_rows, text_column
-from .wrapping import draw_wrapped
+from .conversation import draw_question, draw_receipt, draw_rows
+from .wrapping import draw_wrapped, text_column
 
-_MAX_LINES = 12
-_MAX_LETTERS = 160
 _service: Service
 
 
@@ -51,12 +49,16 @@ class BURIN_OT_undo_turn(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class BURIN_PT_status(bpy.types.Panel):
-    bl_label = "Burin"
+class _InTab:
+    """The panels' order keeps the field and a question in sight, however many recipes there are."""
+
     bl_category = "Burin"
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_order = 1  # below the recipes, whose fields would otherwise move whenever the receipt grows
+
+
+class BURIN_PT_status(_InTab, bpy.types.Panel):  # type: ignore[misc]
+    bl_label = "Burin"
 
     def draw(self, context: Any) -> None:
         layout, view = self.layout, _service.chats.view
@@ -66,19 +68,43 @@ class BURIN_PT_status(bpy.types.Panel):
         buttons.operator(BURIN_OT_stop.bl_idname, icon="CANCEL")
         buttons.operator(BURIN_OT_undo_turn.bl_idname, icon="LOOP_BACK")
         if view and "question" in view:
-            draw_question(layout, context, view["question"])
-        if view:
-            draw_rows(layout, context, view.get("rows", []))
+            draw_question(layout, context, view["question"], can_click=not _service.comparison.is_showing)
+
+
+class BURIN_PT_turn(_InTab, bpy.types.Panel):  # type: ignore[misc]
+    bl_label = "Latest turn"
+    bl_order = 1
+
+    @classmethod
+    def poll(cls, _context: Any) -> bool:
+        return bool(_rows())
+
+    def draw(self, context: Any) -> None:
+        draw_rows(self.layout, context, _rows())
+
+
+class BURIN_PT_receipt(_InTab, bpy.types.Panel):  # type: ignore[misc]
+    bl_label = "Receipt"
+    bl_order = 3  # below the recipes, whose fields would otherwise move in the middle of a drag
+
+    @classmethod
+    def poll(cls, _context: Any) -> bool:
+        return _service.workspace.turns.latest is not None
+
+    def draw(self, context: Any) -> None:
         if turn := _service.workspace.turns.latest:
-            receipt = text_column(layout.box())
-            receipt.active = turn.status == "applied"
-            receipt.label(text=turn.label if receipt.active else f"({turn.status}) {turn.label}", translate=False)
-            for line in turn.summary[:_MAX_LINES]:
-                draw_wrapped(receipt, context, line[:_MAX_LETTERS])
+            draw_receipt(self.layout, context, turn)
+
+
+def _rows() -> list[Message]:
+    rows: list[Message] = (_service.chats.view or {}).get("rows", [])
+    return rows
 
 
 def _status(view: Message | None) -> tuple[str, str]:
     """Return a text and its icon."""
+    if view and "question" in view:
+        return "Waiting for you", "PAUSE"
     if view and "activity" in view:
         return view["activity"], "SORTTIME"
     if running := _service.workspace.turns.running():
@@ -99,7 +125,7 @@ def tick() -> None:
             region.tag_redraw()
 
 
-_CLASSES = (BURIN_OT_stop, BURIN_OT_undo_turn, BURIN_PT_status)
+_CLASSES = (BURIN_OT_stop, BURIN_OT_undo_turn, BURIN_PT_status, BURIN_PT_turn, BURIN_PT_receipt)
 
 
 def register(service: Service) -> None:

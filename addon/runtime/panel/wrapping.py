@@ -1,17 +1,24 @@
-"""Breaking text into lines, since a label in Blender has only one."""
+"""Drawing text over several lines, since a label in Blender has only one."""
 
 import functools
-import re
-from collections.abc import Callable
 from typing import Any
 
 import blf
 import bpy
 
+from .line_breaks import wrap
+
 # What a box, its margins and the tabs take of the sidebar's width, and what an icon takes, at a scale of 1.
 _MARGIN_PIXELS = 80
 _ICON_PIXELS = 22
 _FONT = 0
+_LINE_HEIGHT = 0.8
+
+
+def text_column(layout: Any) -> Any:
+    column = layout.column(align=True)
+    column.scale_y = _LINE_HEIGHT
+    return column
 
 
 def draw_wrapped(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
@@ -31,19 +38,3 @@ def _wrap_in_font(text: str, pixels: float, size: float) -> list[str]:
     else:
         blf.size(_FONT, size)
     return wrap(text, lambda line: blf.dimensions(_FONT, line)[0] <= pixels)
-
-
-def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
-    lines: list[str] = []
-    for paragraph in text.splitlines():
-        line = ""
-        for word in re.findall(r"\s*\S+", paragraph):
-            # A path, or text in a script without spaces, breaks between letters.
-            for piece in [word] if fits(word.lstrip()) else word:
-                if line and not fits(line + piece):
-                    lines.append(line)
-                    line = piece.lstrip()
-                else:
-                    line += piece
-        lines.append(line)
-    return lines
