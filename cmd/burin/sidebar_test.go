@@ -37,7 +37,7 @@ func TestAPromptAndAnAnswerComeFromTheSidebar(t *testing.T) {
 	Eventually(t, "the question shows", func() bool { return shown("Decline") })
 	b.Settle(t)
 	// Allow is the first button below the question, whose height depends on the path.
-	for y := 290; y < 490 && shown("Decline"); y += 18 {
+	for y := 290; y < 520 && shown("Decline"); y += 18 {
 		b.Xdotool(t, "mousemove", "500", strconv.Itoa(y))
 		b.Settle(t)
 		b.Xdotool(t, "click", "1")

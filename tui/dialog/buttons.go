@@ -59,8 +59,8 @@ func (d *Confirm) asButtons() (string, []Button) {
 	if d.call.InFolder != "" {
 		lines = append(lines, "For a turn or a conversation, you can let it "+d.call.InFolder)
 		buttons = append(buttons,
-			gives("This folder, for this turn", Answered{Choice: tool.ForTurn}),
-			gives("This folder, for this conversation", Answered{Choice: tool.ForConversation}),
+			gives("Folder, this turn", Answered{Choice: tool.ForTurn}),
+			gives("Folder, this conversation", Answered{Choice: tool.ForConversation}),
 		)
 	}
 	return strings.Join(lines, "\n"), append(buttons, gives("Decline", no))

@@ -8,13 +8,16 @@ import bpy
 from ..recipes.values import Value
 from ..service import Service
 from .tweaks import Listed, Problem, Tweaks
-from .wrapping import draw_wrapped, text_column
+from .wrapping import draw_wrapped, lines_of, text_column
 
 _MAX_PROBLEM_LETTERS = 200
 # The code is shown whole or not at all, since a yes to part of it would mean little.
 _MAX_SHOWN_LINES = 30
 _SHOWN_COLUMNS = 90
 _PIXELS_PER_LETTER = 7
+# What a number and its arrows take of a field, and what a row's half lacks of half the sidebar.
+_NUMBER_PIXELS = 60
+_HALF_MARGIN_PIXELS = 30
 _tweaks: Tweaks
 
 
@@ -92,9 +95,15 @@ def _draw_recipe(layout: Any, context: Any, name: str, listed: Listed) -> None:
 
 def _draw_field(layout: Any, context: Any, field: str, value: Value) -> None:
     label = value.name.replace("_", " ").strip().capitalize()
-    if value.choices or value.kind in ("color", "string", "vector"):
-        # Blender has no room for a label inside these. A vector's numbers need the whole width.
-        layout = layout.column(align=True) if value.kind == "vector" else layout.split(factor=0.5)
+    # Blender has no room for a label inside these, so it gets half of the row.
+    is_beside = bool(value.choices) or value.kind in ("color", "string")
+    half = context.region.width / context.preferences.system.ui_scale / 2 - _HALF_MARGIN_PIXELS
+    if value.kind == "vector" or len(lines_of(context, label, taken=half if is_beside else _NUMBER_PIXELS)) > 1:
+        layout = layout.column(align=True)
+        draw_wrapped(layout, context, label)
+        label = ""
+    elif is_beside:
+        layout = layout.split(factor=0.5)
         layout.label(text=label, translate=False)
         label = ""
     row = layout.row(align=True)

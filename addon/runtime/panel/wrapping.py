@@ -23,12 +23,16 @@ def text_column(layout: Any) -> Any:
 
 def draw_wrapped(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """Draw text as wide as the region allows. Further lines are indented like the one with the icon."""
-    scale = context.preferences.system.ui_scale
-    pixels = context.region.width - scale * (_MARGIN_PIXELS + (0 if icon == "NONE" else _ICON_PIXELS))
-    size = context.preferences.ui_styles[0].widget.points * scale
-    for line in _wrap_in_font(text, pixels, size):
+    for line in lines_of(context, text, taken=0 if icon == "NONE" else _ICON_PIXELS):
         layout.label(text=line, icon=icon, translate=False)
         icon = "NONE" if icon == "NONE" else "BLANK1"
+
+
+def lines_of(context: Any, text: str, taken: float) -> list[str]:
+    """Taken is how many pixels of each line something else needs, at a scale of 1."""
+    scale = context.preferences.system.ui_scale
+    pixels = context.region.width - scale * (_MARGIN_PIXELS + taken)
+    return _wrap_in_font(text, pixels, context.preferences.ui_styles[0].widget.points * scale)
 
 
 @functools.lru_cache(maxsize=256)
