@@ -227,3 +227,9 @@ bpy.ops.object.select_all(action='DESELECT'); C.view_layer.objects.active = cube
 		Contains(t, b.try("get_object_info", args{"object_name": "mine"}).Text, "modifier Twice")
 	})
 }
+
+func TestTheSummaryGivesATintedLightsColour(t *testing.T) {
+	b := newBench(t, Headless(t))
+	b.python("D.lights['Light'].color = 1, 0.8, 0.5")
+	Contains(t, b.summary(args{}), "POINT energy 1000 color (1, 0.8, 0.5)")
+}

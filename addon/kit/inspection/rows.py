@@ -71,6 +71,7 @@ def _traits(obj: Any, measurer: Measurer) -> dict[str, Any]:
     }
     if obj.type == "LIGHT":
         facts[f"{data.type} energy"] = data.energy or "0"
+        facts["color"] = tuple(data.color) != (1, 1, 1) and rounded(data.color, 2)
     elif obj.type == "CAMERA":
         facts |= {"ortho_scale": data.ortho_scale} if data.type == "ORTHO" else {"lens": data.lens}
     return facts
