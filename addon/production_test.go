@@ -38,6 +38,39 @@ func TestUndoKeepsUnsavedPixelsThatTheCallLeftAlone(t *testing.T) {
 	})
 }
 
+func TestUndoTakesBackPixelsThatWereThenPackedOrSavedElsewhere(t *testing.T) {
+	const value = "D.images['Paint'].pixels[1]"
+	Each(t, func(t *testing.T, b *Blender) {
+		paintBesideTheFile(t, b)
+		b.User(t, "Save", "D.images['Paint'].save()")
+		for _, keep := range []string{"im.pack()", "bpy.ops.file.pack_all()", "im.save(filepath=D.filepath + '.png')"} {
+			code := "im = D.images['Paint']; im.pixels[1] = 1; " + keep
+			u := begin(t, b.Link, "test")
+			u.try(blenderlink.Call{Code: code + "; 1/0", Approved: true})
+			b.Expect(t, value, "0.0")
+			u.try(blenderlink.Call{Code: code, Approved: true})
+			Contains(t, brief(u.end()), "pixels")
+			b.Script(t, ctrlZ)
+			b.Expect(t, value, "0.0")
+			b.Script(t, ctrlShiftZ)
+			b.Expect(t, value, "1.0")
+			b.Script(t, ctrlZ)
+		}
+	})
+}
+
+func TestAnAddOnsOperatorMayReachPixelsWhateverItsName(t *testing.T) {
+	Each(t, func(t *testing.T, b *Blender) {
+		paintBesideTheFile(t, b)
+		b.Script(t, `class OBJECT_OT_refresh(bpy.types.Operator):
+    bl_idname, bl_label = 'object.refresh', 'Refresh'
+    def execute(self, context): D.images['Paint'].reload(); return {'FINISHED'}
+bpy.utils.register_class(OBJECT_OT_refresh)`)
+		defer b.Script(t, "bpy.utils.unregister_class(bpy.types.OBJECT_OT_refresh)")
+		expectTakenBack(t, b, "bpy.ops.object.refresh()", unsavedPaint, "~Image Paint: pixels")
+	})
+}
+
 func TestUndoKeepsUnsavedPixelsAfterACopyForARender(t *testing.T) {
 	b := Headless(t)
 	paintBesideTheFile(t, b)

@@ -96,10 +96,9 @@ class Watcher:
         def report_and_call(*arguments: Any, **options: Any) -> Any:
             if Watcher.active is not self:  # the script kept the stand-in for later
                 return function(*arguments, **options)
-            operator = reach.operator_name(function) if extent in (Reach.REPORTED, Reach.ANYTHING) else ""
             given = (*arguments, *options.values())
-            if operator:
-                return self.writes.operator(operator, extent is Reach.ANYTHING, lambda: guarded(*arguments, **options))
+            if operator := reach.operator_name(function):
+                return self.writes.operator(operator, extent, lambda: guarded(*arguments, **options))
             # The guard lists what it asks about, and may yet refuse it.
             if guarded is function or not (extent is Reach.OWNER and is_interface(getattr(owner, "id_data", None))):
                 self._report(extent, owner, name, given)

@@ -26,6 +26,8 @@ class Reach(enum.Enum):
     ARGUMENTS = enum.auto()
     # Its arguments, and data of the scene whose changes Blender reports: the kit, and modelling operators.
     REPORTED = enum.auto()
+    # Any datablock, but no pixels, so that unsaved ones need no copy.
+    ALL_BUT_PIXELS = enum.auto()
     ANYTHING = enum.auto()
 
 
@@ -44,6 +46,9 @@ _READING_METHODS = frozenset(
     " evaluate evaluate_envelope range weight user_of_id user_map file_path_map get_output_node statistics frame_path"
     " filepath_from_user channelbag domain_size contains_tree has_objects has_selected_objects parent_index"
     " bbone_segment_matrix region_to_view view_to_region tag_redraw update update_tag update_from_editmode"
+    " path_from_module rna_ancestors count_selected_items unit_test_compare matrix_from_frame bbone_segment_index"
+    " compute_bbone_handles AxisRollFromMatrix MatrixFromAxisRoll co_hair co_object uv_on_emitter get_frame_at"
+    " nla_tweak_strip_time_to_scene strip_elem_from_frame shape_keys_selected debug_stats"
     " poll get_rna_type idname idname_py".split()
 )
 _READING_PREFIXES = ("calc_", "is_", "find_")
@@ -71,6 +76,10 @@ _READING_HELPERS = frozenset({"attrgetter", "itemgetter", "add", "sub", "mul", "
 _MODELLING_OPERATORS = tuple(
     f"{family}." for family in "mesh object transform curve curves surface mball armature pose uv view3d".split()
 )
+_OPERATORS_WITHOUT_PIXELS = tuple(
+    "action. anim. collection.create collection.objects_ constraint. geometry. graph. lattice. marker. material. nla."
+    " node.new_ particle. ptcache. render.render rigidbody. world.".split()
+)
 
 
 def of_call(owner: Any, name: str, function: Any, kit: Any) -> Reach:
@@ -83,10 +92,8 @@ def of_call(owner: Any, name: str, function: Any, kit: Any) -> Reach:
         return Reach.OWNER if name in _WRITING_MATH_METHODS else Reach.NOTHING
     if type(owner).__name__ in (*CUSTOM_PROPERTY_TYPES, CUSTOM_PROPERTY_SETTINGS):
         return Reach.NOTHING if name in _READING_METHODS and name != "update" else Reach.OWNER
-    if operator := operator_name(function):
-        return (
-            Reach.REPORTED if operator.startswith(_MODELLING_OPERATORS) and "bake" not in operator else Reach.ANYTHING
-        )
+    if operator_name(function):
+        return _of_operator(function)
     if operator_name(owner):
         return Reach.NOTHING
     if type(function).__name__ == "bpy_func" or _is_unbound_blender_method(function):  # its owner is unknown
@@ -124,6 +131,15 @@ def operator_name(function: Any) -> str:
     if isinstance(function, (type, ModuleType, *BLENDER_DATA)) or not callable(function):
         return ""
     return str(function.idname_py()) if hasattr(function, "idname_py") else ""
+
+
+def _of_operator(operator: Any) -> Reach:
+    name, written_in_python = operator_name(operator), bpy.types.Operator.bl_rna_get_subclass_py(operator.idname())
+    if written_in_python and not written_in_python.__module__.startswith("bl_operators"):
+        return Reach.ANYTHING  # an add-on's, which may have joined any family
+    if name.startswith(_MODELLING_OPERATORS) and "bake" not in name:
+        return Reach.REPORTED
+    return Reach.ALL_BUT_PIXELS if name.startswith(_OPERATORS_WITHOUT_PIXELS) else Reach.ANYTHING
 
 
 def _of_blender_method(name: str, function: Any) -> Reach:

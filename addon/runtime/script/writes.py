@@ -17,6 +17,7 @@ from ..undo.editor import Editor
 from ..undo.pixels import PixelCopies
 from .frame_visit import FrameVisit
 from .interface import InterfaceChanges
+from .reach import Reach
 
 _JOURNAL_ROOM = 32
 # Undo leaves linked data and parts of a scene alone, so there the journal is what puts values back.
@@ -109,16 +110,17 @@ class Writes:
         journal, _ = self._journal_of(owner, name, with_related=True)
         if journal:
             journal.note_call(name)
+            self._keep_pixels([owner])
 
     def unknown(self, label: str, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
         """Code whose writes the hooks do not see. Unless anywhere, it keeps to its arguments and what is reported."""
-        self._prepare_for_unseen(label, anywhere, given)
+        self._prepare_for_unseen(label, Reach.ANYTHING if anywhere else Reach.REPORTED, given)
         self.hints.scope = max(self.hints.scope, Scope.UNEVALUATED)
 
-    def operator(self, name: str, anywhere: bool, run: Callable[[], Any]) -> Any:
+    def operator(self, name: str, reach: Reach, run: Callable[[], Any]) -> Any:
         label = f"bpy.ops.{name}"
         ran_before = label in self.unseen
-        self._prepare_for_unseen(label, anywhere)
+        self._prepare_for_unseen(label, reach)
         result = run()
         if not ran_before and (name in _CHECKED_OPERATORS or "CANCELLED" in result):
             self.unseen.pop(label, None)
@@ -215,21 +217,25 @@ class Writes:
         all_named = blocks and not any(isinstance(block, bpy.types.Library) for block in blocks)
         self._keep_pixels(blocks if all_named else bpy.data.images)
 
-    def _prepare_for_unseen(self, label: str, anywhere: bool, given: tuple[Any, ...] = ()) -> None:
+    def _prepare_for_unseen(self, label: str, reach: Reach, given: tuple[Any, ...] = ()) -> None:
         named = [bpy.data.objects.get(name) for name in islice(_names_in(given), _MAX_NAMED_OBJECTS)]
         blocks = [*_blocks_in(given), *filter(None, named)]
         self._begin([member for block in blocks for member in (block, *related(block))])
         self._snapshots_are_older_than_writes = self.hints.unseen_code = True
         if len(self.unseen) < _MAX_LISTED:
             self.unseen[label] = None
-        if anywhere:
+        if reach is not Reach.REPORTED:
             self.hints.scope = Scope.EVERYTHING
             self.interface.let_go()
+        if reach is Reach.ANYTHING:
             self._keep_pixels(bpy.data.images)
 
     def _keep_pixels(self, blocks: Iterable[Any]) -> None:
         for image in blocks:
-            if isinstance(image, bpy.types.Image) and self.pixels.needs_copy(image):
+            if not isinstance(image, bpy.types.Image):
+                continue
+            self.pixels.note_if_unsaved(image)
+            if self.pixels.needs_copy(image):
                 with self._call.own_work():
                     kept = self.pixels.keep(image)
                 if not kept:

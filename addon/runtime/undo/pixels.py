@@ -17,20 +17,20 @@ from ..common.datablocks import uid
 
 MAX_KEPT_BYTES = 8 << 30
 # The number, shape and checksum of each tile.
-Fingerprint = tuple[tuple[int, str, int], ...]
+Fingerprint = tuple[tuple[int, tuple[int, ...], int], ...]
+Buffers = dict[int, Any]
 
 
-def _read_tiles(image: Any) -> Iterator[tuple[int, pixels.Record, Any]]:
+def _read_tiles(image: Any, buffers: Buffers) -> Iterator[tuple[int, pixels.Record, Any]]:
     for number in pixels.tile_numbers(image):
         with pixels.showing(image, number):
-            shape, data = pixels.describe(image), pixels.encode(pixels.read(image, {}), image.is_float)
-        yield number, shape, data
+            shape, values = pixels.describe(image), pixels.read(image, buffers)
+        yield number, shape, values
 
 
-def _fingerprint(image: Any) -> Fingerprint:
-    return tuple(
-        (number, f"{shape['size']} {shape['float']}", zlib.crc32(data)) for number, shape, data in _read_tiles(image)
-    )
+def _fingerprint(image: Any, buffers: Buffers) -> Fingerprint:
+    tiles = _read_tiles(image, buffers)
+    return tuple((number, (*shape["size"], shape["float"]), zlib.crc32(values)) for number, shape, values in tiles)
 
 
 class PixelStore:
@@ -39,9 +39,9 @@ class PixelStore:
         self.files: dict[str, tuple[weakref.ref[object], int]] = {}
         self._copies: weakref.WeakValueDictionary[object, UnsavedPixels] = weakref.WeakValueDictionary()
 
-    def copy_of(self, image: Any, fingerprint: Fingerprint) -> "UnsavedPixels":
+    def copy_of(self, image: Any, fingerprint: Fingerprint, buffers: Buffers) -> "UnsavedPixels":
         """All calls and steps share one copy for as long as the pixels stay the same."""
-        copy = self._copies.get((uid(image), fingerprint)) or UnsavedPixels(image, self, fingerprint)
+        copy = self._copies.get((uid(image), fingerprint)) or UnsavedPixels(image, self, fingerprint, buffers)
         self._copies[uid(image), fingerprint] = copy
         return copy
 
@@ -68,22 +68,23 @@ class SavedPixels:
     fingerprint = None
 
     def put_back(self, image: Any) -> None:
-        if image.is_dirty:
-            image.reload()
+        image.reload()
 
 
 class UnsavedPixels:
-    def __init__(self, image: Any, store: PixelStore, fingerprint: Fingerprint) -> None:
+    def __init__(self, image: Any, store: PixelStore, fingerprint: Fingerprint, buffers: Buffers) -> None:
         self.fingerprint = fingerprint
         self._tiles = [
-            (number, shape, store.write(self, memoryview(data))) for number, shape, data in _read_tiles(image)
+            (number, shape, store.write(self, memoryview(pixels.encode(values, shape["float"]))))
+            for number, shape, values in _read_tiles(image, buffers)
         ]
 
     def put_back(self, image: Any) -> None:
-        if image.is_float != self._tiles[0][1]["float"]:
+        wanted, found = self._tiles[0][1], pixels.describe(image)
+        if (found["float"], found["alpha"]) != (wanted["float"], wanted["alpha"]):  # the buffer is another file's
             image.reload()
         if not image.size[0]:  # its file has gone, and with it the buffer to write into
-            image.source, image.use_generated_float = "GENERATED", self._tiles[0][1]["float"]
+            image.source, image.use_generated_float = "GENERATED", wanted["float"]
         for number, shape, path in self._tiles:
             if number in pixels.tile_numbers(image):
                 with pixels.showing(image, number):
@@ -102,9 +103,16 @@ class PixelCopies:
 
     def __init__(self, store: PixelStore) -> None:
         self._store = store
+        self._buffers: Buffers = {}
         # None where no copy could be made.
         self._before: dict[int, Pixels | None] = {}
         self.names: dict[int, str] = {}
+        # Saving or packing clears Blender's own mark, but undo may take the new file or the packed data away.
+        self._were_unsaved: set[int] = set()
+
+    def note_if_unsaved(self, image: Any) -> None:
+        if image.is_dirty:
+            self._were_unsaved.add(uid(image))
 
     def needs_copy(self, image: Any) -> bool:
         return uid(image) not in self._before and image.source != "VIEWER"
@@ -114,7 +122,7 @@ class PixelCopies:
         key = uid(image)
         self.names[key] = image.name
         try:
-            self._before[key] = self._store.copy_of(image, _fingerprint(image)) if image.is_dirty else SavedPixels()
+            self._before[key] = self._now(image, None, was_unsaved=False)
         except _CANNOT_COPY:
             self._before[key] = None
         return self._before[key] is not None
@@ -127,20 +135,21 @@ class PixelCopies:
         """
         if not self._before and not added:
             return
+        were_unsaved = self._were_unsaved - added
         images = {uid(image): image for image in bpy.data.images if image.source != "VIEWER"}
         for key in self._before.keys() | (added & images.keys()):
             before = self._before.get(key, SavedPixels())
             try:
-                after: Pixels | None = self._now(images.get(key), before)
+                after: Pixels | None = self._now(images.get(key), before, key in were_unsaved)
             except _CANNOT_COPY:
                 after = None
             if not (isinstance(before, SavedPixels) and isinstance(after, SavedPixels)):
                 yield key, before, after
 
-    def _now(self, image: Any, before: Pixels | None) -> Pixels:
-        if not image or not (image.is_dirty or (isinstance(before, UnsavedPixels) and image.has_data)):
+    def _now(self, image: Any, before: Pixels | None, was_unsaved: bool) -> Pixels:
+        if not image or not (image.is_dirty or (was_unsaved and image.has_data)):
             return SavedPixels()
-        fingerprint = _fingerprint(image)
+        fingerprint = _fingerprint(image, self._buffers)
         if before and before.fingerprint == fingerprint:
             return before
-        return self._store.copy_of(image, fingerprint) if image.is_dirty else SavedPixels()
+        return self._store.copy_of(image, fingerprint, self._buffers)
