@@ -92,6 +92,12 @@ var (
 		`["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?:functions\.)?(\w+)["']`)
 	bareCall = regexp.MustCompile(`(?s)^\[?(?:\{\s*"name"\s*:\s*"(\w+)"\s*\}|(\w+)\s*(?:\(.*\)|\{.*\}))\]?$`)
 
+	// callLine matches a line that starts a call in one of the ways that agents' prompts have taught models.
+	callLine = regexp.MustCompile(
+		`(?m)^[ \t]*(?:(?:print\()?(?:\w+\.)?(\w+_\w+)\(|<(\w+)>\s*<|\A\{\s*"(\w+)"\s*:\s*\{|` +
+			`Action: *(\w+)\s+Action Input:|<tools>\s*\{\s*"name"\s*:\s*"(\w+)"|\[Calling tool:? (\w+))`,
+	)
+
 	jsonArguments = regexp.MustCompile(
 		`["'](arguments|parameters|params|args|input|action_input|tool_input|code)["']\s*:`)
 	showsExample = regexp.MustCompile(
@@ -113,6 +119,11 @@ func hasWrittenCall(text string, tools tool.Registry) bool {
 	startsWithTag := tag != nil && tag[0] == 0
 	if startsWithTag || namesTool(bareCall.FindStringSubmatch(text)) {
 		return true
+	}
+	for _, at := range callLine.FindAllStringIndex(text, -1) {
+		if namesTool(callLine.FindStringSubmatch(text[at[0]:at[1]])) {
+			return !showsExample.MatchString(text[:at[0]])
+		}
 	}
 	start := strings.Index(text, "{")
 	if start < 0 || !jsonArguments.MatchString(text) ||

@@ -24,6 +24,16 @@ var writtenCalls = map[string]bool{
 	`[get_object_info(object_name="Cube")]`:              true,
 	`{"name": "get_scene_info"}`:                         true,
 
+	"```tool_code\nprint(default_api.get_scene_info())\n```": true,
+	"Let me look.\nget_scene_info()":                         true,
+	"<execute_blender_code>\n<code>x = 1</code>":             true,
+	"Action: render\nAction Input: {}":                       true,
+	`{"render": {"samples": 4}}`:                             true,
+	"<tools>\n" + writtenJSON + "\n</tools>":                 true,
+
+	"You could call:\nget_scene_info()":                 false,
+	"I used get_scene_info() to look.":                  false,
+	"```python\nkit.add('cube')\nmake_leg(1)\n```":      false,
 	`{"name": "Cube", "parameters": {"size": 2}}`:       false,
 	`{"name": "render", "samples": 16}`:                 false,
 	"For example:\n```json\n" + writtenJSON + "\n```":   false,
@@ -49,7 +59,7 @@ func FuzzWrittenCall(f *testing.F) {
 	}
 	tools := toolset.All(toolset.Setup{})
 	f.Fuzz(func(t *testing.T, text string) {
-		if hasWrittenCall(text, tools) && !strings.ContainsAny(text, "{[<(=") {
+		if hasWrittenCall(text, tools) && !strings.ContainsAny(text, "{[<(=:") {
 			t.Fatalf("plain words were taken for a call: %q", text)
 		}
 	})

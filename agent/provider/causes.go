@@ -18,6 +18,7 @@ const (
 	overflow
 	bodyTooLarge
 	unknownModel
+	noTools
 	noVision
 	pictureTooLarge
 	unreadablePicture
@@ -33,6 +34,7 @@ var causeOfCode = map[string]cause{
 	"API_KEY_INVALID":                   badKey,
 	"insufficient_quota":                noCredit,
 	"credit_balance_exhausted":          noCredit,
+	"exceeded_current_quota_error":      noCredit,
 	"billing_error":                     noCredit,
 	"organization_spend_limit_exceeded": noCredit,
 	"project_spend_limit_exceeded":      noCredit,
@@ -46,6 +48,7 @@ var causeOfCode = map[string]cause{
 	"too_many_prompt_tokens":            overflow,
 	"request_too_large":                 bodyTooLarge,
 	"model_not_found":                   unknownModel,
+	"model_decommissioned":              unknownModel,
 	"image_dimensions_too_large":        pictureTooLarge,
 	"image_too_large":                   pictureTooLarge,
 	"image_file_too_large":              pictureTooLarge,
@@ -72,8 +75,12 @@ var causeOfPhrase = []struct {
 }{
 	{badKey, phrase(`api[_ ]key[_ ](not valid|invalid)|(pass a valid|invalid|incorrect).api.key`)},
 	{noCredit, spentCredit},
-	{overflow, phrase(`exceeds the (available )?context|maximum context length|prompt (is )?too long|` +
-		`input token count.*exceeds|greater than the context length`)},
+	{overflow, phrase(`(exceed\w*|(longer|greater) than) (the )?(model's |available |maximum )?` +
+		`(context|model (length|token limit))|maximum (context|prompt) length|(prompt|input) (is )?too long|` +
+		`(token count|context (window|length)).{0,40}exceed|reduce the length of the messages|` +
+		`range of input length|context length of only`)},
+	{noTools, phrase(`not support tool|support tool use|--enable-auto-tool-choice`)},
+	{noVision, phrase(`at most 0 image`)},
 	{tooManyPictures, phrase(`too many images|(at most|up to|more than|maximum of) \d+ image|number of images`)},
 	{pictureTooLarge, phrase(`\bimages?\b.{0,60}(too (large|big)|exceed|larger than|(below|smaller than) \d)|` +
 		`(exceeds?|max\w*) .{0,30}\bimage (size|dimension|resolution)`)},
@@ -91,12 +98,17 @@ var causeOfPhrase = []struct {
 
 var (
 	spentCredit = phrase(`insufficient[_ ](quota|balance|credits)|credit.balance|limit: 0\b`)
+	// overRate is a request that is larger than a whole minute's allowance, so that no wait helps.
+	overRate = phrase(`^request too large for`)
 	// badSetup is what local servers report with status 500, although it lasts until they are set up otherwise.
 	badSetup = phrase(`requires --jinja|requires more system memory|does not support tools`)
 )
 
 // cause goes by the error's code, then by its status, and by its text only where those leave the cause open.
 func (e *serviceError) cause() cause {
+	if e.status == http.StatusTooManyRequests && overRate.MatchString(e.message) {
+		return overflow
+	}
 	for _, code := range e.codes {
 		// Groq gives its rate limit's code to a request that is too large ever to pass, with status 413.
 		if known, found := causeOfCode[code]; found && e.status != http.StatusRequestEntityTooLarge {

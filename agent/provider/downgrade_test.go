@@ -196,6 +196,7 @@ func TestCodeAndStatusComeBeforeText(t *testing.T) {
 		{refusalOf(400, `"type":"too_many_prompt_tokens"`), chat.Overflow},
 		{refusalOf(400, `"code":"tool_use_failed","message":"prompt too long"`), chat.Fatal},
 		{refusalOf(500, `"message":"tools param requires --jinja flag"`), chat.Fatal},
+		{refusalOf(429, `"code":"rate_limit_exceeded","message":"Request too large for small"`), chat.Overflow},
 		{refusalOf(501, ``), chat.Fatal},
 		{inStream(`"type":"invalid_request_error"`), chat.Fatal},
 		{inStream(`"code":"403"`), chat.Fatal},
@@ -275,4 +276,23 @@ func TestAGatewayMaySendClaudesCallWhole(t *testing.T) {
 	)
 	Must(t, err)
 	Equal(t, reply.Calls[0].Arguments, `{"n":1}`)
+}
+
+// The messages are model-written, in the manner of several services.
+func TestOneCodeForEveryBadRequestStillGivesTheCause(t *testing.T) {
+	for message, want := range map[string]cause{
+		"input length and max_tokens exceed context limit: 190000 + 20000 > 200000": overflow,
+		"Input is too long for requested model.":                                    overflow,
+		"This model's maximum prompt length is 131072":                              overflow,
+		"The input (9000 tokens) is longer than the model's context length":         overflow,
+		"prompt token count of 140000 exceeds the limit of 128000":                  overflow,
+		"input image exceeds 5 MB":                                                  pictureTooLarge,
+		"context deadline exceeded":                                                 otherCause,
+		"At most 0 image(s) may be provided in one prompt.":                         noVision,
+		"small does not support tools":                                              noTools,
+	} {
+		if got := (&serviceError{status: 400, message: message}).cause(); got != want {
+			t.Errorf("%q gave cause %d, not %d", message, got, want)
+		}
+	}
 }

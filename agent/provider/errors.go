@@ -123,7 +123,8 @@ func (e *serviceError) readFields(object fields) {
 	}
 }
 
-var contextSize = phrase(`maximum context length is (\d+)|"n_ctx":\s*(\d+)|> (\d+) maximum`)
+var contextSize = phrase(`maximum (?:context|prompt|model) length (?:is|of) (\d+)|"n_ctx":\s*(\d+)|` +
+	`> (\d+) maximum|context length (?:\(|of only )(\d+)`)
 
 // explain turns a refusal into an error that names the cause and the remedy.
 func (c *Client) explain(refusal *serviceError) *chat.Error {
@@ -156,6 +157,9 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 		}
 	case unknownModel:
 		what, remedy = fmt.Sprintf("does not know the model %q", c.Model), "choose one with /model, or set BURIN_MODEL"
+	case noTools:
+		what = "does not let this model call tools"
+		remedy = "turn on tool calling in the model's server, or choose another model with /model"
 	case outage:
 		what = "failed"
 		failure.Fault = chat.Passing

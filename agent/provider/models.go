@@ -60,7 +60,7 @@ func (c *Client) learn(facts Facts) {
 		Output:        cmp.Or(set.Output, facts.Output, old.Output),
 		TextOnly:      facts.TextOnly || (old.TextOnly && !facts.Sees),
 		NoReasoning:   facts.NoReasoning || old.NoReasoning,
-		Free:          facts.Free || old.Free,
+		Free:          set.Free || facts.Free || old.Free,
 		Efforts:       old.Efforts,
 	}
 	if facts.Efforts != nil {

@@ -70,6 +70,8 @@ func (c *Config) Service() (endpoint provider.Endpoint, err error) {
 		CacheWrite:    c.number("price_cache_write"),
 		Output:        c.number("price_output"),
 	}
+	hasPrices := c.Get("price_input") != "" && c.Get("price_output") != ""
+	endpoint.Facts.Free = hasPrices && endpoint.Facts.Input == 0 && endpoint.Facts.Output == 0
 	endpoint.Key, endpoint.KeySource, err = c.Keys.Get(keyName)
 	if err == nil && endpoint.Key == "" && base.Text == "" && !p.Local {
 		err = fmt.Errorf("%s needs a key: set %s, or run `burin login`", p.Name, p.KeyVariable)
