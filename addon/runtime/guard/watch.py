@@ -69,6 +69,9 @@ class Guard:
         """Raise Stopped unless the effect may happen."""
         self._check([effect])
 
+    def forbid_second_run(self) -> None:
+        self._approval.can_run_again = False
+
     def _check(self, found: list[Effect], exports: bool = False) -> None:
         """For effects of Blender's own code, whose writes Python does not see."""
         if found:
@@ -118,7 +121,7 @@ class Guard:
             if not by_operator:  # what the script leaves there belongs in the receipt
                 self._approval.files.backup.keep(path, with_copy=False)
         else:
-            self._approval.can_run_again = False  # another run would choose another name
+            self.forbid_second_run()  # another run would choose another name
 
     def _is_seen_otherwise(self, event: str, arguments: tuple[Any, ...], caller: str) -> bool:
         """Python's library raises several events on its way through one effect."""

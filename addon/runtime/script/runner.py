@@ -73,6 +73,10 @@ class Runner:
         if self.guard:
             self.guard.check_effect(Effect("pixels", image))
 
+    def forbid_second_run(self) -> None:
+        if self.guard:
+            self.guard.forbid_second_run()
+
     @contextlib.contextmanager
     def around_load(self) -> Iterator[None]:
         """Loading frees the window that the context points to, and empties the undo stack."""

@@ -43,6 +43,9 @@ class RunningCall(Protocol):
     def ask_about_pixels(self, image: str) -> None:
         """Return only if the user lets the call go on without a copy of this image's unsaved pixels."""
 
+    def forbid_second_run(self) -> None:
+        """The script is about to do what a rollback may leave behind, so a question must pause it."""
+
 
 class Writes:
     def __init__(self, editor: Editor, call: RunningCall) -> None:
@@ -198,6 +201,8 @@ class Writes:
         if block.is_evaluated or (not self.begun and is_temporary(block)):
             return None
         self._begin([block])
+        if block.library:
+            self._call.forbid_second_run()
         if isinstance(block, bpy.types.Image):
             self._keep_pixels([block])
         elif isinstance(block, bpy.types.NodeTree):  # a group's sockets show in every tree that uses it

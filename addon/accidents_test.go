@@ -133,3 +133,19 @@ bpy.types.WindowManager.level = bpy.props.IntProperty(
 		Equal(t, fmt.Sprint(brief(receipt), receipt.Outside), "-Object Cube[]")
 	})
 }
+
+func TestAYesDoesNotRepeatAnEditOfLinkedData(t *testing.T) {
+	b := Headless(t)
+	folder := t.TempDir()
+	b.User(t, "Link", fmt.Sprintf(`path = %q + '/set.blend'; D.libraries.write(path, {D.meshes['Cube']})
+with D.libraries.load(path, link=True) as (_, wanted): wanted.meshes = ['Cube']
+D.objects['Cube'].data = wanted.meshes[0]`, folder))
+	u := begin(t, b.Link, "test")
+	code := fmt.Sprintf("C.object.data.vertices[0].co.x += 1; open(%q + '/log', 'w').close()", folder)
+	asking := u.try(blenderlink.Call{Code: code, CanAnswer: true})
+	Equal(t, asking.Status, blenderlink.Asking)
+	_, err := u.Answer(asking, &blenderlink.Permit{Questions: []blenderlink.Question{*asking.Question}}).Wait()
+	Must(t, err)
+	u.end()
+	b.Expect(t, "C.object.data.vertices[0].co.x", "2.0")
+}
