@@ -29,9 +29,35 @@ func asStrictJSON(text string) string {
 
 var openingFence = regexp.MustCompile("^(`{3,}|~{3,})[ \t]*(\\w*)[ \t\r]*\n")
 
+var oneLineFence = regexp.MustCompile("^```([^`\n]+)```$")
+
+// withoutIndent removes an indent that all lines share, which Python would refuse.
+func withoutIndent(code string) string {
+	var indent string
+	var plain strings.Builder
+	for line := range strings.Lines(code) {
+		isBlank := strings.TrimSpace(line) == ""
+		if indent == "" && !isBlank {
+			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		}
+		if !isBlank && (indent == "" || !strings.HasPrefix(line, indent)) {
+			return code
+		}
+		plain.WriteString(strings.TrimPrefix(line, indent))
+	}
+	return plain.String()
+}
+
 // withoutFence returns the inside of a text that is one Markdown code block, in one of the languages or in none.
 func withoutFence(text string, languages ...string) string {
 	block := strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	if line := oneLineFence.FindStringSubmatch(block); line != nil {
+		first, rest, _ := strings.Cut(line[1], " ")
+		if slices.Contains(languages, strings.ToLower(first)) {
+			return strings.TrimSpace(rest)
+		}
+		return strings.TrimSpace(line[1])
+	}
 	opening := openingFence.FindStringSubmatch(block)
 	if opening == nil {
 		return text

@@ -43,7 +43,7 @@ func (t Tool) Repair(text string) string {
 		return text
 	}
 	if code, ok := arguments["code"].(string); ok {
-		arguments["code"] = withoutFence(code, "python", "python3", "py", "bpy")
+		arguments["code"] = withoutIndent(withoutFence(code, "python", "python3", "py", "bpy"))
 	}
 	if reflect.DeepEqual(original, arguments) {
 		return bare
