@@ -64,6 +64,13 @@ func TestAWriteIsSeenHoweverItIsSpelled(t *testing.T) {
 	})
 }
 
+func TestAMethodThatWritesOnlyIfAskedIsSeenThen(t *testing.T) {
+	b := Headless(t)
+	b.User(t, "Add", "m = D.meshes['Cube']; m.edges.add(1); m.edges[12].vertices = m.edges[0].vertices")
+	Equal(t, play(t, b, "D.meshes['Cube'].update()").Steps, 0)
+	expectTakenBack(t, b, "D.meshes['Cube'].update(calc_edges=True)", "len(D.meshes['Cube'].edges)", "Mesh Cube")
+}
+
 func TestEditsThatBlenderDoesNotReportAreLikeAnyOther(t *testing.T) {
 	const bones = `bpy.ops.object.armature_add(); C.object.data.name = 'Rig'; bpy.ops.object.mode_set(mode='EDIT')
 C.object.data.edit_bones.new('Arm').tail.x = 1; bpy.ops.object.mode_set(mode='OBJECT')`

@@ -114,6 +114,9 @@ class Watcher:
         elif extent is Reach.ARGUMENTS:
             for value in given:
                 self._report_change(value, name)
+        elif extent is Reach.OWNER_IF_ASKED:
+            if any(isinstance(value, int) and value for value in given):
+                self.writes.call(owner, name, given)
         elif extent is Reach.OWNER and isinstance(owner, BLENDER_DATA):
             self.writes.call(owner, name, given)
         elif extent is Reach.OWNER:

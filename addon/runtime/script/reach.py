@@ -22,6 +22,8 @@ class Reach(enum.Enum):
     CALLBACKS = enum.auto()
     # The datablock whose method it is.
     OWNER = enum.auto()
+    # The same, but only if it is given a switch that is on, as in mesh.update(calc_edges=True).
+    OWNER_IF_ASKED = enum.auto()
     # Its arguments, as setattr does.
     ARGUMENTS = enum.auto()
     # Its arguments, and data of the scene whose changes Blender reports: the kit, and modelling operators.
@@ -147,6 +149,8 @@ def _of_blender_method(name: str, function: Any) -> Reach:
         return Reach.ANYTHING  # an add-on's
     if name == "as_module":  # runs a text block
         return Reach.ANYTHING
+    if name in ("update", "channelbag"):
+        return Reach.OWNER_IF_ASKED
     if name in _READING_METHODS or name.startswith(_READING_PREFIXES):
         return Reach.NOTHING
     return Reach.OWNER
