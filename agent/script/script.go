@@ -44,6 +44,8 @@ from mathutils import Color, Euler, Matrix, Quaternion, Vector
 
 C, D = bpy.context, bpy.data
 `
+	// seeding goes before code that uses random, which Burin preloads and seeds for each call.
+	seeding     = "import random; random.seed(0)  # as in Burin\n"
 	kitPreamble = `
 # The helpers that some calls use, as a zip file.
 import base64, sys, tempfile
@@ -61,6 +63,7 @@ var (
 	// Code that matches cannot be pasted into the script as it is: it would end the script early, be invalid in the
 	// middle of a file, or be read back wrongly. It is written as a string for exec instead.
 	needsQuoting = regexp.MustCompile(`(?m)^` + marker + `|\b(exit|quit|SystemExit|__future__)\b|\r`)
+	usesRandom   = regexp.MustCompile(`\brandom\b`)
 	usesKit      = regexp.MustCompile(`\bkit\b`)
 )
 
@@ -135,13 +138,23 @@ func Write(turns []ExportedTurn, tools tool.Registry) string {
 			code := tool.Argument(call, "code")
 			hasTimeout := strings.Contains(call.Arguments, `"timeout"`) // only a tool marker can carry it
 			later = later[1:]
+			var seed string
+			if usesRandom.MatchString(code) {
+				seed = seeding
+			}
 			if rebuild := rebuilding(call, later); rebuild != "" {
 				rebuilds = true
 				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), rebuild)
 			} else if call.Name == toolset.ExecuteCode && !needsQuoting.MatchString(code) && !hasTimeout {
-				fmt.Fprintf(&body, "%scode %s\n%s\n", marker, quote(tool.Purpose(call)), strings.TrimRight(code, "\n"))
+				fmt.Fprintf(
+					&body,
+					"%scode %s\n%s\n",
+					marker,
+					quote(tool.Purpose(call)),
+					seed+strings.TrimRight(code, "\n"),
+				)
 			} else {
-				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), python(call, tools))
+				fmt.Fprintf(&body, "%stool %s\n%s\n", marker, quote(call), seed+python(call, tools))
 			}
 		}
 	}
@@ -234,7 +247,8 @@ func addSection(turns []ExportedTurn, header, body string) ([]ExportedTurn, erro
 	case len(turns) == 0:
 		return nil, errors.New("a turn marker must come first")
 	case kind == "code" && json.Unmarshal([]byte(value), &words) == nil:
-		call.Arguments = quote(map[string]string{"purpose": words, "code": strings.TrimRight(body, "\n")})
+		code := strings.TrimRight(strings.TrimPrefix(body, seeding), "\n")
+		call.Arguments = quote(map[string]string{"purpose": words, "code": code})
 	case kind != "tool" || json.Unmarshal([]byte(value), &call) != nil:
 		return nil, fmt.Errorf(`the marker is damaged: it should read like %scode "purpose"`, marker)
 	}

@@ -18,6 +18,8 @@ _KIT_BY_NAME = 'import sys; sys.modules["kit"] = kit\n'
 def runnable(code: str) -> tuple[str, int]:
     """The code with what Burin preloads in front of it, and by how many lines that has moved it down."""
     header = _IMPORTS
+    if re.search(r"\brandom\b", code):
+        header += "import random; random.seed(0)\n"
     if re.search(r"\bkit\b", code):
         header += _KIT_IMPORT
     if re.search(r"\b(import|from) +kit\b|, *kit *$", code, re.MULTILINE):

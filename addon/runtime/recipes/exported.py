@@ -1,11 +1,13 @@
 """Recipes and revisions in an exported script, which runs in a Blender without Burin."""
 
 import contextlib
+import random
 from collections.abc import Container
 from typing import Any
 
 import bpy
 
+from ..common import chance
 from ..merge.deltas import Delta
 from ..receipt.ledger import Ledger, RescanHints, Scope
 from . import store
@@ -37,7 +39,8 @@ class _PlainCall:
 
     def run_code(self, code: str) -> None:
         try:
-            exec(code, dict(self._variables))
+            with chance.seeded():
+                exec(code, self._variables | {"random": random})
         except SystemExit as error:
             if error.code:
                 raise

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import math
+import random
 import sys
 import traceback
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ OUTPUT_HEAD = 3000
 OUTPUT_TAIL = 3000
 _MAX_MESSAGE = 1500
 _MAX_FRAMES = 8
-_MODULES = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils}
+_MODULES = {"bpy": bpy, "bmesh": bmesh, "math": math, "mathutils": mathutils, "random": random}
 _TYPES = {name: getattr(mathutils, name) for name in ("Color", "Euler", "Matrix", "Quaternion", "Vector")}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ..common import chance
 from ..common.host import Kit
 from ..common.link import Message, Refusal
 from ..effects.recognise import Effect
@@ -41,6 +42,7 @@ class Runner:
         kit = self._kit.helpers
         self.variables = execute.namespace(kit, hooks.builtins_for(kit))
         with contextlib.ExitStack() as stack:
+            stack.enter_context(chance.seeded())
             if prepared.acts:
                 turn = require_turn(self._turn)
                 self.guard = (self.guard if goes_on else None) or Guard(
