@@ -1,7 +1,7 @@
 """Booleans that check their result before they touch the object."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 import bmesh
@@ -10,10 +10,12 @@ import bpy
 from ..base.find import listing
 from ..placement.space import family, objects, world
 from ..placement.surfaces import extent, solids
+from . import normals
 from .drafts import discard, editable, make_mesh, mark_sharp, object_mode, shown_draft, write
 
 # These follow the mesh wherever it is cut, so they stay live. All others shape what the cutter meets.
 _LIVE_MODIFIERS = {"ARMATURE", "WEIGHTED_NORMAL", "COLLISION", "CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
+_SHADING_MODIFIERS = {"WEIGHTED_NORMAL"}
 
 
 class _Size(NamedTuple):
@@ -49,22 +51,38 @@ def _combine(operation: str, given: Any, others: Any, keep: bool) -> Any:
     tools = [editable(tool) for tool in solids(used)]
     with object_mode():
         materials = [slot.material for slot in obj.material_slots] or [None]
-        with _without_live_modifiers(obj):
-            base = shown_draft(obj)
+        has_own_normals = any(getattr(one.data, "has_custom_normals", False) for one in (obj, *tools))
+        with _without(obj, _LIVE_MODIFIERS - _SHADING_MODIFIERS):
+            base = _shaded_draft(obj)
         operands = [_operand(tool, obj, base, materials) for tool in tools]
         result = _solve(operation, obj, [base, *operands], len(materials))
         _check(operation, obj, tools, _size(base), _size(result), min(_size(draft) for draft in operands))
         old = {vertex.co[:] for vertex in base.verts}
-        mark_sharp({edge for vertex in result.verts if vertex.co[:] not in old for edge in vertex.link_edges})
+        _drop_empty_edges(result, _new_edges(result, old))
+        mark_sharp(_new_edges(result, old))
+        shading = normals.detach(result)
         make_mesh(obj)
         write(obj, result)
         for material in materials[len(obj.material_slots) :] if any(materials) else ():
             obj.data.materials.append(material)
         for modifier in [modifier for modifier in obj.modifiers if _shapes_the_mesh(modifier)]:
             obj.modifiers.remove(modifier)
+        _shade_as_before(obj, shading, has_own_normals)
         if not keep:
             discard([member for member in used if member in tools or member.type == "EMPTY"])
     return obj
+
+
+def _new_edges(draft: Any, old: set[Any]) -> list[Any]:
+    edges = (edge for vertex in draft.verts if vertex.co[:] not in old for edge in vertex.link_edges)
+    return list(dict.fromkeys(edges))
+
+
+def _drop_empty_edges(draft: Any, edges: list[Any]) -> None:
+    """A cut right through a vertex leaves edges without length, beside which no normal can be stored."""
+    tiny = 1e-7 * max((edge.verts[0].co.length for edge in edges), default=0)
+    if empty := [edge for edge in edges if edge.calc_length() <= tiny]:
+        bmesh.ops.dissolve_degenerate(draft, edges=empty, dist=tiny)
 
 
 def _shapes_the_mesh(modifier: Any) -> bool:
@@ -72,21 +90,39 @@ def _shapes_the_mesh(modifier: Any) -> bool:
 
 
 @contextlib.contextmanager
-def _without_live_modifiers(obj: Any) -> Iterator[None]:
+def _without(obj: Any, kinds: Container[str]) -> Iterator[None]:
     with contextlib.ExitStack() as undo:
         for modifier in obj.modifiers:
-            if modifier.show_viewport and modifier.type in _LIVE_MODIFIERS - {"COLLISION"}:
+            if modifier.show_viewport and modifier.type in kinds and modifier.type != "COLLISION":
                 undo.callback(setattr, modifier, "show_viewport", True)
                 modifier.show_viewport = False
         yield
 
 
+def _shaded_draft(obj: Any, matrix: Any = None) -> Any:
+    shading = normals.shown(obj)
+    with _without(obj, _SHADING_MODIFIERS):
+        draft = shown_draft(obj)
+    normals.attach(draft, shading, matrix)
+    return draft
+
+
+def _shade_as_before(obj: Any, shading: list[Any], has_own_normals: bool) -> None:
+    """Custom normals are in the way of later edits, so a mesh gets them only if it would look different without."""
+    with _without(obj, _LIVE_MODIFIERS - _SHADING_MODIFIERS):
+        if not has_own_normals and not normals.differ(normals.shown(obj), shading):
+            return
+    normals.fix(obj.data, shading)
+    for modifier in [one for one in obj.modifiers if one.type in _SHADING_MODIFIERS and one.show_viewport]:
+        obj.modifiers.remove(modifier)
+
+
 def _operand(tool: Any, obj: Any, base: Any, materials: list[Any]) -> Any:
     """The tool's shape in the object's space, with its UV map and slots. New materials join the list."""
-    draft = shown_draft(tool)
+    matrix = world(obj).inverted_safe() @ world(tool)
+    draft = _shaded_draft(tool, matrix)
     if not draft.faces:
         raise ValueError(f"{tool.name} has no faces: give it thickness first")
-    matrix = world(obj).inverted_safe() @ world(tool)
     draft.transform(matrix)
     size = _size(draft)
     if size.volume < 0 if size.is_closed else matrix.is_negative:

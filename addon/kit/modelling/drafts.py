@@ -12,6 +12,7 @@ from ..base.find import an_object
 from ..base.measure import SOLID_TYPES
 from ..placement.carrying import detach
 from ..placement.surfaces import shown_mesh
+from .bevelling import settle_uvs, uvs_copied
 
 SHARP_ANGLE = 0.7
 
@@ -53,9 +54,10 @@ def own_data(obj: Any) -> Any:
 def shown_draft(obj: Any) -> Any:
     """A BMesh of what the object shows, in its own space."""
     draft: Any = bmesh.new()
-    with shown_mesh(obj) as mesh:
+    with uvs_copied(obj), shown_mesh(obj) as mesh:
         if mesh:
             draft.from_mesh(mesh)
+    settle_uvs(draft, draft.verts)
     if obj.type != "MESH":  # the caps of curves and text come apart from their sides
         bmesh.ops.remove_doubles(draft, verts=draft.verts, dist=1e-6)
         mark_sharp(draft.edges)

@@ -8,6 +8,7 @@ from typing import Any
 import bmesh
 from mathutils import Vector
 
+from .bevelling import bevel_edges
 from .drafts import mark_sharp
 
 _CREASE_ANGLE = math.radians(25)
@@ -118,8 +119,8 @@ def bevel(draft: Any, indices: list[int], width: float, segments: int) -> list[A
     edges = dict.fromkeys(edge for face in draft.faces if face[marks] & _CHOSEN for edge in face.edges)
     if not (creases := [edge for edge in edges if edge.calc_face_angle(0) > _CREASE_ANGLE]):
         raise ValueError("these faces have no crease to bevel: extrude them first")
-    options: Any = {"segments": segments, "profile": 0.5, "clamp_overlap": True, "loop_slide": True, "material": -1}
-    strips = set(bmesh.ops.bevel(draft, geom=creases, offset=width, affect="EDGES", **options)["faces"])
+    options: Any = {"segments": segments, "clamp_overlap": True, "loop_slide": True, "material": -1}
+    strips = set(bevel_edges(draft, creases, offset=width, **options)["faces"])
     draft.normal_update()
     for face in strips:
         face.smooth = face.smooth or segments > 1

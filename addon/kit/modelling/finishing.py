@@ -14,6 +14,7 @@ from ..base.measure import enclose
 from ..looks import materials
 from ..placement.space import UP, direction, triple, turned, world
 from ..placement.surfaces import own_box
+from .bevelling import bevel_edges
 
 # Just over the 30° between the sides of a tube with twelve.
 SHARP_ANGLE = math.radians(32)
@@ -142,8 +143,7 @@ def round_edges(draft: Any, radius: float, segments: int = 6, clamp: bool = True
     draft.normal_update()
     edges = [edge for edge in draft.edges if edge.calc_face_angle(0) > SHARP_ANGLE]
     if radius and edges:
-        options: Any = {"profile": 0.5, "affect": "EDGES", "clamp_overlap": clamp}
-        bmesh.ops.bevel(draft, geom=edges, offset=radius, segments=segments, **options)
+        bevel_edges(draft, edges, offset=radius, segments=segments, clamp_overlap=clamp)
         bmesh.ops.remove_doubles(draft, verts=draft.verts[:], dist=radius * 1e-4)
 
 

@@ -50,7 +50,9 @@ def extrude(
     bevel = bevel and min(bevel, abs(far - near) / 2, _room_for_bevel(sheet))
     draft = thickened(sheet, lambda *point: axes @ Vector(point), near, far)
     if bevel:
+        draft.loops.layers.uv.remove(draft.loops.layers.uv[0])  # it is still empty, and would only cost time
         round_edges(draft, bevel, segments=4, clamp=False)
+        draft.loops.layers.uv.new("UVMap")
     project_uvs(draft)
     widths = list(map(math.dist, rim, rim[1:] + rim[:1]))
     flats = bool(bevel) or (len(rim) > 8 and (bool(gaps) or max(widths) > 1.1 * min(widths)))
