@@ -8,8 +8,9 @@ from .. import kit
 from ..runtime.common import host
 from ..runtime.common.link import Message
 from .analysis import notes
+from .looks import sharing
 from .looks.tidying import follow_changed_parts
-from .trees import tidying
+from .trees import starters, tidying
 
 
 class Kit:
@@ -29,6 +30,8 @@ class Kit:
         return hints.explain(error, source)
 
     def tidy(self, changes: dict[int, host.ChangeSummary]) -> list[Any]:
+        sharing.forget()
+        starters.forget()
         return tidying.place_added_nodes(changes) + follow_changed_parts(changes)
 
     def annotate(self, changes: dict[int, host.ChangeSummary]) -> dict[int, Message]:

@@ -112,7 +112,7 @@ for i in range(9):
 t = kit.nodes("Cube")
 t.output(t.set_position(t.input(), offset=t.noise().color))`}).Text
 	text += b.call(toolset.Revise, args{"values": args{"ROUGH": 0.5}, "edits": edits(".color", ".color * 2")}).Text
-	for _, noise := range []string{"no effect", ".location", "WEIGHTED_NORMAL"} {
+	for _, noise := range []string{"no effect", ".location", "WEIGHTED_NORMAL", "UVMap", "Steel.001"} {
 		if strings.Contains(text, noise) {
 			t.Errorf("the receipts have %q:\n%s", noise, text)
 		}

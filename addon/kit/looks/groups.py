@@ -48,12 +48,14 @@ def _inputs(recipe: Recipe) -> dict[str, Any]:
         "Bump": recipe.bump,
         "Wear": recipe.wear,
         "Wear Color": recipe.dirt,
+        "Scuffs": recipe.scuffs,
     }
 
 
 def _is_intact(group: Any) -> bool:
-    """A group that the user has reworked is theirs, and no start for a new material."""
-    return bool(group.get("burin_size") == _size(group))
+    """A group that the user has reworked is theirs, and no start for a new material. Nor is one without Scuffs."""
+    size = _size(group)
+    return bool(group.get("burin_size") == size and "Scuffs" in size)
 
 
 def _size(group: Any) -> str:
@@ -70,15 +72,18 @@ def _build(pattern_name: str) -> Any:
     scale = t.input("Scale", 1.0, 0.0001, 10000.0)
     bump, wear = t.input("Bump", 0.0, 0.0, 1.0), t.input("Wear", 0.0, 0.0, 1.0)
     dirt = t.input("Wear Color", (0.03, 0.03, 0.03, 1), type="color")
+    scuffs = t.input("Scuffs", 0.0, 0.0, 1.0)
 
     patterns = Patterns(group, scale, follow_parts=pattern_name in _FOLLOWING_PARTS)
     pattern = getattr(patterns, pattern_name)()
     colour = patterns.mix(pattern, low, main)
     if pattern_name in ("bricks", "cells"):  # no two stones are alike
         colour = patterns.mix(0.3, colour, patterns.between(patterns.noise((3, 3, 3)), 0.3, 0.65), "MULTIPLY")
+    if pattern_name == "planks":  # the gaps are darker than any grain
+        colour = patterns.mix(1, colour, patterns.between(pattern, 0, 0.15, (0.12, 1)), "MULTIPLY")
     varied = t.min(roughness * patterns.between(pattern, 0, 1, (1.2, 0.85)).outputs[0], 1)
     normal = node(group, "ShaderNodeBump", {"Height": pattern, 0: bump, 1: 0.08 / scale})
-    results = (*patterns.worn(colour, metallic, varied, wear, dirt), normal)
+    results = (*patterns.worn(colour, metallic, varied, wear, dirt, scuffs), normal)
     for name, kind, result in zip(OUTPUTS, ("color", "float", "float", "vector"), results, strict=True):
         t.output(name, result, type=kind)
     arrange(group)

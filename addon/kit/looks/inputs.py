@@ -29,7 +29,7 @@ _SPELLINGS = {
 def need_preset(values: dict[str, Any]) -> bool:
     """Whether any of these inputs is one that only a preset has."""
     names = {_SPELLINGS.get(squashed(name), squashed(name)) for name in values}
-    return bool(names & {"color2", "scale", "bump", "wear", "wearcolor"})
+    return bool(names & {"color2", "scale", "bump", "wear", "wearcolor", "scuffs"})
 
 
 def change(material: Any, values: dict[str, Any]) -> None:
@@ -55,6 +55,8 @@ def change(material: Any, values: dict[str, Any]) -> None:
         main = presets.colour(given["color"])
         if math.dist(main, old[0]) > 1e-5:
             given.setdefault("color2", presets.tinted(old, main, groups.pattern_of(preset))[1])
+    if "wearcolor" in given and "scuffs" in targets:  # only patches have that colour
+        given.setdefault("scuffs", 0.0)
     glow = given.pop("emission", given.pop("emissioncolor", None))
     if isinstance(glow, (int, float)):  # a strength, for the material's own colour
         given.setdefault("emissionstrength", _GLOW if glow is True else float(glow))

@@ -11,8 +11,9 @@ import bpy
 from ...runtime.common.remedies import answer, fault
 from ..base.find import listing, near, some_objects
 from ..base.measure import brief
+from ..trees import starters
 from ..trees.nodes import arrange, connect, principled, socket
-from . import grain, groups, inputs, presets, textures
+from . import grain, groups, inputs, presets, sharing, textures
 
 _WORDS = "burin_words"  # A name can be changed, or cut short.
 _BARE = "burin_bare"  # It has had no use for a preset node yet.
@@ -33,6 +34,7 @@ def material(
     """Make a material from words, an image or a folder of maps, or change one. A larger scale gives a finer pattern.
 
     Further keywords name inputs of the preset or of the Principled BSDF, such as metallic, emission and alpha.
+    A name alone gives a material without a preset, to fill with kit.nodes.
     """
     wearers = [obj for given in some_objects(objects) for obj in _wearers(given)]
     values = {"color": color, "roughness": roughness, "wear": wear} | more
@@ -46,18 +48,41 @@ def material(
             _add_late_preset(made)
         inputs.change(made, values)
     else:
-        if image:
-            made = _from_image(name or Path(image).stem, image, wearers, scale or 1, values)
-        else:
-            made = _from_words(name, description, scale or 1, values)
-        arrange(made.node_tree)
-        made.use_fake_user = not wearers  # or saving would drop it
+        made = _made_once(description, image, name, wearers, scale or 1, values)
+        made.use_fake_user = not wearers and made.users == made.use_fake_user  # or saving would drop it
     for obj in wearers:
         _assign(obj, made, slot)
     if groups.follows_parts(made):
         for obj in {obj.data: obj for obj in wearers}.values():
             grain.follow(obj)
     return made
+
+
+def _made_once(
+    description: str, image: str, name: str, wearers: list[Any], scale: float, values: dict[str, Any]
+) -> Any:
+    # Which maps of a folder are used, and how, depends on who wears them.
+    is_folder = bool(image) and Path(bpy.path.abspath(image)).is_dir()
+    picture = image and (image, _have_uvs(wearers), is_folder and [obj.name for obj in wearers])
+    request = repr((str(description).lower().split(), picture, name, scale, sorted(values.items())))
+    if made := sharing.find(request):
+        return made
+    if image:
+        made = _from_image(name or Path(image).stem, image, wearers, scale, values)
+    elif name and not description and not values:
+        made = bpy.data.materials.new(name)
+        principled(made)
+        made[_BARE] = True
+    else:
+        made = _from_words(name, description, scale, values)
+    arrange(made.node_tree)
+    sharing.note(request, made)
+    starters.note(made.node_tree)
+    return made
+
+
+def _have_uvs(wearers: list[Any]) -> bool:
+    return all(getattr(obj.data, "uv_layers", True) for obj in wearers)
 
 
 def wanted(given: Any) -> Any:
@@ -172,7 +197,7 @@ def _scatter(shader: Any, preset: Any) -> None:
 def _from_image(name: str, image: str, wearers: list[Any], scale: float, values: dict[str, Any]) -> Any:
     made: Any = bpy.data.materials.new(name)
     shader, rest = principled(made), dict(values)
-    path, has_uv = Path(bpy.path.abspath(image)), all(getattr(obj.data, "uv_layers", True) for obj in wearers)
+    path, has_uv = Path(bpy.path.abspath(image)), _have_uvs(wearers)
     if path.is_dir():
         found = textures.find_maps(path, hints=[name, *(obj.name for obj in wearers)])
         patterns = textures.from_maps(made, found, scale, has_uv)

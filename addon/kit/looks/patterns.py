@@ -6,6 +6,11 @@ from ..trees.nodes import node, socket, tree_of
 from ..trees.tree import Tree
 from . import grain
 
+# Scuffs are a grey that shows on light and dark paint alike. On metal they must be darker to show.
+_SCUFFED = ((0.27, 0.27, 0.28), (0.05, 0.05, 0.05))
+# The rotation and size of the flakes: long ones that show on a door, and short ones that show on a tool.
+_SCRATCHES = (((0.9, 0.6, 0.3), (0.14, 0.14, 0.003)), ((-0.7, 0.9, 1.9), (0.03, 0.03, 0.0008)))
+
 
 class Patterns:
     def __init__(self, material: Any, scale: Any, follow_parts: bool = False) -> None:
@@ -30,14 +35,31 @@ class Patterns:
         # Each object is cut from another place in the log.
         return t.combine_xyz(7, 0.23, 0.11) * t.object_info().random + chosen
 
-    def worn(self, colour: Any, metallic: Any, roughness: Any, amount: Any, dirt: Any) -> tuple[Any, Any, Any]:
-        """The colour, metal and roughness with patches of dirt."""
+    def worn(
+        self, colour: Any, metallic: Any, roughness: Any, amount: Any, dirt: Any, scuffs: Any = None
+    ) -> tuple[Any, Any, Any]:
+        """The colour, metal and roughness with patches of dirt, or for the share `scuffs` with scratches instead."""
         noise = self._texture("Noise", {"Vector": self._local, "Scale": 3, "Detail": 12, "Roughness": 0.75})
         patches = self.between(self.math("MULTIPLY_ADD", amount, 0.4, noise), 0.66, 0.78, (0, 0.9))
         # With a factor of zero, Cycles leaves out the noise.
         mask = self.math("MULTIPLY", patches, self.math("GREATER_THAN", amount, 0))
+        if scuffs is not None:
+            marks = self.math("MAXIMUM", self._scratches(amount), self.math("MULTIPLY", mask, 0.4))
+            marks = self.math("MULTIPLY", marks, self.math("MULTIPLY", scuffs, self.math("GREATER_THAN", amount, 0)))
+            colour = self.mix(marks, colour, self.mix(metallic, *_SCUFFED))
+            roughness = self.math("MULTIPLY_ADD", marks, 0.15, roughness)
+            mask = self.math("MULTIPLY", mask, self.math("SUBTRACT", 1, scuffs))
         bare = self.math("MULTIPLY", self.math("SUBTRACT", 1, mask), metallic)
         return self.mix(mask, colour, dirt), bare, self.math("MAXIMUM", mask, roughness)
+
+    def _scratches(self, amount: Any) -> Any:
+        """Noise in thin, slanted flakes, which any surface cuts as short lines."""
+        layers = []
+        for rotation, size in _SCRATCHES:
+            inputs = {"Vector": self._local, "Rotation": rotation, "Scale": size}
+            flakes = node(self.material, "ShaderNodeMapping", inputs, vector_type="TEXTURE")
+            layers.append(self._texture("Noise", {"Vector": flakes, "Detail": 0, "Distortion": 0.3}))
+        return self.between(self.math("MULTIPLY_ADD", amount, 0.16, self.math("MAXIMUM", *layers)), 0.8, 0.84, (0, 0.8))
 
     def _times(self, vector: Any, factors: Any) -> Any:
         return node(self.material, "ShaderNodeMapping", {"Vector": vector, "Scale": factors})
@@ -89,15 +111,29 @@ class Patterns:
     def strata(self) -> Any:
         return self.between(self.noise((0.25, 0.25, 4), 10, Roughness=0.7), 0.35, 0.6)
 
-    def grain(self) -> Any:
+    def grain(self, position: Any = None) -> Any:
+        position = position or self.position
         inputs = {
-            "Vector": self._times(self.position, (0.16, 2.4, 2.4)),
+            "Vector": self._times(position, (0.16, 2.4, 2.4)),
             "Distortion": 7,
             "Detail": 3,
             "Detail Scale": 1.2,
         }
         rings = self._texture("Wave", inputs, wave_type="RINGS", rings_direction="X", wave_profile="SAW")
-        return self.between(self.math("ADD", rings, self.noise((0.9, 45, 45))), 0.45, 1.25)
+        fibres = self._texture("Noise", {"Vector": self._times(position, (0.9, 45, 45)), "Detail": 6})
+        return self.between(self.math("ADD", rings, fibres), 0.45, 1.25)
+
+    def planks(self) -> Any:
+        """Level boards, each with its own shade and its own piece of the grain."""
+        flat = self._flat()
+        sizes = {"Brick Width": 9, "Row Height": 0.56, "Mortar Size": 0.014}
+        shades = {"Color1": (0, 0, 0), "Color2": (1, 1, 1)}
+        shade = self._texture("Brick", {"Vector": flat, **sizes, **shades}, "Color", offset=0.37)
+        moved = node(
+            self.material, "ShaderNodeVectorMath", {0: shade, 1: (31, 0, 3), 2: flat}, operation="MULTIPLY_ADD"
+        )
+        board = self.between(self.math("ADD", self.grain(moved), shade), 0, 2, (0.15, 1))
+        return self.math("MULTIPLY", board, self.math("SUBTRACT", 1, socket(shade.node, "Fac", output=True)))
 
     def veins(self) -> Any:
         ridge = self.math("ABSOLUTE", self.math("SUBTRACT", self.noise(detail=8, Roughness=0.52, Distortion=0.9), 0.5))

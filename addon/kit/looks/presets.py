@@ -59,7 +59,7 @@ def tinted(colours: tuple[Colour, ...], main: Colour, pattern: str) -> tuple[Col
         # Squaring deepens the hue, where a plain darkening would look grey.
         return main, tuple(0.55 + 0.45 * c if is_dark else 0.25 * c * c / max(main) for c in main)
     contrast = sum(colours[1]) / sum(colours[0]) if any(colours[0]) else 1.0
-    least, most = (0.1, 2.0) if pattern in _LINES else (0.4 if pattern == "grain" else 0.65, 1.5)
+    least, most = (0.1, 2.0) if pattern in _LINES else (0.4 if pattern in ("grain", "planks") else 0.65, 1.5)
     return main, tuple(min(1.0, channel * min(most, max(least, contrast))) for channel in main)
 
 
@@ -88,6 +88,8 @@ class Recipe:
     inputs: dict[str, Any] = field(default_factory=dict)
     wear: float = 0.0
     dirt: Colour = (0.035, 0.032, 0.028)
+    # How much of the wear is scratches, as opposed to patches of dirt.
+    scuffs: float = 0.0
 
     def tinted(self, main: Colour) -> "Recipe":
         return replace(self, colours=tinted(self.colours, main, self.pattern))
@@ -105,7 +107,7 @@ def _recipe(
     family: str, colours: str, roughness: float, pattern: str, scale: float, bump: float, **more: Any
 ) -> Recipe:
     main, low = map(colour, colours.split())
-    return Recipe(family, (main, low), roughness, pattern, scale, bump, **more)
+    return Recipe(family, (main, low), roughness, pattern, scale, bump, scuffs=float(family == "metal"), **more)
 
 
 PRESETS = {
@@ -183,7 +185,8 @@ _ALIASES = dict(
     for pair in "metal=steel metallic=steel stainless=steel aluminum=aluminium golden=gold wood=oak"
     " wooden=oak stone=granite rock=granite bricks=brick tile=tiles fabric=cotton cloth=cotton linen=cotton"
     " jeans=denim satin=silk frosted=frosted_glass carbon=carbon_fibre porcelain=ceramic"
-    " dirt=soil earth=soil organic=moss timber=oak plank=oak maple=birch beech=birch ash=birch bamboo=birch"
+    " dirt=soil earth=soil organic=moss timber=oak plank=oak planked=oak floorboard=oak decking=oak"
+    " maple=birch beech=birch ash=birch bamboo=birch"
     " plywood=birch cedar=teak cherry=mahogany rosewood=mahogany nickel=silver platinum=silver pewter=titanium"
     " tin=steel zinc=steel gunmetal=iron cement=concrete limestone=sandstone stucco=plaster chalk=plaster"
     " clay=terracotta tarmac=asphalt pebble=gravel canvas=cotton burlap=rope wicker=rope straw=rope knit=wool"
@@ -216,14 +219,19 @@ _FINISHES: dict[str, Any] = {
     "varnished lacquered glazed": _with(Clearcoat=1),
     "metallic": _with(Metallic=1),
     "transparent translucent": _with(Transmission=1),
-    "brushed": lambda r: replace(r, pattern="brushed", bump=0.05, roughness=max(r.roughness, 0.3)),
+    "brushed machined": lambda r: replace(r, pattern="brushed", bump=0.05, roughness=max(r.roughness, 0.3)),
     "hammered": lambda r: replace(r, pattern="ripples", scale=14, bump=0.5),
-    "weathered worn old aged dirty scratched tarnished": lambda r: replace(r, wear=0.45),
-    "rusty rusted": lambda r: replace(r, wear=0.7, dirt=_RUST),
-    "dark deep": lambda r: r.brightened(_SHADES["dark"]),
+    "cast wrought forged sandblasted": lambda r: replace(r, pattern="speckle", scale=150, bump=0.45),
+    "plank planked floorboard decking": lambda r: replace(r, pattern="planks", scale=4, bump=0.2),
+    "worn used": lambda r: replace(r, wear=max(r.wear, 0.45)),
+    "scratched scuffed": lambda r: replace(r, wear=max(r.wear, 0.45), scuffs=1),
+    "weathered old aged tarnished": lambda r: replace(r, wear=max(r.wear, 0.45), scuffs=0),
+    "dirty grimy": lambda r: replace(r, wear=max(r.wear, 0.45), scuffs=0, dirt=Recipe.dirt),
+    "rusty rusted": lambda r: replace(r, wear=0.7, scuffs=0, dirt=_RUST),
+    "dark deep smoked smoky": lambda r: r.brightened(_SHADES["dark"]),
     "light pale bright": lambda r: r.brightened(_SHADES["light"]),
     "glowing glow emissive emission neon luminous": _with(Emission=6),
-    "a an the of and with very material surface clean new clear car fibre fiber": lambda r: r,
+    "a an the of and with very material surface clean new clear tinted coloured colored car fibre fiber": lambda r: r,
 }
 _FINISH_OF = {word: finish for words, finish in _FINISHES.items() for word in words.split()}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..base.find import listing, near
-from . import arithmetic, interface, modifiers, names, settings
+from . import arithmetic, interface, modifiers, names, settings, starters
 from .arguments import give, sample
 from .expressions import Node
 from .linking import feed, is_link
@@ -21,6 +21,8 @@ class Tree:
         self.tree, self.modifier = tree, modifier
         # The untouched shader of a new material. The first call for its type takes it, and another output removes it.
         self._starter = starter
+        # The names of the nodes that the script has looked up, and so may still link.
+        self._looked_up: set[str] = set()
         self._frame: Any = None
         self._frames: dict[tuple[str, ...], Any] = {}
         self._separators: dict[tuple[str, str], str] = {}
@@ -65,6 +67,7 @@ class Tree:
             if found:
                 if found[0] == self._starter:
                     self._starter = None
+                self._looked_up.add(found[0].name)
                 return Node(self, found[0])
         known = [slug(node.name) for node in nodes]
         raise KeyError(f"this tree has no node {name!r} ({near(name, known)}); it has {listing(known, 30)}")
@@ -107,6 +110,7 @@ class Tree:
             if self._starter and not self._starter.outputs[0].is_linked:
                 self.tree.nodes.remove(self._starter)
                 self._starter = None
+            starters.drop_replaced(self.tree, self._looked_up)
         elif values and isinstance(values[0], str):
             self._give_output(node, *values, **keywords)
         else:
