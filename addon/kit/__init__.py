@@ -11,12 +11,15 @@ from .delivery.reducing import reduce
 from .delivery.solids import solid
 from .delivery.unwrapping import unwrap
 from .files.importing import bring
+from .looks.lamps import lamp
 from .looks.lighting import light
 from .looks.materials import material
 from .modelling.blobs import blob
 from .modelling.booleans import cut, intersect, join
 from .modelling.copies import copy
 from .modelling.faces import faces
+from .modelling.figures import helix, star
+from .modelling.meshes import mesh
 from .modelling.mirroring import mirror
 from .modelling.modifiers import modifier
 from .modelling.primitives import add, box
@@ -34,6 +37,7 @@ from .placement.parenting import attach
 from .placement.placing import aim, around, place, rest
 from .pointing.marks import marks
 from .rigs.chains import bones, ik
+from .rigs.hinges import hinge
 from .rigs.posing import pose
 from .rigs.rigging import rig
 from .trees.nodes import connect, node, principled, socket
@@ -46,10 +50,12 @@ ONLY_READING = (
     circle,
     fcurves,
     gap,
+    helix,
     loses_look,
     marks,
     rect,
     socket,
     spline,
+    star,
     wave,
 )

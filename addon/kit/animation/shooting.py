@@ -11,6 +11,7 @@ from ..base.find import some_objects
 from ..base.measure import Box, enclose, subjects
 from ..placement import space
 from ..placement.space import new_empty
+from ..placement.surfaces import centre
 from .keys import fcurves, keys
 from .paths import watch
 from .sampling import Samples, over_time
@@ -26,6 +27,8 @@ def camera(
     follow: bool | str = False,
     *,
     at: Any = None,
+    aim: Any = None,
+    fstop: float | None = None,
     ortho: bool = False,
     frames: Any = None,
     name: str = "",
@@ -33,9 +36,14 @@ def camera(
     """Make the scene's camera, which holds the subject in every frame. The name of a camera that exists reuses it.
 
     With follow=True it travels along, and with "pan" it turns on the spot. From `at`, it fits the lens instead.
+    `aim` turns it to a point or an object other than the subject's middle, and `fstop` focuses it there.
     """
     if follow not in (False, None, True, "pan"):
         raise ValueError(f"follow cannot be {follow!r}: use True to travel along, or 'pan' to turn on the spot")
+    if follow and aim is not None:
+        raise ValueError("a camera that follows looks at its subject: leave out aim or follow")
+    if fstop is not None and fstop <= 0:
+        raise ValueError(f"fstop cannot be {fstop}: give a number such as 2.8, or leave it out")
     given = some_objects(subject)
     if not (shown := subjects(given)):
         raise ValueError("there is nothing to frame: name a subject")
@@ -43,10 +51,18 @@ def camera(
     roots = space.roots(given or shown)
     samples = over_time(shown, roots[0], frames)
     if follow:
-        _follow(obj, samples, roots[0] if len(roots) == 1 else None, follow == "pan", _View(side, at, lens, ortho))
+        root = roots[0] if len(roots) == 1 else None
+        target = _follow(obj, samples, root, follow == "pan", _View(side, at, lens, ortho))
+        if fstop:
+            obj.data.dof.focus_object = target
     else:
         whole = enclose(corner for sample in samples.values() for corner in sample.box)
-        _View(side, at, lens, ortho).of([whole]).apply(obj)
+        _View(side, at, lens, ortho).of([whole if aim is None else _centred(whole, centre(aim))]).apply(obj)
+        if fstop:
+            focus = _middle(whole) if aim is None else centre(aim)
+            obj.data.dof.focus_object, obj.data.dof.focus_distance = None, (focus - obj.location).length
+    if fstop:
+        obj.data.dof.use_dof, obj.data.dof.aperture_fstop = True, fstop
     bpy.context.scene.camera = obj
     return obj
 
@@ -97,7 +113,7 @@ def _longest_lens(eye: Eye, box: Box) -> float:
     return float(_HALF_SENSOR / slope / _MARGIN)
 
 
-def _follow(obj: Any, samples: Samples, root: Any, pans: bool, view: _View) -> None:
+def _follow(obj: Any, samples: Samples, root: Any, pans: bool, view: _View) -> Any:
     """An empty marks the subject's middle. It rides on the subject, unless a rig or a simulation carries that off."""
     first = next(iter(samples.values()))
     within = first.matrix.inverted_safe() @ _middle(first.box)
@@ -122,6 +138,7 @@ def _follow(obj: Any, samples: Samples, root: Any, pans: bool, view: _View) -> N
         obj.location -= start
         constraint = obj.constraints.new("COPY_LOCATION")
         constraint.target, constraint.use_offset = target, True
+    return target
 
 
 def _centred(box: Box, point: Any) -> Box:

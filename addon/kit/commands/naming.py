@@ -11,7 +11,7 @@ from .reading import Helpers, helper_of, named_arguments
 # The parameters of the kit's helpers that take objects or their names.
 _TAKES_OBJECTS = {
     *("obj", "objs", "objects", "cutters", "others", "parent", "child", "on", "against", "beside", "inside"),
-    *("target", "subject", "along", "rig", "mesh", "skin", "pole"),
+    *("target", "subject", "along", "rig", "mesh", "skin", "pole", "aim"),
 }
 # The helpers whose `name` is not that of an object.
 _NAMES_NO_OBJECT = {"material", "modifier", "node"}

@@ -19,6 +19,10 @@ class Loop(list[Point]):
     """Points that are known to close, so that a path or profile made of them needs no `closed`."""
 
 
+class Curved(list[Point]):
+    """Points that lie close enough on their curve to need no smoothing."""
+
+
 def plane_order(plane: str) -> str:
     """The axes that run across, up and out of a plane."""
     name = str(plane).lower()
@@ -27,7 +31,7 @@ def plane_order(plane: str) -> str:
     return order
 
 
-def _placed(points: Iterable[Point], at: Sequence[float], plane: str | None) -> list[Point]:
+def placed(points: Iterable[Point], at: Sequence[float], plane: str | None) -> list[Point]:
     """Flat points around `at`. In a named plane they become points in space."""
     if plane is None:
         return [(at[0] + x, at[1] + y, *at[2:]) for x, y in points]
@@ -40,7 +44,7 @@ def circle(radius: Any, at: Sequence[float] = (0, 0), segments: int = 32, plane:
     """A circle, or an ellipse if the radius is a pair. Few segments give a regular polygon."""
     wide, high = (radius, radius) if isinstance(radius, (int, float)) else radius
     angles = (math.tau * step / segments for step in range(segments))
-    return Loop(_placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), at, plane))
+    return Loop(placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), at, plane))
 
 
 def rect(
@@ -48,7 +52,7 @@ def rect(
 ) -> list[Point]:
     """A rectangle around `at`, with corners of the radius `round`."""
     x, y = width / 2, (width if height is None else height) / 2
-    return Loop(_placed(outline([(x, y, round), (-x, y, round), (-x, -y, round), (x, -y, round)]), at, plane))
+    return Loop(placed(outline([(x, y, round), (-x, y, round), (-x, -y, round), (x, -y, round)]), at, plane))
 
 
 def arc(
@@ -57,10 +61,10 @@ def arc(
     """Part of a circle, from one angle to another in degrees. Three points give the arc that passes through them."""
     if not isinstance(start, (int, float)):
         points = _arc_through(tuple(centre), tuple(radius), tuple(start))
-        return _placed(points, (0, 0), plane) if len(centre) == 2 else points
+        return placed(points, (0, 0), plane) if len(centre) == 2 else points
     wide, high = (radius, radius) if isinstance(radius, (int, float)) else radius
     angles = (math.radians(start + (end - start) * share) for share in _shares(math.radians(end - start)))
-    return _placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), centre, plane)
+    return placed(((wide * math.cos(angle), high * math.sin(angle)) for angle in angles), centre, plane)
 
 
 def spline(*points: Any, closed: bool = False, steps: int = _STEPS_PER_SPAN) -> list[Point]:

@@ -9,7 +9,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from .finishing import finish, new_object, tilted
 from .grids import carried, grid, spread, tips, weld
-from .profiles import Loop, Point, circle, divided, outline, signed_area, spline
+from .profiles import Curved, Loop, Point, circle, divided, outline, signed_area, spline
 
 _UP = Vector((0, 0, 1)).freeze()
 _STEEP = 0.9
@@ -53,6 +53,7 @@ def sweep(
     rot = tilted(rot, axis)
     if isinstance(points, Loop):
         closed, round = True, round or 0
+    is_fine = isinstance(points, Curved)
     points = list(points)
     path = outline(points, closed and len(points) > 2, axes=3, round=round or 0)
     if len(path) > 3 and math.dist(path[0], path[-1]) < 1e-6:
@@ -64,7 +65,7 @@ def sweep(
         data = _tube(name, [Vector(point) - origin for point in path], section, scales, closed, is_smooth)
         data.use_fill_caps = caps
         return new_object(name, data, origin if at is None else at, rot, material, parent)
-    if is_smooth and (steps := _steps_to_smooth(path)) > 1:
+    if is_smooth and not is_fine and (steps := _steps_to_smooth(path)) > 1:
         path = spline(path, closed=closed, steps=steps)
     if len(scales) > 2 or twist:
         path = divided(path, max(len(path), 4 * len(scales) - 3, int(abs(twist) / 8)), closed)

@@ -15,7 +15,7 @@ from ..placement.parenting import attach
 from ..placement.space import new_empty
 from .ik import add_pole
 from .rigging import editing, weigh
-from .solvers import is_straight, off_line, starting_pose
+from .solvers import hinge_axis, is_straight, off_line, starting_pose
 
 _FRONT, _UP = Vector((0, -1, 0)), Vector((0, 0, 1))
 
@@ -44,7 +44,7 @@ def bones(
     bpy.context.view_layer.update()
     above = "" if parent is None else a_bone(rig, parent).name
     inward = rig.matrix_world.inverted_safe()
-    with _same_selection():
+    with same_selection():
         with editing(rig) as edit_bones:
             _add_chain(edit_bones, _bone_names(names, len(joints) - 1), [inward @ joint for joint in joints], above)
         for mesh in meshes:
@@ -53,7 +53,7 @@ def bones(
 
 
 @contextlib.contextmanager
-def _same_selection() -> Iterator[None]:
+def same_selection() -> Iterator[None]:
     layer = bpy.context.view_layer
     selected, active = set(bpy.context.selected_objects), layer.objects.active
     yield
@@ -102,10 +102,13 @@ def ik(rig: Any, bone: Any = -1, length: int | None = None, *, target: Any = Non
     """Make a bone's tail reach for a target, and return the target: an object, or a new empty at the tail or a point.
 
     `length` counts the bones that bend, by default back to the last fork. The joint points to `pole`.
+    A chain of hinges runs back to the first of them, and gets no pole unasked; `pole=False` gives none either.
     """
     rig = a_rig(rig)
     last = a_bone(rig, bone)
     line = [last, *last.parent_recursive]
+    if not length and hinge_axis(last) and last.parent and hinge_axis(last.parent):
+        length = len(list(itertools.takewhile(hinge_axis, line)))
     length = length or 1 + len(list(itertools.takewhile(lambda one: _continues(one.bone), line[:-1])))
     if not 1 <= length <= len(line):
         raise ValueError(f"{last.name} ends a chain of {len(line)} bones: give a length from 1 to that")
@@ -120,7 +123,8 @@ def ik(rig: Any, bone: Any = -1, length: int | None = None, *, target: Any = Non
         target = attach(new_empty(f"{rig.name} ik_{last.name}", tail if target is None else target, size), rig)
     constraint = last.constraints.new("IK")
     constraint.target, constraint.chain_count = target, length
-    if length == 2 or (pole is not None and length > 1):
+    needs_pole = length == 2 and not hinge_axis(line[1])
+    if pole is not False and length > 1 and (needs_pole or pole is not None):
         _steer(rig, line[:length], constraint, pole)
     if length > 1 and is_straight(line[:length]):
         for channel, setting in starting_pose(last, constraint):

@@ -50,10 +50,16 @@ def remove_targets(skeleton: Any) -> None:
         for constraint in [c for c in bone.constraints if c.type == "IK" and c.subtarget == f"ik_{bone.name}"]:
             if constraint.subtarget in bones:
                 bones.remove(bones[constraint.subtarget])
-            pole = constraint.pole_target
+            remove_own_pole(bone, constraint)
             bone.constraints.remove(constraint)
-            if pole and pole.parent == skeleton and f"pole_{bone.name}" in pole.name:
-                bpy.data.objects.remove(pole)
+
+
+def remove_own_pole(bone: Any, constraint: Any) -> None:
+    """Remove a pole that add_pole made. One that the user gave stays."""
+    pole = constraint.pole_target
+    if pole and pole.parent == bone.id_data and f"pole_{bone.name}" in pole.name:
+        constraint.pole_target = None
+        bpy.data.objects.remove(pole)
 
 
 def constrain(skeleton: Any, limbs: list[Limb]) -> None:

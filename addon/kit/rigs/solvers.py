@@ -20,6 +20,18 @@ def _chain(end: Any, solver: Any) -> list[Any]:
     return [end, *end.parent_recursive][: solver.chain_count or None]
 
 
+def solvers_over(bone: Any) -> list[tuple[Any, Any, list[Any]]]:
+    """Each IK that bends this bone: the bone that holds it, the constraint and its chain."""
+    found = ((end, solver, _chain(end, solver)) for end in bone.id_data.pose.bones for solver in _own_solvers(end))
+    return [(end, solver, chain) for end, solver, chain in found if bone in chain]
+
+
+def hinge_axis(bone: Any) -> str:
+    """The bone's own axis about which alone IK may turn it, or ""."""
+    free = [letter for letter in "xyz" if not getattr(bone, f"lock_ik_{letter}")]
+    return free[0] if len(free) == 1 else ""
+
+
 def solver_reaching(bone: Any) -> tuple[Any, Any]:
     """The IK that places this bone's tail, or the head of a hand or foot that hangs from there, and its bone."""
     holders = [bone, bone.parent] if bone.bone.use_connect else [bone]
@@ -29,18 +41,15 @@ def solver_reaching(bone: Any) -> tuple[Any, Any]:
 def release(bone: Any) -> list[tuple[Channel, float]]:
     """The settings that switch off the IK above a bone, which would undo any turn that the bone is given."""
     found = []
-    for end in bone.id_data.pose.bones:
-        for solver in _own_solvers(end):
-            if bone not in _chain(end, solver):
-                continue
-            influence = Channel(solver, "influence")
-            is_switched = any(curve.data_path == influence.path for curve in fcurves(bone.id_data))
-            if solver.influence and not is_switched and _has_moving_target(solver):
-                raise ValueError(
-                    f"{bone.name} follows an animated IK target: pose it with at={{{end.name!r}: point}}, "
-                    "or key the constraint's influence first"
-                )
-            found.append((influence, 0.0))
+    for end, solver, _ in solvers_over(bone):
+        influence = Channel(solver, "influence")
+        is_switched = any(curve.data_path == influence.path for curve in fcurves(bone.id_data))
+        if solver.influence and not is_switched and _has_moving_target(solver):
+            raise ValueError(
+                f"{bone.name} follows an animated IK target: pose it with at={{{end.name!r}: point}}, "
+                "or key the constraint's influence first"
+            )
+        found.append((influence, 0.0))
     return found
 
 
@@ -70,5 +79,14 @@ def starting_pose(end: Any, solver: Any) -> list[tuple[Channel, Any]]:
         out = chain[-1].bone.matrix_local.to_3x3() @ Vector((math.cos(angle), 0, math.sin(angle)))
         for bone in chain[:-1]:
             hinge = (bone.bone.matrix_local.to_3x3().inverted() @ out).cross(Vector((0, 1, 0)))
+            if hinge_axis(bone):
+                hinge = _roomier_way(bone)
             turns[bone] = Quaternion(hinge, _FIRST_BEND / (len(chain) - 1))
     return [(rotation_channel(bone), in_own_mode(bone, turn)) for bone, turn in turns.items()]
+
+
+def _roomier_way(bone: Any) -> Any:
+    """A hinge's axis, pointing so that a turn about it goes to the wider side of its limits."""
+    letter = hinge_axis(bone)
+    is_backward = getattr(bone, f"ik_min_{letter}") + getattr(bone, f"ik_max_{letter}") < 0
+    return Vector([float(letter == one) for one in "xyz"]) * (-1 if is_backward else 1)
