@@ -28,7 +28,8 @@ func addOwnTool[Arguments any](s *server, protocol *mcp.Server, described *mcp.T
 			err = json.Unmarshal(repaired, &arguments)
 		}
 		if err != nil {
-			return toMCP(tool.Result{Status: tool.Failed, Text: "nothing ran: " + err.Error()}), nil
+			refusal := tool.Result{Status: tool.Failed, Text: "nothing ran: " + err.Error()}
+			return toMCP(refusal), nil //nolint:nilerr // the model reads a result, but not a protocol error
 		}
 		return s.respond(ctx, request, plan(arguments)), nil
 	})
