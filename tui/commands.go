@@ -53,8 +53,8 @@ func commandTable() []command {
 		{name: "light", argument: "[STYLE] [camera]", help: "Light the scene", run: shortcutCommand(session.Light)},
 		{name: "rig", argument: "[TYPE] [@MESH]", help: "Rig the selected mesh", run: shortcutCommand(session.Rig)},
 		{
-			name: "assets", argument: "WORDS|ID|FILE", help: "Search for assets, or import one",
-			run: shortcutCommand(session.Assets),
+			name: "assets", argument: "WORDS|N|ID|FILE", help: "Search for assets, or import one",
+			run: (*model).assets,
 		},
 		{name: "credits", help: "List the sources and licences of imported assets", run: (*model).credits},
 		{
@@ -77,7 +77,7 @@ func commandTable() []command {
 		{name: "model", argument: "[NAME]", help: "Switch the model", run: modelCommand("model")},
 		{name: "effort", argument: "[LEVEL]", help: "Set how hard the model reasons", run: modelCommand("effort")},
 		{name: "theme", argument: "[dark|light|auto]", help: "Switch the colours", run: (*model).switchTheme},
-		{name: "login", help: "Set up a provider", run: modelCommand("login")},
+		{name: "login", argument: "[NAME]", help: "Set up a provider or an asset service", run: modelCommand("login")},
 		{name: "demo", help: "Watch a replay build a spaceship in a fresh Blender", run: (*model).demo},
 		{
 			name: "blender", help: "Choose another Blender, or start one",
@@ -114,20 +114,14 @@ func commandTable() []command {
 		{
 			name: "previous",
 			help: "Select the row above",
-			keys: keys(
-				"shift+up",
-			),
-			browseKeys: keys("up k"),
-			run:        simpleCommand(func(m *model) { m.transcript.Select(-1) }),
+			keys: keys("shift+up"), browseKeys: keys("up k"),
+			run: simpleCommand(func(m *model) { m.transcript.Select(-1) }),
 		},
 		{
 			name: "next",
 			help: "Select the row below",
-			keys: keys(
-				"shift+down",
-			),
-			browseKeys: keys("down j"),
-			run:        simpleCommand(func(m *model) { m.transcript.Select(1) }),
+			keys: keys("shift+down"), browseKeys: keys("down j"),
+			run: simpleCommand(func(m *model) { m.transcript.Select(1) }),
 		},
 		{
 			name: "expand", help: "Expand or fold the row",
@@ -175,11 +169,8 @@ func commandTable() []command {
 		{
 			name: "inspector",
 			help: "Hide or show the inspector",
-			keys: keys(
-				"f2",
-			),
-			browseKeys: keys("i"),
-			run:        layoutCommand(func(l *layout) { l.hidden, l.zoomed = !l.hidden, false }),
+			keys: keys("f2"), browseKeys: keys("i"),
+			run: layoutCommand(func(l *layout) { l.hidden, l.zoomed = !l.hidden, false }),
 		},
 		{
 			name: "scene", help: "Walk the scene's tree, and select an object in Blender",

@@ -13,7 +13,7 @@ func modelCommand(name string) func(*model, string) tea.Cmd {
 	return func(m *model, argument string) tea.Cmd {
 		return m.start("Setting up the model", func(t *task) error {
 			chosen, err := m.Models(t.ctx, t, name, argument)
-			if err != nil {
+			if err != nil || chosen == nil {
 				return err
 			}
 			t.session.SetModel(chosen)

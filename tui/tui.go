@@ -30,6 +30,7 @@ type Options struct {
 	// Connect finds or starts a Blender and points the session's link at it. With again, the user chooses anew.
 	Connect func(ctx context.Context, ask session.Dialogs, again bool) error
 	// Models changes the model as "login", "model" or "effort" asks, and returns the one to use from now on.
+	// That is nil after logging in to an asset service.
 	Models    func(ctx context.Context, ask session.Dialogs, command, argument string) (chat.Model, error)
 	ModelName string
 	// Keys rebinds commands.

@@ -18,8 +18,8 @@ type flipper struct {
 	flip *dialog.Flip
 }
 
-func (t *task) openFlip(title, hint string, choices []dialog.FlipChoice) flipper {
-	flip := dialog.NewFlip(title, hint, choices)
+func (t *task) openFlip(title string, choices []dialog.FlipChoice, hints ...string) flipper {
+	flip := dialog.NewFlip(title, choices, hints...)
 	return flipper{t.openLive(flip), flip}
 }
 
@@ -43,7 +43,10 @@ func (m *model) pickVariant(offer tool.Offer) tea.Cmd {
 		choices = append(choices, dialog.FlipChoice{Number: variant.Number, Label: variant.Label})
 	}
 	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-		user := t.openFlip("Which variant?", "Enter keeps it · Esc keeps the original", choices)
+		for _, failure := range offer.Failures {
+			t.Say(t.session.WithoutSecrets(failure))
+		}
+		user := t.openFlip("Which variant?", choices, "Enter keeps it", "Esc keeps the original")
 		return t.session.PickVariant(t.ctx, offer, user, emit)
 	})
 }
@@ -68,7 +71,7 @@ func (m *model) compare(string) tea.Cmd {
 			if laterWork {
 				choices = append(choices, dialog.FlipChoice{Number: session.SideNow, Label: "now"})
 			}
-			return t.openFlip("Before and after", "Enter or Esc returns to now", choices)
+			return t.openFlip("Before and after", choices, "Enter or Esc returns to now")
 		})
 	})
 }

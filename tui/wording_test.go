@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/chat"
+	"burin/agent/session"
 	"burin/agent/tool"
 	. "burin/blenderlink/blendertest"
 	"burin/tui/dialog"
@@ -35,7 +38,7 @@ func TestACallShowsSettingsAndNeitherJSONNorCodeAsItsTitle(t *testing.T) {
 	showsSettings := func() {
 		t.Helper()
 		shown := strings.Join(strings.Fields(strings.ReplaceAll(screen(m), "▌", "")), " ")
-		Contains(t, shown, "Revise: Stool", "HEIGHT 0.5 - a = 1 + a = 2", "variant 1 low LEGS 3, 4")
+		Contains(t, shown, "Try variants: Stool", "HEIGHT 0.5 - a = 1 + a = 2", "variant 1 low LEGS 3, 4")
 		lacks(t, m.View().Content, "{", `"`, "Done", "\x1b[8m")
 	}
 	m.expand()
@@ -76,4 +79,35 @@ func TestTheInspectorDoesNotHideWhatComesNext(t *testing.T) {
 	m.layout.zoomed = true
 	playTurn(m, "it broke")
 	Contains(t, screen(m), "✗ it broke")
+}
+
+// shortcutRecorder keeps the last shortcut in place of running it.
+type shortcutRecorder struct {
+	Session
+	ran session.Shortcut
+}
+
+func (r *shortcutRecorder) RunShortcut(_ context.Context, shortcut session.Shortcut, _ func(agent.Event)) error {
+	r.ran = shortcut
+	return nil
+}
+
+func TestAnAssetIsImportedByItsNumber(t *testing.T) {
+	m := offline(t, 80, 30)
+	recorder := &shortcutRecorder{Session: m.Session}
+	m.Session = recorder
+	call := chat.ToolCall{Name: "search_assets"}
+	found := &tool.Report{Assets: []string{"polyhaven:oak", "polyhaven:ash"}}
+	m.apply(agent.Started{ID: "1"})
+	m.apply(agent.Replied{Message: &chat.Message{Calls: []chat.ToolCall{call}}})
+	m.apply(tool.Update{Call: call, Result: &tool.Result{Status: tool.OK, Report: found}})
+	for typed, want := range map[string]string{
+		"2": "polyhaven:ash", "1 2k @Floor": "polyhaven:oak 2k @Floor", "2 seat sofa": "2 seat sofa",
+	} {
+		m.assets(typed)()
+		m.Update(taskEnded{})
+		Equal(t, fmt.Sprint(recorder.ran), fmt.Sprint(session.Assets(want)))
+	}
+	m.assets("3")
+	Contains(t, screen(m), "from 1 to 2")
 }

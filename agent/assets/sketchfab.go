@@ -70,7 +70,8 @@ func (c *Client) fetchSketchfab(ctx context.Context, uid string, progress Progre
 	api := c.sketchfab()
 	if api.authorization == "" {
 		return download, errors.New(
-			"downloads from Sketchfab need an account's token: set SKETCHFAB_API_KEY, or run `burin login sketchfab`",
+			"downloads from Sketchfab need an account's token: set SKETCHFAB_API_KEY, " +
+				"or run `burin login sketchfab` (/login sketchfab in the chat)",
 		)
 	}
 	var model sketchfabModel

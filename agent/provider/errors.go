@@ -137,9 +137,15 @@ func (c *Client) explain(refusal *serviceError) *chat.Error {
 	what, remedy := "refused the request", "try again, or choose another model with /model"
 	switch refusal.cause() {
 	case badKey:
-		what, remedy = "refused the key", "check "+cmp.Or(c.KeySource, "the key")+", or run `burin login`"
+		what, remedy = "refused the key", "check "+cmp.Or(
+			c.KeySource,
+			"the key",
+		)+", or run `burin login` (/login in the chat)"
 		if c.Key == "" {
-			what, remedy = "wants a key", "set "+cmp.Or(c.KeySource, "one")+", or run `burin login`"
+			what, remedy = "wants a key", "set "+cmp.Or(
+				c.KeySource,
+				"one",
+			)+", or run `burin login` (/login in the chat)"
 		}
 	case noCredit:
 		what = "says there is no credit for this model"

@@ -46,8 +46,8 @@ func TestTheTreeNestsAndSelectingKeepsRedoAndTheMode(t *testing.T) {
 		}
 		return text
 	}
-	Equal(t, tree(), "0Collection< 1Cube< 2Light< 1Camera< 0Far<Cube ")
-	Equal(t, tree("object:Cube"), "0Collection< 1Cube< 1Camera< 0Far<Cube ")
+	Equal(t, tree(), "0Collection< 1Camera< 1Cube< 2Light< 0Far<Cube ")
+	Equal(t, tree("object:Cube"), "0Collection< 1Camera< 1Cube< 0Far<Cube ")
 	choose := func(name string) string {
 		remark, err := s.Select(t.Context(), name)
 		Must(t, err)

@@ -99,7 +99,8 @@ func runRevert(job *tool.Job, turn blenderlink.EditingTurn, revisions []blenderl
 	if rebuilds != nil {
 		lines = append(lines, "Rebuilt "+recipeNames(rebuilds)+" without that turn's change, and with the later ones")
 	}
-	return tool.Result{Text: strings.Join(lines, "\n"), Rebuilds: rebuilds}, nil
+	report := &tool.Report{Text: strings.Join(lines[1:], "\n")} // the call's title says which turn it was
+	return tool.Result{Text: strings.Join(lines, "\n"), Report: report, Rebuilds: rebuilds}, nil
 }
 
 func (w WhichTurn) among(turns []blenderlink.EditingTurn) (none blenderlink.EditingTurn, err error) {

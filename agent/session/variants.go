@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"burin/agent"
@@ -118,6 +119,9 @@ func (p *picking) record() {
 		p.turn.Tell("The user kept the original, and none of the variants.")
 		return
 	}
+	report := p.result.ForPerson()
+	report.Text = strings.TrimSpace(fmt.Sprintf("Kept variant %d, %s\n%s", p.shown.Number, p.shown.Label, report.Text))
+	p.result.Report = &report
 	p.turn.Record(p.shown.Call, p.result)
 	p.turn.Tell(fmt.Sprintf("The user kept variant %d, %q.", p.shown.Number, p.shown.Label))
 }

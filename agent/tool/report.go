@@ -15,6 +15,8 @@ type Report struct {
 	// Warnings name what is probably not as it was meant.
 	Warnings []string `json:"warnings,omitempty"`
 	Reviews  []Review `json:"reviews,omitempty"`
+	// Assets are the ids of what a search found, in the order of their numbers.
+	Assets []string `json:"assets,omitempty"`
 	// Changes is the receipt of this call alone.
 	Changes []string `json:"changes,omitempty"`
 }

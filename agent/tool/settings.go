@@ -36,7 +36,16 @@ func Title(call chat.ToolCall) string {
 	if purpose := cmp.Or(Argument(call, "purpose"), openingComment(Argument(call, "code"))); purpose != "" {
 		return purpose
 	}
-	return strings.TrimSuffix(cmp.Or(titles[call.Name], call.Name)+": "+subject(call), ": ")
+	title := cmp.Or(titles[call.Name], call.Name)
+	if hasVariants(call) { // they are only pictured, so nothing is revised
+		title = "Try variants"
+	}
+	return strings.TrimSuffix(title+": "+subject(call), ": ")
+}
+
+func hasVariants(call chat.ToolCall) bool {
+	var given struct{ Variants []json.RawMessage }
+	return call.Name == "revise" && json.Unmarshal([]byte(call.Arguments), &given) == nil && len(given.Variants) > 0
 }
 
 func openingComment(code string) string {

@@ -14,6 +14,8 @@ type Offer struct {
 	// Name is the recipe, or empty for the latest script.
 	Name     string
 	Variants []Variant
+	// Failures says, for each variant that is not offered, why.
+	Failures []string
 }
 
 // Variant is one that worked when it was tried.

@@ -28,16 +28,15 @@ func (s Setup) searchAssets() tool.Tool {
 				return tool.Result{Text: "Nothing was found: try other words, or the other source."}, err
 			}
 			lines := []string{"From " + found[0].Source + ":"}
-			shown := []string{"From " + found[0].Source + ". /assets ID imports one."}
+			shown := []string{"From " + found[0].Source + ". /assets 1 imports the first."}
+			report := &tool.Report{}
 			for i, a := range found {
 				line := fmt.Sprintf("%d. %s %.60q, %s, %s, %s", i+1, a.ID, a.Title, a.Kind, a.Size, a.Licence)
 				lines = append(lines, line)
-				shown = append(
-					shown,
-					fmt.Sprintf("%d. %.60s (%s, %s, %s)\n   %s", i+1, a.Title, a.Kind, a.Size, a.Licence, a.ID),
-				)
+				shown = append(shown, fmt.Sprintf("%d. %.60s (%s, %s, %s)", i+1, a.Title, a.Kind, a.Size, a.Licence))
+				report.Assets = append(report.Assets, a.ID)
 			}
-			report := &tool.Report{Text: strings.Join(shown, "\n")}
+			report.Text = strings.Join(shown, "\n")
 			return tool.Result{Text: strings.Join(lines, "\n"), Images: s.thumbnails(job, found), Report: report}, nil
 		}}, nil
 	})}

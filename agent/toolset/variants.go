@@ -209,7 +209,7 @@ func failures(trials []*trial) (lines []string) {
 }
 
 func offerOf(base blenderlink.Revision, trials []*trial) *tool.Offer {
-	offer := &tool.Offer{Name: base.Name}
+	offer := &tool.Offer{Name: base.Name, Failures: failures(trials)}
 	for _, t := range working(trials) {
 		offer.Variants = append(offer.Variants, t.Variant)
 	}

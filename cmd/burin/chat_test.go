@@ -326,6 +326,10 @@ func TestLoginAndSwitchingModels(t *testing.T) {
 	}
 	p := u.chat(120, 40)
 	p.ready()
+	p.send("/login sketchfab")
+	p.shows("SKETCHFAB_API_KEY")
+	p.press("Enter") // an empty key stores nothing
+	p.ready()
 	p.send("/login")
 	p.shows("ollama (running on this machine)", "!vllm")
 	p.press("Enter")

@@ -30,7 +30,7 @@ func TestPickingAVariantAndComparingInAWindow(t *testing.T) {
 	p.ready()
 
 	p.send("show me some")
-	p.shows("Which do you like?", "Which variant?", "0 the original", "1 one", "3 five")
+	p.shows("Which do you like?", "Which variant?", "0 the original", "1 one", "3 five", "Variant 2 (")
 	p.press("3")
 	hasPosts("5")
 	p.press("1")
@@ -45,7 +45,7 @@ func TestPickingAVariantAndComparingInAWindow(t *testing.T) {
 	p.shows("Which variant?")
 	Contains(t, u.model.Latest().Last(1), "The user kept the original")
 	p.press("1", "3", "Enter")
-	p.shows("+ 2 objects: Post3, Post4", "One undo step")
+	p.shows("Kept variant 3, five", "+ 2 objects: Post3, Post4", "One undo step")
 	p.ready()
 	p.send("thanks")
 	p.shows("All done.")

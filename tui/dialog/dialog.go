@@ -3,7 +3,10 @@
 package dialog
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"burin/agent/tool"
 	"burin/tui/style"
@@ -48,3 +51,12 @@ func (Closed) isResult()    {}
 
 // scrollKeys gives the lines by which a key scrolls a dialog.
 var scrollKeys = map[string]int{"up": -1, "down": 1, "pgup": -10, "pgdown": 10}
+
+// hintLine leaves out the first hints where not all fit, since the last ones say how to leave the dialog.
+func hintLine(theme style.Theme, width int, hints ...string) string {
+	line := " " + strings.Join(hints, " · ")
+	if len(hints) > 1 && lipgloss.Width(line) > width {
+		return hintLine(theme, width, hints[1:]...)
+	}
+	return theme.Muted.Render(line)
+}

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"burin/agent/recipe"
 	. "burin/blenderlink/blendertest"
 	"burin/tui/style"
 )
@@ -44,4 +45,10 @@ func TestANarrowedPickerReturnsTheIndexAmongAllChoices(t *testing.T) {
 	Equal(t, p.Key(enter), Result(Picked(2)))
 	p.Paste("nothing")
 	Equal(t, p.Key(enter), nil)
+}
+
+func TestASmallDialogSaysHowToLeaveAndWhatIsOutOfSight(t *testing.T) {
+	Contains(t, screen(NewPicker("Which?", make([]string, 30))), "Which? 1 of 30", "\n Enter accepts · Esc cancels")
+	fence := recipe.Recipe{Name: "Fence", Values: []recipe.Value{{Name: "POSTS", Value: 3.0}}}
+	Contains(t, screen(NewTweak(fence)), "\n Enter keeps · Esc puts back")
 }

@@ -23,14 +23,16 @@ type Flip struct {
 	// Problem says why the marked choice is not what Blender shows.
 	Problem string
 
-	title, hint string
-	choices     []FlipChoice
-	at          int
+	title   string
+	hints   []string
+	choices []FlipChoice
+	at      int
 }
 
-// NewFlip returns a Flip with the first choice marked. The hint says what Enter and Esc do.
-func NewFlip(title, hint string, choices []FlipChoice) *Flip {
-	return &Flip{title: title, hint: hint, choices: choices}
+// NewFlip returns a Flip with the first choice marked. The hints say what Enter and Esc do.
+func NewFlip(title string, choices []FlipChoice, hints ...string) *Flip {
+	hints = append([]string{"Numbers or arrows flip the viewport"}, hints...)
+	return &Flip{title: title, hints: hints, choices: choices}
 }
 
 // Key implements Dialog.
@@ -62,7 +64,7 @@ func (f *Flip) View(theme style.Theme, width, height int) []string {
 	for _, choice := range f.choices {
 		menu.Choices = append(menu.Choices, composer.Choice{Text: fmt.Sprintf("%d %s", choice.Number, choice.Label)})
 	}
-	foot := theme.Muted.Render(" Numbers or arrows flip the viewport · " + f.hint)
+	foot := hintLine(theme, width, f.hints...)
 	if f.Problem != "" {
 		foot = " " + theme.Mark("!").Render(plain.Line(f.Problem))
 	}

@@ -68,6 +68,6 @@ func (d *Input) View(theme style.Theme, width, _ int) []string {
 	return []string{
 		theme.Heading(style.Bold.Render(plain.Line(d.title)), width),
 		d.field.view(theme.Accent.Render(" ❯ "), width),
-		theme.Muted.Render(" Enter accepts · Esc cancels"),
+		hintLine(theme, width, "Enter accepts", "Esc cancels"),
 	}
 }

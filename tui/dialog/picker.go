@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -61,13 +62,16 @@ func (p *Picker) Paste(text string) {
 
 // View implements Dialog.
 func (p *Picker) View(theme style.Theme, width, height int) []string {
-	lines := []string{theme.Heading(style.Bold.Render(plain.Line(p.title)), width)}
-	lines = append(lines, p.menu.View(theme, width, min(maxPickerRows, height-2))...)
+	title, rows := style.Bold.Render(plain.Line(p.title)), min(maxPickerRows, height-2)
+	if len(p.shown) > rows {
+		title += theme.Muted.Render(fmt.Sprintf(" %d of %d", p.menu.At+1, len(p.shown)))
+	}
+	lines := append([]string{theme.Heading(title, width)}, p.menu.View(theme, width, rows)...)
 	if len(p.shown) == 0 && height > 2 {
 		lines = append(lines, theme.Muted.Render("   Nothing matches"))
 	}
 	if p.filter.input.Value() == "" {
-		return append(lines, theme.Muted.Render(" ↑↓ or type to choose · Enter accepts · Esc cancels"))
+		return append(lines, hintLine(theme, width, "↑↓ or type to choose", "Enter accepts", "Esc cancels"))
 	}
 	return append(lines, p.filter.view(theme.Accent.Render(" ❯ "), width))
 }

@@ -138,7 +138,7 @@ func (d *Tweak) View(theme style.Theme, width, height int) []string {
 	for row := first; row < first+count; row++ {
 		lines = append(lines, d.rowView(theme, row, nameWidth, width))
 	}
-	return slices.Concat(lines, problem, []string{theme.Muted.Render(d.keyHints())})
+	return slices.Concat(lines, problem, []string{hintLine(theme, width, d.keyHints()...)})
 }
 
 func (d *Tweak) rowView(theme style.Theme, row, nameWidth, width int) string {
@@ -171,13 +171,13 @@ func (d *Tweak) rowView(theme style.Theme, row, nameWidth, width int) string {
 	return label + strings.Join(texts, ", ") + "  " + theme.Muted.Render(plain.Line(note))
 }
 
-func (d *Tweak) keyHints() string {
+func (d *Tweak) keyHints() []string {
 	if d.typing != nil {
-		return " Enter sets it · ↑↓ drop it · Esc puts all back"
+		return []string{"↑↓ drop it", "Enter sets it", "Esc puts all back"}
 	}
-	hints := " ↑↓ choose · ←→ or type to change · Enter keeps · Esc puts back"
+	hints := []string{"↑↓ choose", "←→ or type to change"}
 	if _, isList := d.values[d.row].Value.([]any); isList {
-		hints += " · Tab next part"
+		hints = append(hints, "Tab next part")
 	}
-	return hints
+	return append(hints, "Enter keeps", "Esc puts back")
 }

@@ -33,13 +33,14 @@ type Inspector struct {
 	Picture []chat.Image
 
 	// marks holds "+" or "~" for what the turn added or changed, by type and name.
-	marks    map[string]string
-	outline  session.Outline
-	cursor   int
-	places   places
-	showing  *transcript.Row
-	offset   int
-	scrolled bool
+	marks      map[string]string
+	outline    session.Outline
+	hasOutline bool
+	cursor     int
+	places     places
+	showing    *transcript.Row
+	offset     int
+	scrolled   bool
 }
 
 // Mark shows a receipt's changes in the outliner. Nil clears the marks.

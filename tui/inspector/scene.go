@@ -52,7 +52,7 @@ func (n *Inspector) SetOutline(outline session.Outline) {
 			}
 		}
 	}
-	n.outline = outline
+	n.outline, n.hasOutline = outline, true
 	n.cursor = max(0, min(n.cursor, len(outline.Rows)-1))
 }
 
@@ -111,8 +111,11 @@ func (n *Inspector) scene(width, height int) []string {
 	for _, line := range pictures {
 		lines = append(lines, line())
 	}
-	count := n.Theme.Muted.Render(words.Count(n.outline.Objects, "object"))
-	lines = append(lines, n.heading(style.Bold.Render("Scene")+" "+count, width))
+	title := style.Bold.Render("Scene")
+	if n.hasOutline {
+		title += " " + n.Theme.Muted.Render(words.Count(n.outline.Objects, "object"))
+	}
+	lines = append(lines, n.heading(title, width))
 	values := n.recipeLines(width, min(height/3, height-len(lines)-4))
 	n.places.treeTop = len(lines)
 	lines = append(lines, n.tree(width, height-len(lines)-len(values))...)

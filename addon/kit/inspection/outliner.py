@@ -39,7 +39,7 @@ def _rows(folded: set[str]) -> Iterator[dict[str, Any]]:
 
 def _contents(layer: Any) -> tuple[list[Any], dict[Any, list[Any]]]:
     """What lies directly under a collection, and the children that its objects have within it."""
-    objects = layer.collection.objects.values()
+    objects = sorted(layer.collection.objects, key=_name_order)
     members = set(objects)
     top = list(layer.children)
     family: dict[Any, list[Any]] = defaultdict(list)
@@ -47,6 +47,12 @@ def _contents(layer: Any) -> tuple[list[Any], dict[Any, list[Any]]]:
         parent = obj.parent
         (family[parent] if parent in members else top).append(obj)
     return top, family
+
+
+def _name_order(obj: Any) -> tuple[str, int, str]:
+    """By name, with Post 2 before Post 10. A collection's own order changes with each rebuild and undo."""
+    name = obj.name
+    return name.rstrip("0123456789").casefold(), len(name), name
 
 
 def select(name: str) -> str:

@@ -106,7 +106,9 @@ def _poll(_failure: _Failure, name: str) -> str:
 def _name(_failure: _Failure, name: str) -> str:
     if name in sys.stdlib_module_names:
         return f"add `import {name}`"
-    return f"add `from math import {name}`" if hasattr(sys.modules["math"], name) else "no variable outlives a call"
+    if hasattr(sys.modules["math"], name):
+        return f"add `from math import {name}`"
+    return f"check the spelling, or define `{name}` in this script: no variable outlives a call"
 
 
 _HINTS: list[tuple[str, Callable[..., str]]] = [

@@ -127,6 +127,9 @@ func selectFile(blender *blenderChoice, file string) error {
 func changeModel(ctx context.Context, wizard login.Wizard, command, argument string) (chat.Model, error) {
 	switch command {
 	case "login":
+		if login.IsAssetService(argument) {
+			return nil, wizard.SetUpAssetService(argument)
+		}
 		return wizard.SetUpProvider(ctx, argument)
 	case "effort":
 		return wizard.SetEffort(argument)

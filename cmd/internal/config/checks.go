@@ -18,7 +18,11 @@ func oneOf[T ~string](choices []T) func(string) error {
 		if slices.Contains(choices, T(strings.ToLower(text))) {
 			return nil
 		}
-		return fmt.Errorf("%q is not one of %v", text, choices)
+		names := make([]string, len(choices))
+		for i, choice := range choices {
+			names[i] = string(choice)
+		}
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
 	}
 }
 

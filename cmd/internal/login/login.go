@@ -26,17 +26,17 @@ func (w Wizard) SetUpProvider(ctx context.Context, name string) (*provider.Clien
 	}
 	values := map[string]string{"provider": chosen.Name, "base_url": "", "model": ""}
 	endpoint := provider.Endpoint{Provider: chosen, BaseURL: config.ProviderURL(chosen), KeySource: "the key"}
-	keyName := chosen.KeyVariable
+	keyName, shownName := chosen.KeyVariable, chosen.Name
 	if chosen.Name == provider.Custom.Name {
 		if endpoint.BaseURL, err = w.askForBaseURL(); err != nil {
 			return nil, err
 		}
 		values["base_url"] = endpoint.BaseURL
-		keyName = config.KeyNameForURL(endpoint.BaseURL)
+		keyName, shownName = config.KeyNameForURL(endpoint.BaseURL), config.Display(endpoint.BaseURL)
 	}
 	newKey := ""
 	if !chosen.Local {
-		if newKey, err = w.askForKey("Key for " + chosen.Name + " (Enter keeps the present one)"); err != nil {
+		if newKey, err = w.askForKey("Key for " + shownName + " (Enter keeps the present one)"); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +51,7 @@ func (w Wizard) SetUpProvider(ctx context.Context, name string) (*provider.Clien
 		return nil, err
 	}
 	if !slices.Contains(models, chosen.DefaultModel) {
-		if values["model"], err = w.pickModel(models); err != nil {
+		if values["model"], err = w.pickModel("Which model?", models); err != nil {
 			return nil, err
 		}
 	}

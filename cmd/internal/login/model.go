@@ -22,7 +22,11 @@ func (w Wizard) SwitchModel(ctx context.Context, name string) (*provider.Client,
 		if err != nil {
 			return nil, err
 		}
-		if name, err = w.pickModel(models); err != nil {
+		title := "Which model?"
+		if endpoint.Model != "" {
+			title = "Which model, in place of " + endpoint.Model + "?"
+		}
+		if name, err = w.pickModel(title, models); err != nil {
 			return nil, err
 		}
 	}
@@ -61,11 +65,11 @@ func (w Wizard) SetEffort(level string) (*provider.Client, error) {
 	return w.announce(w.Settings.Choose(map[string]string{"effort": level}))
 }
 
-func (w Wizard) pickModel(models []string) (string, error) {
+func (w Wizard) pickModel(title string, models []string) (string, error) {
 	if len(models) == 0 {
 		return w.Ask.Input("The model's name", false)
 	}
-	picked, err := w.Ask.Pick("Which model?", models)
+	picked, err := w.Ask.Pick(title, models)
 	return models[picked], err
 }
 
