@@ -73,6 +73,8 @@ def worst_tilt(obj, middle):
 ball = kit.add('sphere', size=2, at=(5, 0, 0))
 kit.text('Name', 'A', .5, -.1, on=ball); kit.cut(ball, kit.add('cube', at=(6, 0, .2), size=.4, rot=20))
 assert worst_tilt(ball, ball.location) < 1.5, worst_tilt(ball, ball.location)
+twin = kit.mirror(ball, 'x'); assert worst_tilt(twin, twin.location) < 1.5, worst_tilt(twin, twin.location)
+kit.faces(ball, facing='top').extrude(-.1); assert worst_tilt(ball, ball.location) < 1.5
 plate = kit.cut(kit.add('cube'), kit.add('cylinder', size=(.3, .3, 2)))
 assert not plate.data.has_custom_normals
 `)

@@ -10,9 +10,10 @@ import bpy
 
 from ...runtime.common.columns import column
 from ..base.find import listing, near
+from ..base.shading import corner_normals, corners
 from . import cleanup
 from .facing import flipped_faces
-from .likeness import Likeness, corner_normals
+from .likeness import Likeness
 
 _MAX_SEARCHED_FOLDERS = 5000
 FIXES = ("materials", "meshes", "empties", "normals", "files")
@@ -122,7 +123,7 @@ def _turn_faces() -> str:
 
 def _turn(mesh: Any, faces: list[int]) -> None:
     """Custom normals are stored relative to their face, so they are set again, on its new outer side."""
-    normals = dict(zip(_corners(mesh), corner_normals(mesh), strict=True)) if mesh.has_custom_normals else {}
+    normals = dict(zip(corners(mesh), corner_normals(mesh), strict=True)) if mesh.has_custom_normals else {}
     editable = bmesh.new()
     try:
         editable.from_mesh(mesh)
@@ -137,11 +138,7 @@ def _turn(mesh: Any, faces: list[int]) -> None:
             for normal in (normals[face.index, vertex] for vertex in face.vertices):
                 if normal.dot(face.normal) < 0:
                     normal.negate()
-        mesh.normals_split_custom_set([normals[corner] for corner in _corners(mesh)])
-
-
-def _corners(mesh: Any) -> list[tuple[int, int]]:
-    return [(face.index, vertex) for face in mesh.polygons for vertex in face.vertices]
+        mesh.normals_split_custom_set([normals[corner] for corner in corners(mesh)])
 
 
 def _find_files(folder: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ...runtime.common.columns import column
+from ..base.shading import corner_normals
 from .shading import tree_in_use
 
 _LAYERS = {
@@ -142,10 +143,3 @@ def mesh_content(mesh: Any) -> Any:
     if mesh.has_custom_normals:
         parts.append(tuple(tuple(normal) for normal in corner_normals(mesh)))
     return tuple(parts)
-
-
-def corner_normals(mesh: Any) -> list[Any]:
-    if bpy.app.version >= (4, 1):
-        return [corner.vector.copy() for corner in mesh.corner_normals]
-    mesh.calc_normals_split()
-    return [loop.normal.copy() for loop in mesh.loops]

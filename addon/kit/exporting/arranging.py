@@ -7,6 +7,7 @@ from mathutils import Matrix, Vector
 
 from ...runtime.common.datablocks import fcurves
 from ..base.measure import bounds
+from ..base.shading import transform_mesh
 from .flattening import Losses
 from .formats import actions_of
 
@@ -94,9 +95,7 @@ def arrange(objects: list[Any], scale: float) -> tuple[Any, list[Any]]:
 def _transform_mesh(obj: Any, matrix: Any) -> None:
     if obj.data.users > 1:
         obj.data = obj.data.copy()
-    obj.data.transform(matrix, shape_keys=True)
-    if matrix.is_negative:
-        obj.data.flip_normals()
+    transform_mesh(obj.data, matrix)
     obj.data.update()
 
 

@@ -52,18 +52,24 @@ def settle_uvs(draft: Any, vertices: Iterable[Any]) -> None:
     pairs = _pairs(draft)
     for uvs, copy in pairs:
         for vertex in vertices:
-            loops = [(loop[uvs], loop[copy]) for loop in vertex.link_loops]
-            while loops:
-                merged = loops[0][0].uv.copy()
-                meeting = [one for one in loops if (one[0].uv - merged).length < _SAME_UV] or loops[:1]
-                loops = [one for one in loops if one not in meeting]
-                mean = [math.fsum(own[axis] for _, own in meeting) / len(meeting) for axis in (0, 1)]
-                if math.dist(mean, merged) < _SAME_UV:  # or else another modifier has moved them
-                    for corner, _ in meeting:
-                        corner.uv = mean
+            loops = vertex.link_loops[:]
+            copies = [loop[copy][:2] for loop in loops]
+            if len(set(copies)) > 1:  # equal numbers have the same sum in any order
+                _average([loop[uvs] for loop in loops], copies)
     layers = draft.loops.layers.float_vector
     for name in [copy.name for _, copy in pairs]:
         layers.remove(layers[name])
+
+
+def _average(corners: list[Any], copies: list[Any]) -> None:
+    """The corners to which Blender gave one UV get the exact mean of their copies. Those across a seam stay apart."""
+    merged = [corner.uv[:] for corner in corners]
+    for uv in set(merged):
+        meeting = [index for index, other in enumerate(merged) if math.dist(other, uv) < _SAME_UV]
+        mean = [math.fsum(axis) / len(meeting) for axis in zip(*[copies[index] for index in meeting], strict=True)]
+        if meeting and math.dist(mean, uv) < _SAME_UV:  # or else another modifier has moved them
+            for index in meeting:
+                corners[index].uv = mean
 
 
 def _pairs(draft: Any) -> list[tuple[Any, Any]]:

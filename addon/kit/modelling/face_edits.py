@@ -8,6 +8,7 @@ from typing import Any
 import bmesh
 from mathutils import Vector
 
+from . import normals
 from .bevelling import bevel_edges
 from .drafts import mark_sharp
 
@@ -48,16 +49,34 @@ def _select_only(draft: Any, selected: set[Any], new: list[Any]) -> None:
 
 def extrude(draft: Any, chosen: list[Any], offset: Any, scale: float, each: bool) -> None:
     regions = [[face] for face in chosen] if each else [chosen]
-    are_sheets = [not _neighbours(region) for region in regions]
+    are_sheets = [_is_sheet(region) for region in regions]
     inset(draft, chosen, 0, each=each or len(chosen) == 1)  # once for all, since an operator visits the whole mesh
     for region, is_sheet in zip(regions, are_sheets, strict=True):
-        _lift(draft, region, is_sheet, offset, scale)
+        if len(region) == 1 and not is_sheet:
+            _lift_face(draft, region[0], offset, scale)
+        else:
+            _lift(draft, region, is_sheet, offset, scale)
+
+
+def _is_sheet(region: list[Any]) -> bool:
+    inside = set(region)
+    return all(other in inside for face in region for edge in face.edges for other in edge.link_faces)
 
 
 def _neighbours(region: list[Any]) -> list[Any]:
     inside = set(region)
     touching = (other for face in region for edge in face.edges for other in edge.link_faces)
     return list(dict.fromkeys(other for other in touching if other not in inside))
+
+
+def _lift_face(draft: Any, face: Any, offset: Any, scale: float) -> None:
+    """What _lift does, but a single face need not search for its walls, which counts when there are thousands."""
+    move = offset if isinstance(offset, Vector) else face.normal * offset
+    middle = face.calc_center_median()
+    for vertex in face.verts:
+        vertex.co = vertex.co + move if scale == 1 else middle + (vertex.co - middle) * scale + move
+    tops = [loop.link_loop_radial_next for loop in face.loops]
+    _finish_walls(draft, [top.face for top in tops], tops)
 
 
 def _lift(draft: Any, region: list[Any], is_sheet: bool, offset: Any, scale: float) -> None:
@@ -70,14 +89,23 @@ def _lift(draft: Any, region: list[Any], is_sheet: bool, offset: Any, scale: flo
     middle = sum((vertex.co for vertex in vertices), Vector()) / len(vertices)
     for vertex, move in zip(vertices, moves, strict=True):
         vertex.co = middle + (vertex.co - middle) * scale + move
-    for face in (*walls, *region):
+    for face in region:
         face.normal_update()
     if is_sheet and walls and moves[0].dot(_shell_normal(vertices[0], inside)) < 0:
         bmesh.ops.reverse_faces(draft, faces=[*walls, *region])
+    tops = (next((loop for loop in wall.loops if loop.link_loop_radial_next.face in inside), None) for wall in walls)
+    _finish_walls(draft, walls, [top for top in tops if top])
+
+
+def _finish_walls(draft: Any, walls: list[Any], tops: list[Any]) -> None:
+    """`tops` are the walls' corners whose edges meet the lifted faces."""
+    for wall in walls:
+        wall.normal_update()
     mark_sharp({edge for wall in walls for edge in wall.edges})
+    normals.release(draft, walls)
     for layer in draft.loops.layers.uv.values():
-        for wall in walls:
-            _unfold(wall, inside, layer)
+        for top in tops:
+            _unfold(top, layer)
 
 
 def _close_underside(draft: Any, region: list[Any], walls: list[Any]) -> list[Any]:
@@ -99,16 +127,18 @@ def _shell_normal(vertex: Any, inside: set[Any]) -> Any:
     return normal / max(0.3, sum(normal.dot(loop.face.normal) for loop in loops) / len(loops))
 
 
-def _unfold(wall: Any, inside: set[Any], layer: Any) -> None:
+def _unfold(top: Any, layer: Any) -> None:
     """A new wall has no area in the UV map. Fold it out from its top edge, at that edge's density."""
-    top = next((loop for loop in wall.loops if loop.link_loop_radial_next.face in inside), None)
-    if top is None or not top.edge.calc_length():
-        return
     after, beside = top.link_loop_next, top.link_loop_radial_next
-    top[layer].uv, after[layer].uv = beside.link_loop_next[layer].uv, beside[layer].uv
-    across = (after[layer].uv - top[layer].uv).orthogonal() / top.edge.calc_length()
-    for foot, head in ((top.link_loop_prev, top), (after.link_loop_next, after)):
-        foot[layer].uv = head[layer].uv + across * (foot.vert.co - head.vert.co).length
+    left, right = top.vert.co, after.vert.co
+    if not (width := (right - left).length):
+        return
+    top[layer].uv = start = beside.link_loop_next[layer].uv
+    after[layer].uv = end = beside[layer].uv
+    across = (end - start).orthogonal() / width
+    left_foot, right_foot = top.link_loop_prev, after.link_loop_next
+    left_foot[layer].uv = start + across * (left_foot.vert.co - left).length
+    right_foot[layer].uv = end + across * (right_foot.vert.co - right).length
 
 
 def bevel(draft: Any, indices: list[int], width: float, segments: int) -> list[Any]:
@@ -122,6 +152,7 @@ def bevel(draft: Any, indices: list[int], width: float, segments: int) -> list[A
     options: Any = {"segments": segments, "clamp_overlap": True, "loop_slide": True, "material": -1}
     strips = set(bevel_edges(draft, creases, offset=width, **options)["faces"])
     draft.normal_update()
+    normals.release(draft, strips)
     for face in strips:
         face.smooth = face.smooth or segments > 1
         for edge in face.edges:

@@ -14,6 +14,7 @@ from ..looks import materials
 from ..placement.space import direction, only_moves, world
 from ..placement.surfaces import centre
 from ..pointing.marks import faces_under_marks
+from . import normals
 from .drafts import editable, make_mesh, object_mode, own_data, write
 from .face_edits import bevel, extrude, inset, selection_kept
 
@@ -170,6 +171,9 @@ class Faces:
             mesh, scale = self.object.data, self._scale()
             draft: Any = bmesh.new()
             draft.from_mesh(mesh)
+            has_own_normals = mesh.has_custom_normals
+            if has_own_normals:
+                normals.attach(draft, normals.of_mesh(mesh))
             is_scaled = not only_moves(scale)
             if is_scaled:
                 draft.transform(scale)
@@ -182,7 +186,10 @@ class Faces:
             draft.faces.index_update()
             self.indices, self._total = [face.index for face in chosen], len(draft.faces)
             shapes = _shapes(draft, mesh)
+            shading = normals.detach(draft) if has_own_normals else []
             write(self.object, draft)
+            if shading:
+                normals.fix(self.object.data, shading)
             for name, coordinates in shapes.items():
                 self.object.data.shape_keys.key_blocks[name].data.foreach_set("co", coordinates)
 

@@ -1,8 +1,8 @@
-"""Carrying the shading of surfaces through a boolean. The slivers that it leaves would show as streaks."""
+"""Carrying the shading of surfaces through an edit. The slivers that a boolean leaves would show as streaks."""
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -19,13 +19,17 @@ def shown(obj: Any) -> Any:
     if obj.type != "MESH":
         return array("f")
     with shown_mesh(obj) as mesh:
-        numbers = array("f", bytes(12 * len(mesh.loops)))
-        if bpy.app.version < (4, 1):
-            mesh.calc_normals_split()
-            mesh.loops.foreach_get("normal", numbers)
-            mesh.free_normals_split()
-        else:
-            mesh.corner_normals.foreach_get("vector", numbers)
+        return of_mesh(mesh)
+
+
+def of_mesh(mesh: Any) -> Any:
+    numbers = array("f", bytes(12 * len(mesh.loops)))
+    if bpy.app.version < (4, 1):
+        mesh.calc_normals_split()
+        mesh.loops.foreach_get("normal", numbers)
+        mesh.free_normals_split()
+    else:
+        mesh.corner_normals.foreach_get("vector", numbers)
     return numbers
 
 
@@ -34,13 +38,21 @@ def _corners(draft: Any) -> Iterator[Any]:
 
 
 def attach(draft: Any, numbers: Any, matrix: Any = None) -> None:
-    """Put normals on a draft, where the boolean interpolates them. The matrix is the one that moves the draft."""
+    """Put normals on a draft, where edits interpolate them. The matrix is the one that moves the draft."""
     layer = draft.loops.layers.float_vector.new(_LAYER)
     turn = matrix and matrix.to_3x3().inverted_safe().transposed()
     for loop, normal in zip(
         _corners(draft), zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True), strict=False
     ):
         loop[layer] = turn @ Vector(normal) if turn else normal
+
+
+def release(draft: Any, faces: Iterable[Any]) -> None:
+    """Leave the normals of new faces to Blender, if the draft has any attached."""
+    if layer := draft.loops.layers.float_vector.get(_LAYER):
+        for face in faces:
+            for loop in face.loops:
+                loop[layer] = (0, 0, 0)
 
 
 def detach(draft: Any) -> list[Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
+from ..base.shading import transform_mesh
 from ..placement.carrying import shift
 from ..placement.keyed import edit_with_keys, show_keyed
 from ..placement.space import direction, family, is_direction, objects, only_moves, own_space, set_world, world
@@ -132,9 +133,7 @@ def _transform_data(obj: Any, change: Any) -> None:
             return
     make_mesh(obj)
     mesh = own_data(obj)
-    mesh.transform(change, shape_keys=True)
-    if change.is_negative:
-        mesh.flip_normals()
+    transform_mesh(mesh, change)
     mesh.update_tag()
     # Lengths in modifiers count in the object's own space.
     factor = abs(change.determinant()) ** (1 / 3)
