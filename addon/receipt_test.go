@@ -114,7 +114,7 @@ bpy.app.handlers.depsgraph_update_post.append(lambda _, d: reshaped.update(u.id.
 func TestWritesThatBlenderDoesNotReportAreFoundInALargeFile(t *testing.T) {
 	const label = "for m in D.materials:\n    if m.name != 'Dots Stroke': m.node_tree.nodes.new('ShaderNodeValue')"
 	Each(t, func(t *testing.T, b *Blender) {
-		b.User(t, "Fill", crowd+"\nfor o in D.objects[3:6]: o.data.materials.append(kit.material('oak'))")
+		b.User(t, "Fill", crowd+"\nfor o in D.objects[3:6]: kit.material('oak', o, name=o.name)")
 		for code, want := range map[string]int{"for o in D.objects[10:20]: o.use_fake_user = True": 10, label: 4} {
 			Equal(t, len(play(t, b, "def work():\n  "+code+"\nwork()").Changed), want)
 		}
