@@ -8,7 +8,7 @@ import (
 
 func (m *model) connect(again bool) tea.Cmd {
 	return m.start("Connecting to Blender", func(t *task) error {
-		return m.Connect(t.ctx, t, again)
+		return t.options.Connect(t.ctx, t, again)
 	})
 }
 
@@ -33,8 +33,8 @@ func (m *model) followBlender() tea.Cmd {
 			m.transcript.SetUndone(id, "")
 		}
 	}
-	for id, status := range now.Undone {
-		m.transcript.SetUndone(id, status)
+	for id, how := range now.Undone {
+		m.transcript.SetUndone(id, how)
 	}
 	if m.task == nil {
 		switched, err := m.Session.Follow()
@@ -49,14 +49,12 @@ func (m *model) followBlender() tea.Cmd {
 	return m.refreshOutline()
 }
 
-func (m *model) credits(string) tea.Cmd {
-	return m.start("Reading credits", func(t *task) error {
-		text, err := t.session.Credits(t.ctx)
-		if err == nil {
-			t.Say(text)
-		}
-		return err
-	})
+func (t *task) credits(string) error {
+	text, err := t.session.Credits(t.ctx)
+	if err == nil {
+		t.Say(text)
+	}
+	return err
 }
 
 // quit first offers to save if Blender has no window, and so cannot ask for itself.

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -23,7 +21,12 @@ func commandTable() []command {
 	return []command{
 		{name: "stop", help: "Stop the turn", keys: keys("esc ctrl+c"), run: simpleCommand((*model).stop)},
 		{name: "undo", argument: "[N]", help: "Take back the latest turns", keys: keys("ctrl+z"), run: (*model).undo},
-		{name: "redo", help: "Bring back an undone turn", keys: keys("ctrl+y"), run: (*model).redo},
+		{
+			name: "redo",
+			help: "Bring back an undone turn",
+			keys: keys("ctrl+y"),
+			run:  taskCommand("Redoing", (*task).redo),
+		},
 		{
 			name: "revert", argument: "[N]", help: "Take back one turn alone: the selected row's, or the Nth latest",
 			browseKeys: keys("r"), run: (*model).revert,
@@ -33,7 +36,7 @@ func commandTable() []command {
 			name: "compare", help: "Flip the viewport between before and after the row's turn",
 			browseKeys: keys("c"), run: (*model).compare,
 		},
-		{name: "restore", help: "Open a checkpoint", run: (*model).restore},
+		{name: "restore", help: "Open a checkpoint", run: taskCommand("Restoring", (*task).restore)},
 		{name: "tweak", argument: "[RECIPE]", help: "Change a recipe's values, with no model", run: (*model).tweak},
 		{name: "py", argument: "CODE", help: "Run Python as a turn", run: shortcutCommand(session.Python)},
 		{
@@ -56,7 +59,11 @@ func commandTable() []command {
 			name: "assets", argument: "WORDS|N|ID|FILE", help: "Search for assets, or import one",
 			run: (*model).assets,
 		},
-		{name: "credits", help: "List the sources and licences of imported assets", run: (*model).credits},
+		{
+			name: "credits",
+			help: "List the sources and licences of imported assets",
+			run:  taskCommand("Reading credits", (*task).credits),
+		},
 		{
 			name: "analyze", argument: "[FOCUS]", help: "Measure the scene for faults",
 			run: shortcutCommand(session.Analyze),
@@ -78,17 +85,25 @@ func commandTable() []command {
 		{name: "effort", argument: "[LEVEL]", help: "Set how hard the model reasons", run: modelCommand("effort")},
 		{name: "theme", argument: "[dark|light|auto]", help: "Switch the colours", run: (*model).switchTheme},
 		{name: "login", argument: "[NAME]", help: "Set up a provider or an asset service", run: modelCommand("login")},
-		{name: "demo", help: "Watch a replay build a spaceship in a fresh Blender", run: (*model).demo},
+		{name: "demo", help: "Watch a replay build a spaceship in a fresh Blender", run: demoCommand()},
 		{
 			name: "blender", help: "Choose another Blender, or start one",
 			run: func(m *model, _ string) tea.Cmd { return m.connect(true) },
 		},
-		{name: "new", help: "Start a new conversation", run: (*model).startOver},
-		{name: "resume", help: "Go on with an earlier conversation", run: (*model).resume},
-		{name: "compact", help: "Shorten what the model is sent", run: (*model).compact},
+		{
+			name: "new",
+			help: "Start a new conversation",
+			run:  func(m *model, _ string) tea.Cmd { return m.whenIdle(startOverDue{}) },
+		},
+		{
+			name: "resume",
+			help: "Go on with an earlier conversation",
+			run:  taskCommand("Reading history", (*task).resume),
+		},
+		{name: "compact", help: "Shorten what the model is sent", run: taskCommand("Compacting", (*task).compact)},
 		{
 			name: "export", argument: "[FILE] [--turns 2,4-6]", help: "Write the surviving turns as a script",
-			run: (*model).export,
+			run: taskCommand("Exporting", (*task).export),
 		},
 		{
 			name:     "save",
@@ -189,8 +204,10 @@ func commandTable() []command {
 			keys: keys("alt+."), browseKeys: keys(">"), run: layoutCommand(func(l *layout) { l.resize(-5) }),
 		},
 		{
-			name: "help", help: "List commands and keys",
-			keys: keys("f1"), browseKeys: keys("?"), run: simpleCommand((*model).help),
+			name: "help",
+			help: "List commands and keys",
+			keys: keys("f1"), browseKeys: keys("?"),
+			run: simpleCommand(func(m *model) { m.dialogs.openHelp(m.allCommands()) }),
 		},
 		{name: "quit", help: "Leave; Blender stays open (also Ctrl+C twice)", run: (*model).quit},
 	}
@@ -209,40 +226,4 @@ func layoutCommand(change func(*layout)) func(*model, string) tea.Cmd {
 		change(&m.layout)
 		return m.refreshOutline()
 	}
-}
-
-// bind returns the table with the user's keys in place of the defaults.
-func bind(rebound map[string][]string) ([]command, error) {
-	table := commandTable()
-	for name, keys := range rebound {
-		at := slices.IndexFunc(table, func(c command) bool { return strings.EqualFold(c.name, name) })
-		if at < 0 {
-			return nil, fmt.Errorf("the settings bind keys to %q, which is no command: /help lists the names", name)
-		}
-		keys = strings.Fields(strings.ToLower(strings.Join(keys, " ")))
-		for i := range table {
-			table[i].keys = slices.DeleteFunc(
-				table[i].keys,
-				func(key string) bool { return slices.Contains(keys, key) },
-			)
-		}
-		table[at].keys = keys
-	}
-	return table, nil
-}
-
-func (c command) keyNames() string {
-	names := strings.Join(c.keys, " ")
-	if c.browseKeys != nil {
-		names += " [" + strings.Join(c.browseKeys, " ") + "]"
-	}
-	return strings.TrimSpace(names)
-}
-
-func (m *model) command(name string) (command, bool) {
-	at := slices.IndexFunc(m.commands, func(c command) bool { return strings.EqualFold(c.name, name) })
-	if at < 0 {
-		return command{}, false
-	}
-	return m.commands[at], true
 }

@@ -34,14 +34,16 @@ type replay struct {
 	modelName string
 }
 
-func (m *model) demo(string) tea.Cmd {
-	return m.start("Starting a fresh Blender", func(t *task) error {
-		standIn, steps, err := m.Demo(t.ctx)
-		if err == nil {
-			t.mailbox.post(demoReady{standIn, steps})
-		}
-		return err
-	})
+func demoCommand() func(*model, string) tea.Cmd {
+	return taskCommand("Starting a fresh Blender", (*task).prepareDemo)
+}
+
+func (t *task) prepareDemo(string) error {
+	standIn, steps, err := t.options.Demo(t.ctx)
+	if err == nil {
+		t.mailbox.post(demoReady{standIn, steps})
+	}
+	return err
 }
 
 func (m *model) beginDemo(demo demoReady) {
@@ -77,7 +79,7 @@ func (m *model) continueDemo() tea.Cmd {
 	r.steps, r.keys, r.paused = r.steps[1:], step.Keys, false
 	word, argument, _ := strings.Cut(step.Line, " ")
 	name, slashed := strings.CutPrefix(word, "/")
-	if c, known := m.command(name); slashed && known {
+	if c, known := m.commands.find(name); slashed && known {
 		return c.run(m, argument)
 	}
 	return m.send(step.Line)
@@ -101,10 +103,10 @@ func (m *model) awaitDemoKey() tea.Cmd {
 
 // pressDemoKey never answers a question: its keys go only to a live dialog.
 func (m *model) pressDemoKey() tea.Cmd {
-	if r := m.replay; r != nil && len(r.keys) > 0 && m.inLiveDialog() {
+	if r := m.replay; r != nil && len(r.keys) > 0 && m.dialogs.inLive() {
 		key := tea.KeyPressMsg{Code: r.keys[0]}
 		r.keys = r.keys[1:]
-		m.answerDialog(m.dialog.Key(key))
+		m.dialogs.answer(m.dialogs.open.Key(key))
 	}
 	return m.awaitDemoKey()
 }

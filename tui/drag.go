@@ -2,13 +2,10 @@ package tui
 
 import (
 	"image"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent/words"
 	"burin/tui/selection"
-	"burin/tui/terminal"
 )
 
 // drag is the left mouse button, held down in a pane.
@@ -19,52 +16,43 @@ type drag struct {
 	selected *selection.Selection
 }
 
-// selectText marks what the mouse drags over, and copies it when the button comes up.
-func (m *model) selectText(msg tea.MouseMsg) tea.Cmd {
+// follow marks what the mouse drags over, and returns that text when the button comes up.
+func (d *drag) follow(msg tea.MouseMsg, l layout, panes func() []string) (text string) {
 	mouse := msg.Mouse()
 	at := image.Pt(mouse.X, mouse.Y)
 	switch msg.(type) {
 	case tea.MouseClickMsg:
-		m.drag = drag{pressed: mouse.Button == tea.MouseLeft && at.Y < m.layout.body, from: at}
+		*d = drag{pressed: mouse.Button == tea.MouseLeft && at.Y < l.body, from: at}
 	case tea.MouseMotionMsg:
-		if m.drag.pressed && m.drag.selected == nil && at != m.drag.from {
-			m.drag.selected = m.selectionFrom(m.drag.from)
+		if d.pressed && d.selected == nil && at != d.from {
+			d.begin(l, panes())
 		}
-		if m.drag.selected != nil {
-			m.drag.selected.To = at
+		if d.selected != nil {
+			d.selected.To = at
 		}
 	case tea.MouseReleaseMsg:
-		selected := m.drag.selected
-		m.drag = drag{}
-		if selected != nil {
-			selected.To = at
-			return m.copySelected(selected.Text())
+		if d.selected != nil {
+			d.selected.To = at
+			text = d.selected.Text()
 		}
+		*d = drag{}
 	}
-	return nil
+	return text
 }
 
-func (m *model) selectionFrom(from image.Point) *selection.Selection {
-	left, right := m.layout.split()
-	selected := &selection.Selection{Lines: m.panes(), From: from, Left: m.layout.width - right, Right: m.layout.width}
-	if from.X < left {
-		selected.Left, selected.Right = 1, left // the first column marks the selected row
+// begin keeps the selection within the pane where the button went down.
+func (d *drag) begin(l layout, lines []string) {
+	left, right := l.split()
+	d.selected = &selection.Selection{Lines: lines, From: d.from, Left: l.width - right, Right: l.width}
+	if d.from.X < left {
+		d.selected.Left, d.selected.Right = 1, left // the first column marks the selected row
 	}
-	return selected
 }
 
-func (m *model) copySelected(text string) tea.Cmd {
-	if text == "" {
-		return nil
+// view holds the panes still during a drag.
+func (d *drag) view(l layout, panes func() []string) []string {
+	if d.selected != nil && len(d.selected.Lines) == l.body {
+		return d.selected.View()
 	}
-	m.flash = "Copied " + words.Count(strings.Count(text, "\n")+1, "line")
-	return terminal.Copy(text)
-}
-
-// panesOrSelection holds the panes still during a drag.
-func (m *model) panesOrSelection() []string {
-	if selected := m.drag.selected; selected != nil && len(selected.Lines) == m.layout.body {
-		return selected.View()
-	}
-	return m.panes()
+	return panes()
 }

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
@@ -79,8 +78,8 @@ func (m *model) applyCode(edited codeEdited) tea.Cmd {
 		return nil
 	}
 	m.unapplied = edit
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-		err := t.session.RunShortcut(t.ctx, session.Rewrite(edit.script, edit.text+"\n"), emit)
+	return m.startTurn(func(t *task) error {
+		err := t.session.RunShortcut(t.ctx, session.Rewrite(edit.script, edit.text+"\n"), t.emit)
 		if err == nil {
 			t.mailbox.post(codeApplied{})
 		} else {

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/tool"
 	"burin/tui/transcript"
 )
@@ -60,7 +59,7 @@ func (m *model) applyFix(finding tool.Finding) tea.Cmd {
 		m.composer.Restore(finding.Prompt())
 		return nil
 	}
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-		return t.session.Fix(t.ctx, finding, emit)
+	return m.startTurn(func(t *task) error {
+		return t.session.Fix(t.ctx, finding, t.emit)
 	})
 }

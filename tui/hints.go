@@ -25,41 +25,29 @@ func (m *model) hintLine() (line string) {
 }
 
 func (m *model) hints() []hint {
+	hintsFor := func(commands ...string) (hints []hint) {
+		for _, name := range commands {
+			hints = append(hints, hint{m.commands.keyFor(name, m.browsing), name})
+		}
+		return hints
+	}
 	switch {
-	case m.dialog != nil:
-		return m.hintsFor("stop")
+	case m.dialogs.open != nil:
+		return hintsFor("stop")
 	case m.inspector.Focused:
 		return treeHints
 	case m.browsing:
-		return append([]hint{{"↑↓", "move"}, {m.keyFor("browse"), "back"}},
-			m.hintsFor("expand", "copy", "text", "edit", "open", "search", "zoom")...)
+		return append([]hint{{"↑↓", "move"}, {m.commands.keyFor("browse", true), "back"}},
+			hintsFor("expand", "copy", "text", "edit", "open", "search", "zoom")...)
 	case m.task != nil:
-		return m.hintsFor("stop", "undo", "browse", "help")
+		return hintsFor("stop", "undo", "browse", "help")
 	}
-	hints := m.hintsFor("undo", "browse", "newline", "help")
+	hints := hintsFor("undo", "browse", "newline", "help")
 	if len(m.blender.Redoable) > 0 {
-		hints = slices.Insert(hints, 1, m.hintsFor("redo")...)
+		hints = slices.Insert(hints, 1, hintsFor("redo")...)
 	}
 	if m.layout.zoomed {
 		hints = slices.Insert(hints, 0, hint{"esc", "back to the chat"})
 	}
 	return hints
-}
-
-func (m *model) hintsFor(commands ...string) (hints []hint) {
-	for _, name := range commands {
-		hints = append(hints, hint{m.keyFor(name), name})
-	}
-	return hints
-}
-
-func (m *model) keyFor(name string) string {
-	c, _ := m.command(name)
-	switch {
-	case m.browsing && len(c.browseKeys) > 0:
-		return c.browseKeys[0]
-	case len(c.keys) > 0:
-		return c.keys[len(c.keys)-1]
-	}
-	return "/" + name
 }

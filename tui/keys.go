@@ -11,6 +11,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/picture"
+	"burin/agent/words"
 	"burin/tui/composer"
 	"burin/tui/dialog"
 	"burin/tui/terminal"
@@ -21,22 +22,21 @@ const secondCtrlCWithin = 2 * time.Second
 func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	name := msg.String()
 	m.flash = ""
-	if m.inspector.Focused && m.dialog == nil {
+	if m.inspector.Focused && m.dialogs.open == nil {
 		if cmd, handled := m.treeKey(name); handled {
 			return cmd
 		}
 	}
-	stop, _ := m.command("stop")
-	_, inHelp := m.dialog.(*dialog.Help)
+	stop, _ := m.commands.find("stop")
 	stops := name == "ctrl+c" || slices.Contains(stop.keys, name)
 	switch {
-	case stops && m.inLiveDialog():
-		m.answerDialog(dialog.Cancelled{})
+	case stops && m.dialogs.inLive():
+		m.dialogs.answer(dialog.Cancelled{})
 		return nil
-	case stops && !inHelp:
+	case stops && !m.dialogs.inHelp():
 		return m.stopKey(name)
-	case m.dialog != nil:
-		m.answerDialog(m.dialog.Key(msg))
+	case m.dialogs.open != nil:
+		m.dialogs.answer(m.dialogs.open.Key(msg))
 		return nil
 	}
 	if cmd, handled := m.menuKey(name); handled {
@@ -95,7 +95,7 @@ func (m *model) submit() tea.Cmd {
 	}
 	end := strings.IndexFunc(text+" ", unicode.IsSpace)
 	name, slashed := strings.CutPrefix(text[:end], "/")
-	if c, known := m.command(name); slashed && known {
+	if c, known := m.commands.find(name); slashed && known {
 		m.composer.Take()
 		return c.run(m, strings.TrimSpace(text[end:]))
 	}
@@ -113,8 +113,8 @@ func (m *model) submit() tea.Cmd {
 }
 
 func (m *model) paste(text string) tea.Cmd {
-	if _, inHelp := m.dialog.(*dialog.Help); m.dialog != nil && !inHelp {
-		m.dialog.Paste(text)
+	if m.dialogs.open != nil && !m.dialogs.inHelp() {
+		m.dialogs.open.Paste(text)
 		return nil
 	}
 	m.browsing, m.inspector.Focused = false, false
@@ -127,3 +127,28 @@ func (m *model) paste(text string) tea.Cmd {
 }
 
 func (m *model) openEditor(string) tea.Cmd { return terminal.Edit(m.composer.Text(), agent.MaxPrompt) }
+
+func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
+	mouse := msg.Mouse()
+	left, _ := m.layout.split()
+	step := map[tea.MouseButton]int{tea.MouseWheelUp: -3, tea.MouseWheelDown: 3}[mouse.Button]
+	_, clicked := msg.(tea.MouseClickMsg)
+	switch {
+	case mouse.X >= left:
+		if step != 0 {
+			m.inspector.Scroll(step)
+		}
+	case step != 0:
+		m.transcript.Scroll(step)
+	case clicked && mouse.Button == tea.MouseLeft && mouse.Y < m.layout.body:
+		m.transcript.Click(mouse.Y)
+	}
+	if text := m.drag.follow(msg, m.layout, m.panes); text != "" {
+		m.flash = "Copied " + words.Count(strings.Count(text, "\n")+1, "line")
+		return terminal.Copy(text)
+	}
+	if clicked {
+		return m.clickInspector(mouse)
+	}
+	return nil
+}

@@ -40,9 +40,6 @@ func (l *liveDialog) next(ctx context.Context) (dialog.Result, error) {
 	}
 }
 
-// update runs change on the program's goroutine, which alone may touch the dialog.
-func (l *liveDialog) update(change func()) { l.mailbox.post(liveUpdated(change)) }
-
 // report passes on what a key did, and says whether the dialog stays open.
 func (l *liveDialog) report(result dialog.Result) (open bool) {
 	change, open := result.(dialog.Changed)
@@ -57,5 +54,3 @@ func (l *liveDialog) report(result dialog.Result) (open bool) {
 	l.latest <- change
 	return true
 }
-
-func (m *model) inLiveDialog() bool { return m.live != nil && m.dialog == m.live.dialog }

@@ -27,8 +27,16 @@ type (
 	questionWithdrawn struct{ dialog dialog.Dialog }
 	// liveOpened opens a dialog that reports each change.
 	liveOpened struct{ live *liveDialog }
-	// liveUpdated shows in that dialog what became of a change.
-	liveUpdated func()
+	// tweakTried shows in the list of values what became of a change.
+	tweakTried struct {
+		list   *dialog.Tweak
+		result session.TweakResult
+	}
+	// flipTried shows in a picker why its choice is not in the viewport, or with no problem that it is.
+	flipTried struct {
+		flip    *dialog.Flip
+		problem string
+	}
 	// codeFetched is a script to open in the user's editor.
 	codeFetched blenderlink.Script
 	// codeApplied says that the edited script has run.
@@ -54,6 +62,14 @@ type (
 	readyToLeave struct{}
 	// taskEnded is the last message of every task.
 	taskEnded struct{ err error }
+)
+
+// Messages that wait until no task runs, as a job does.
+type (
+	// promptDue is a prompt that the running task could not take.
+	promptDue string
+	// startOverDue follows /new.
+	startOverDue struct{}
 )
 
 // Messages from Blender, timers and other background work.

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/session"
 )
 
@@ -27,7 +26,7 @@ func (m *model) revert(argument string) tea.Cmd {
 		}
 		which.ID = row.Turn.ID
 	}
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-		return t.session.Revert(t.ctx, which, emit)
+	return m.startTurn(func(t *task) error {
+		return t.session.Revert(t.ctx, which, t.emit)
 	})
 }

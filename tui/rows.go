@@ -100,20 +100,3 @@ func (m *model) openPicture(string) tea.Cmd {
 	m.say("The picture is " + path)
 	return terminal.OpenFile(path)
 }
-
-func (m *model) mouse(msg tea.MouseMsg) {
-	mouse := msg.Mouse()
-	left, _ := m.layout.split()
-	step := map[tea.MouseButton]int{tea.MouseWheelUp: -3, tea.MouseWheelDown: 3}[mouse.Button]
-	_, clicked := msg.(tea.MouseClickMsg)
-	switch {
-	case mouse.X >= left:
-		if step != 0 {
-			m.inspector.Scroll(step)
-		}
-	case step != 0:
-		m.transcript.Scroll(step)
-	case clicked && mouse.Button == tea.MouseLeft && mouse.Y < m.layout.body:
-		m.transcript.Click(mouse.Y)
-	}
-}

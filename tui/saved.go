@@ -8,7 +8,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	savedcommand "burin/agent/command"
 	"burin/agent/session"
 	"burin/agent/words"
@@ -20,7 +19,7 @@ import (
 func (m *model) allCommands() []command {
 	all := slices.Clone(m.commands)
 	for _, saved := range m.Session.SavedCommands() {
-		if _, isBuiltIn := m.command(saved.Name); isBuiltIn {
+		if _, isBuiltIn := m.commands.find(saved.Name); isBuiltIn {
 			continue
 		}
 		help := plain.Line(fmt.Sprintf("%.200s", saved.Description))
@@ -37,8 +36,8 @@ func (m *model) isSaved(name string) bool {
 
 func runSaved(name string) func(*model, string) tea.Cmd {
 	return func(m *model, typed string) tea.Cmd {
-		return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-			return t.session.RunCommand(t.ctx, name, savedcommand.SplitArguments(typed), emit)
+		return m.startTurn(func(t *task) error {
+			return t.session.RunCommand(t.ctx, name, savedcommand.SplitArguments(typed), t.emit)
 		})
 	}
 }
@@ -91,7 +90,7 @@ func (m *model) suggestValues() tea.Cmd {
 	draft := m.composer.Text()
 	first, _, spaced := strings.Cut(draft, " ")
 	name, slashed := strings.CutPrefix(first, "/")
-	_, isBuiltIn := m.command(name)
+	_, isBuiltIn := m.commands.find(name)
 	if !slashed || !spaced || isBuiltIn || !m.blender.Connected {
 		return nil
 	}

@@ -10,17 +10,15 @@ import (
 )
 
 func modelCommand(name string) func(*model, string) tea.Cmd {
-	return func(m *model, argument string) tea.Cmd {
-		return m.start("Setting up the model", func(t *task) error {
-			chosen, err := m.Models(t.ctx, t, name, argument)
-			if err != nil || chosen == nil {
-				return err
-			}
-			t.session.SetModel(chosen)
-			t.mailbox.post(modelChanged{chosen.Info(t.ctx)})
-			return nil
-		})
-	}
+	return taskCommand("Setting up the model", func(t *task, argument string) error {
+		chosen, err := t.options.Models(t.ctx, t, name, argument)
+		if err != nil || chosen == nil {
+			return err
+		}
+		t.session.SetModel(chosen)
+		t.mailbox.post(modelChanged{chosen.Info(t.ctx)})
+		return nil
+	})
 }
 
 func (m *model) approval(argument string) tea.Cmd {

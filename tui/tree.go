@@ -30,7 +30,7 @@ func (m *model) treeKey(name string) (cmd tea.Cmd, handled bool) {
 	row := m.inspector.Current()
 	page := max(1, m.layout.body/2)
 	steps := map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page}
-	scene, _ := m.command("scene")
+	scene, _ := m.commands.find("scene")
 	switch {
 	case name == "esc" || name == "tab" || slices.Contains(scene.keys, name):
 		m.inspector.Focused, m.layout.zoomed = false, false
@@ -54,7 +54,7 @@ func (m *model) treeKey(name string) (cmd tea.Cmd, handled bool) {
 func (m *model) clickInspector(mouse tea.Mouse) tea.Cmd {
 	_, width := m.layout.split()
 	x := mouse.X - (m.layout.width - width)
-	if x < 0 || mouse.Button != tea.MouseLeft || mouse.Y >= m.layout.body || m.dialog != nil {
+	if x < 0 || mouse.Button != tea.MouseLeft || mouse.Y >= m.layout.body || m.dialogs.open != nil {
 		return nil
 	}
 	switch target := m.inspector.Click(x, mouse.Y); {

@@ -16,9 +16,9 @@ import (
 	"burin/agent/session"
 	"burin/blenderlink"
 	"burin/tui/composer"
-	"burin/tui/dialog"
 	"burin/tui/inspector"
 	"burin/tui/pictures"
+	"burin/tui/status"
 	"burin/tui/style"
 	"burin/tui/terminal"
 	"burin/tui/transcript"
@@ -54,19 +54,15 @@ type model struct {
 	Options
 	ctx      context.Context
 	mailbox  *mailbox
-	commands []command
+	commands commandList
 
 	theme      style.Theme
 	transcript *transcript.Transcript
 	composer   *composer.Composer
 	inspector  inspector.Inspector
-	dialog     dialog.Dialog
-	// answer takes the result of the open dialog, unless that is the help.
-	answer chan<- dialog.Result
-	// live is the task's live dialog, which shows whenever no other does.
-	live   *liveDialog
-	layout layout
-	drag   drag
+	dialogs    dialogs
+	layout     layout
+	drag       drag
 	// reportedBackground is what the terminal has said about itself.
 	reportedBackground style.Background
 
@@ -74,10 +70,10 @@ type model struct {
 
 	task   *task
 	replay *replay
-	// afterTask holds commands that were given while a task ran.
-	afterTask   []func() tea.Cmd
+	// afterTask holds the messages that wait for the task to end.
+	afterTask   []tea.Msg
 	blender     blenderlink.Status
-	meter       meter
+	meter       status.Meter
 	outliner    outliner
 	attachments attachments
 	// unapplied is what the user wrote in their editor, for as long as it has not run.
@@ -148,10 +144,11 @@ func (m *model) fail(err error) {
 }
 
 func (m *model) Init() tea.Cmd {
+	background := tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.sidebar.serve(m.ctx, m.Session, m.mailbox))
 	if m.OpenWithDemo {
-		return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.serveSidebar(), m.demo(""))
+		return tea.Batch(background, demoCommand()(m, ""))
 	}
-	return tea.Batch(tea.RequestBackgroundColor, m.mailbox.receive, m.serveSidebar(), m.connect(false))
+	return tea.Batch(background, m.connect(false))
 }
 
 // animate keeps spinners turning while a task runs, and lets the program sleep otherwise.

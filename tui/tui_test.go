@@ -84,14 +84,14 @@ func TestAnySizeAndAnyTextFitAndStayText(t *testing.T) {
 			dialog.NewInput(text, false),
 			dialog.NewConfirm(m.composer, text, text),
 		}
-		m.dialog = rapid.SampledFrom(dialogs).Draw(r, "dialog")
+		m.dialogs.open = rapid.SampledFrom(dialogs).Draw(r, "dialog")
 		m.paste(text)
 		if rapid.Bool().Draw(r, "help") {
-			m.help()
+			m.dialogs.openHelp(m.commands)
 		}
 		m.View()
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"previous", "next", "expand", "up", "down", "zoom", "wider", "inspector-down"}), 0, 6).Draw(r, "commands") {
-			c, _ := m.command(name)
+			c, _ := m.commands.find(name)
 			c.run(m, "")
 		}
 		view := m.View()

@@ -11,6 +11,7 @@ import (
 	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/blenderlink"
+	"burin/tui/status"
 	"burin/tui/terminal"
 	"burin/tui/transcript"
 )
@@ -31,16 +32,20 @@ func (m *model) send(text string) tea.Cmd {
 	}
 	prompt := agent.Prompt{Text: text, Images: m.attachments.ready}
 	m.attachments.ready = nil
-	return m.startTurn(true, func(t *task, emit func(agent.Event)) error {
-		answered := false
-		err := t.session.Ask(t.ctx, prompt, func(event agent.Event) {
-			_, replied := event.(agent.Replied)
-			answered = answered || replied
-			emit(event)
-		})
-		t.mailbox.post(promptEnded{prompt, answered, err})
-		return err
+	turn := m.prepareTurn(func(t *task) error { return t.ask(prompt) })
+	turn.takesMessages = true
+	return m.whenIdle(turn)
+}
+
+func (t *task) ask(prompt agent.Prompt) error {
+	answered := false
+	err := t.session.Ask(t.ctx, prompt, func(event agent.Event) {
+		_, replied := event.(agent.Replied)
+		answered = answered || replied
+		t.emit(event)
 	})
+	t.mailbox.post(promptEnded{prompt, answered, err})
+	return err
 }
 
 // finishPrompt hands back what the user typed if a failure kept it from the model.
@@ -52,14 +57,18 @@ func (m *model) finishPrompt(ended promptEnded) {
 			m.attachments.ready = ended.prompt.Images
 		}
 	}
-	m.sendNext()
+	// What was queued too late for this turn starts the next.
+	m.task.takesMessages = false
+	if next := strings.Join(m.Session.Queue().Take(), "\n"); next != "" {
+		m.afterTask = append(m.afterTask, promptDue(next))
+	}
 }
 
 // shortcutCommand returns a command that calls one tool as a turn without the model.
 func shortcutCommand(parse func(typed string) session.Shortcut) func(*model, string) tea.Cmd {
 	return func(m *model, typed string) tea.Cmd {
-		return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
-			return t.session.RunShortcut(t.ctx, parse(typed), emit)
+		return m.startTurn(func(t *task) error {
+			return t.session.RunShortcut(t.ctx, parse(typed), t.emit)
 		})
 	}
 }
@@ -71,36 +80,23 @@ func (m *model) look(typed string) tea.Cmd {
 	return shortcutCommand(session.Look)(m, typed)
 }
 
-// sendNext sends what was queued too late for the turn.
-func (m *model) sendNext() {
-	m.task.takesMessages = false
-	next := strings.Join(m.Session.Queue().Take(), "\n")
-	if next != "" {
-		m.afterTask = append(m.afterTask, func() tea.Cmd { return m.send(next) })
-	}
-}
+// startTurn runs work as a turn without the model.
+func (m *model) startTurn(work func(*task) error) tea.Cmd { return m.whenIdle(m.prepareTurn(work)) }
 
-func (m *model) startTurn(takesMessages bool, run func(*task, func(agent.Event)) error) tea.Cmd {
+// prepareTurn brings the end of the transcript into view, and returns the job of a turn in Blender.
+func (m *model) prepareTurn(work func(*task) error) job {
 	m.browsing = false
 	m.transcript.Follow()
-	return m.whenIdle(func() tea.Cmd {
-		cmd := m.start(working, func(t *task) error {
-			errorShown := false
-			err := run(t, func(event agent.Event) {
-				_, errorShown = event.(agent.Ended)
-				t.emit(event)
-			})
-			if _, off := blenderlink.Refused(err, blenderlink.UndoIsOff); off {
-				return t.offerToEnableUndo()
-			}
-			if errorShown {
-				return nil
-			}
-			return err
-		})
-		m.task.takesMessages = takesMessages
-		return cmd
-	})
+	return job{activity: working, work: func(t *task) error {
+		err := work(t)
+		if _, off := blenderlink.Refused(err, blenderlink.UndoIsOff); off {
+			return t.offerToEnableUndo()
+		}
+		if t.errorShown {
+			return nil
+		}
+		return err
+	}}
 }
 
 func (t *task) offerToEnableUndo() error {
@@ -120,7 +116,7 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 	case agent.Started:
 		m.inspector.Mark(nil)
 	case agent.Replied:
-		m.meter.add(e)
+		m.meter.Add(e)
 	case tool.Update:
 		if e.Result != nil && e.Result.Receipt != nil {
 			m.inspector.Mark(e.Result.Receipt)
@@ -155,7 +151,7 @@ func (m *model) apply(event agent.Event) tea.Cmd {
 // retell replaces the transcript with a stored conversation.
 func (m *model) retell(events []agent.Event) {
 	m.clearTranscript()
-	m.meter = meter{}
+	m.meter = status.Meter{}
 	m.inspector.Receipt = nil
 	m.inspector.Mark(nil)
 	for _, event := range events {

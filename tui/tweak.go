@@ -8,14 +8,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/recipe"
 	"burin/agent/session"
 	"burin/tui/dialog"
 )
 
 func (m *model) tweak(name string) tea.Cmd {
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
+	return m.startTurn(func(t *task) error {
 		chosen, err := t.chooseRecipe(name)
 		if err != nil {
 			return err
@@ -27,7 +26,7 @@ func (m *model) tweak(name string) tea.Cmd {
 			)
 		}
 		list := dialog.NewTweak(chosen)
-		return t.session.Tweak(t.ctx, chosen, tweaker{t.openLive(list), list}, emit)
+		return t.session.Tweak(t.ctx, chosen, tweaker{t.openLive(list), list}, t.emit)
 	})
 }
 
@@ -65,12 +64,12 @@ type tweaker struct {
 func (t tweaker) Next(ctx context.Context) (request session.TweakRequest, err error) {
 	result, err := t.live.next(ctx)
 	if change, changed := result.(dialog.Changed); changed {
-		request.Values, _ = change.State.(map[string]any)
+		request.Values = change.Values
 	}
 	_, request.PutBack = result.(dialog.Cancelled)
 	return request, err
 }
 
 func (t tweaker) Show(result session.TweakResult) {
-	t.live.update(func() { t.list.Show(result.Values, result.Tried, result.Problem) })
+	t.live.mailbox.post(tweakTried{t.list, result})
 }

@@ -10,6 +10,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/session"
+	"burin/tui/status"
 )
 
 func (m *model) undo(argument string) tea.Cmd {
@@ -39,10 +40,8 @@ func (m *model) interruptTurn() bool {
 	return running
 }
 
-func (m *model) redo(string) tea.Cmd {
-	return m.start("Redoing", func(t *task) error {
-		return t.reportUndo(t.session.Redo(t.ctx, session.UndoOptions{Ask: t}))
-	})
+func (t *task) redo(string) error {
+	return t.reportUndo(t.session.Redo(t.ctx, session.UndoOptions{Ask: t}))
 }
 
 func (m *model) retry(string) tea.Cmd {
@@ -72,28 +71,26 @@ func (t *task) reportUndo(result session.UndoResult, err error) error {
 	return err
 }
 
-func (m *model) restore(string) tea.Cmd {
-	return m.start("Restoring", func(t *task) error {
-		if !t.session.Status().Connected {
-			if err := m.Connect(t.ctx, t, true); err != nil {
-				return err
-			}
-		}
-		checkpoint, err := t.pickCheckpoint()
-		if err != nil {
+func (t *task) restore(string) error {
+	if !t.session.Status().Connected {
+		if err := t.options.Connect(t.ctx, t, true); err != nil {
 			return err
 		}
-		restored, err := t.session.Restore(t.ctx, checkpoint)
-		if restored.Path == "" {
-			return err
-		}
-		t.emit(agent.Switched{Events: t.session.Events()})
-		t.Say("Restored as " + restored.Path + ". The original file is untouched, and /resume has its later turns.")
-		for _, folder := range restored.LostCaches {
-			t.Say("The cache in " + folder + " was too large to copy and has changed since: bake it again.")
-		}
+	}
+	checkpoint, err := t.pickCheckpoint()
+	if err != nil {
 		return err
-	})
+	}
+	restored, err := t.session.Restore(t.ctx, checkpoint)
+	if restored.Path == "" {
+		return err
+	}
+	t.emit(agent.Switched{Events: t.session.Events()})
+	t.Say("Restored as " + restored.Path + ". The original file is untouched, and /resume has its later turns.")
+	for _, folder := range restored.LostCaches {
+		t.Say("The cache in " + folder + " was too large to copy and has changed since: bake it again.")
+	}
+	return err
 }
 
 func (t *task) pickCheckpoint() (session.Checkpoint, error) {
@@ -103,7 +100,12 @@ func (t *task) pickCheckpoint() (session.Checkpoint, error) {
 	}
 	choices := make([]string, len(saved))
 	for i, c := range saved {
-		choices[i] = fmt.Sprintf("%s  %s  before: %s", c.Time().Format("Jan 2 15:04:05"), fileName(c.File), c.Prompt)
+		choices[i] = fmt.Sprintf(
+			"%s  %s  before: %s",
+			c.Time().Format("Jan 2 15:04:05"),
+			status.FileName(c.File),
+			c.Prompt,
+		)
 	}
 	at, err := t.Pick("Restore which checkpoint? The present scene is kept as one first", choices)
 	return saved[at], err

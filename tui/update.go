@@ -34,11 +34,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tea.PasteMsg:
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
-		m.mouse(msg)
-		if click, clicked := msg.(tea.MouseClickMsg); clicked {
-			return tea.Batch(m.selectText(msg), m.clickInspector(click.Mouse()))
-		}
-		return m.selectText(msg)
+		return m.mouse(msg)
 	case tea.WindowSizeMsg:
 		m.layout.width, m.layout.height = msg.Width, msg.Height
 		m.composer.Resize(msg.Width, msg.Height/3)
@@ -58,24 +54,33 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case codeEdited:
 		return m.applyCode(msg)
 
+	// Held back by whenIdle until no task runs.
+	case job:
+		return m.beginTask(msg)
+	case promptDue:
+		return m.send(string(msg))
+	case startOverDue:
+		m.startOver()
+
 	// From the running task.
 	case agentEvent:
 		return m.apply(msg.event)
 	case notice:
 		m.say(string(msg))
 	case questionAsked:
-		m.dialog, m.answer, m.browsing = msg.dialog, msg.answer, false
+		m.browsing = false
+		m.dialogs.ask(msg)
 		return terminal.Notify("Burin has a question", m.blurred)
 	case questionWithdrawn:
-		if m.dialog == msg.dialog {
-			m.closeDialog()
-		}
+		m.dialogs.withdraw(msg.dialog)
 	case liveOpened:
-		m.live, m.browsing = msg.live, false
-		m.closeDialog()
+		m.browsing = false
+		m.dialogs.openLive(msg.live)
 		return m.awaitDemoKey()
-	case liveUpdated:
-		msg()
+	case tweakTried:
+		msg.list.Show(msg.result.Values, msg.result.Tried, msg.result.Problem)
+	case flipTried:
+		msg.flip.Problem = msg.problem
 	case codeFetched:
 		return m.openCode(blenderlink.Script(msg))
 	case fixChosen:
@@ -87,7 +92,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case promptReturned:
 		m.composer.Restore(string(msg))
 	case modelChanged:
-		m.ModelName, m.meter.limit, m.Greeting = msg.info.Name, msg.info.ContextTokens, nil
+		m.ModelName, m.meter.Limit, m.Greeting = msg.info.Name, msg.info.ContextTokens, nil
 	case demoReady:
 		m.beginDemo(msg)
 	case demoKeyDue:

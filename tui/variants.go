@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"burin/agent"
 	"burin/agent/session"
 	"burin/agent/tool"
 	"burin/tui/dialog"
@@ -27,14 +26,14 @@ func (f flipper) Next(ctx context.Context) (number int, flipped bool, err error)
 	result, err := f.live.next(ctx)
 	switch result := result.(type) {
 	case dialog.Changed:
-		number, flipped = result.State.(int)
+		number, flipped = result.Number, true
 	case dialog.Cancelled:
 		err = session.ErrDeclined
 	}
 	return number, flipped, err
 }
 
-func (f flipper) Shown(problem string) { f.live.update(func() { f.flip.Problem = problem }) }
+func (f flipper) Shown(problem string) { f.live.mailbox.post(flipTried{f.flip, problem}) }
 
 // pickVariant opens the picker for what the model has offered.
 func (m *model) pickVariant(offer tool.Offer) tea.Cmd {
@@ -42,12 +41,12 @@ func (m *model) pickVariant(offer tool.Offer) tea.Cmd {
 	for _, variant := range offer.Variants {
 		choices = append(choices, dialog.FlipChoice{Number: variant.Number, Label: variant.Label})
 	}
-	return m.startTurn(false, func(t *task, emit func(agent.Event)) error {
+	return m.startTurn(func(t *task) error {
 		for _, failure := range offer.Failures {
 			t.Say(t.session.WithoutSecrets(failure))
 		}
 		user := t.openFlip("Which variant?", choices, "Enter keeps it", "Esc keeps the original")
-		return t.session.PickVariant(t.ctx, offer, user, emit)
+		return t.session.PickVariant(t.ctx, offer, user, t.emit)
 	})
 }
 

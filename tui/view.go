@@ -8,6 +8,7 @@ import (
 
 	"burin/tui/dialog"
 	"burin/tui/plain"
+	"burin/tui/status"
 	"burin/tui/style"
 )
 
@@ -52,7 +53,7 @@ func (m *model) View() tea.View {
 	for i, line := range footer {
 		footer[i] = style.Fit(line, width)
 	}
-	lines := append(m.panesOrSelection(), footer...)
+	lines := append(m.drag.view(m.layout, m.panes), footer...)
 	view.Content = strings.Join(lines[:min(len(lines), height)], "\n")
 	if cursor != nil && cursor.Y+m.layout.body < height {
 		cursor.Y += m.layout.body
@@ -68,15 +69,17 @@ func (m *model) View() tea.View {
 
 // footer is all that lies under the panes. The cursor is counted from its top, and is nil unless the draft has the keys.
 func (m *model) footer() ([]string, *tea.Cursor) {
-	_, typesInDraft := m.dialog.(*dialog.Confirm)
-	if m.dialog != nil && !typesInDraft && m.flash == "" && m.composer.Text() == "" {
-		return append(m.dialogLines(m.layout.height-2), "", m.statusBar()), nil
+	bar := status.Bar{Blender: m.blender, Model: m.ModelName, Policy: m.Session.Policy(), Meter: m.meter}
+	statusBar := bar.View(m.theme, m.layout.width)
+	_, typesInDraft := m.dialogs.open.(*dialog.Confirm)
+	if m.dialogs.open != nil && !typesInDraft && m.flash == "" && m.composer.Text() == "" {
+		return append(m.dialogLines(m.layout.height-2), "", statusBar), nil
 	}
 	draft, cursor := m.composer.View(m.theme, m.placeholder())
-	below := []string{m.hintLine(), m.statusBar()}
+	below := []string{m.hintLine(), statusBar}
 	above := append(m.aboveComposer(max(0, m.layout.height-len(draft)-len(below)-2)), m.activityLine())
 	cursor.Y += len(above)
-	if m.dialog != nil || m.browsing {
+	if m.dialogs.open != nil || m.browsing {
 		cursor = nil
 	}
 	return slices.Concat(above, draft, below), cursor
@@ -84,7 +87,7 @@ func (m *model) footer() ([]string, *tea.Cursor) {
 
 // dialogLines sets the dialog off from the panes, where there is room for that.
 func (m *model) dialogLines(room int) []string {
-	lines := m.dialog.View(m.theme, m.layout.width, max(3, room))
+	lines := m.dialogs.open.View(m.theme, m.layout.width, max(3, room))
 	if len(lines) < room {
 		return append([]string{""}, lines...)
 	}
@@ -121,7 +124,7 @@ func (m *model) panes() []string {
 
 func (m *model) aboveComposer(room int) (lines []string) {
 	width := m.layout.width
-	if m.dialog != nil {
+	if m.dialogs.open != nil {
 		return m.dialogLines(room)
 	}
 	for _, text := range m.Session.Queue().Waiting() {
@@ -132,7 +135,7 @@ func (m *model) aboveComposer(room int) (lines []string) {
 }
 
 func (m *model) placeholder() string {
-	if m.dialog != nil {
+	if m.dialogs.open != nil {
 		return ""
 	}
 	if m.task != nil && m.task.takesMessages {

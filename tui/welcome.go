@@ -1,9 +1,8 @@
 package tui
 
 import (
-	"strings"
-
 	"burin/tui/plain"
+	"burin/tui/status"
 	"burin/tui/transcript"
 )
 
@@ -33,16 +32,15 @@ func (m *model) welcome() transcript.Welcome {
 	}
 	switch {
 	case m.blender.Connected && m.blender.File == "":
-		welcome.Blender = "Connected to " + m.blenderName() + ", in a new file"
+		welcome.Blender = "Connected to " + status.BlenderName(m.blender.Version) + ", in a new file"
 	case m.blender.Connected:
-		welcome.Blender = "Connected to " + m.blenderName() + ", in " + plain.Line(fileName(m.blender.File))
+		welcome.Blender = "Connected to " + status.BlenderName(
+			m.blender.Version,
+		) + ", in " + plain.Line(
+			status.FileName(m.blender.File),
+		)
 	case m.task != nil:
 		welcome.Blender = "Looking for Blender…"
 	}
 	return welcome
-}
-
-func (m *model) blenderName() string {
-	version, _, _ := strings.Cut(plain.Line(m.blender.Version), " ")
-	return "Blender " + version
 }

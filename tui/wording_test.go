@@ -47,7 +47,7 @@ func TestACallShowsSettingsAndNeitherJSONNorCodeAsItsTitle(t *testing.T) {
 	showsSettings()
 	m.layout.zoomed = false
 	m.clearTranscript()
-	m.dialog = dialog.NewApproval(m.composer, tool.Question{Call: call, Action: "work on the scene"})
+	m.dialogs.open = dialog.NewApproval(m.composer, tool.Question{Call: call, Action: "work on the scene"})
 	showsSettings()
 }
 

@@ -71,7 +71,7 @@ func (f *Flip) asButtons() (string, []Button) {
 	for i, choice := range f.choices {
 		buttons = append(buttons, Button{"Show " + choice.Label, func() Result {
 			f.at = i
-			return Changed{State: choice.Number}
+			return Changed{Number: choice.Number}
 		}})
 	}
 	text := f.title + "\nShowing " + f.choices[f.at].Label + "\n" + f.Problem

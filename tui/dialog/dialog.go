@@ -37,7 +37,12 @@ type Answered tool.Answer
 type Closed struct{}
 
 // Changed reports the whole present state of a live dialog, so each replaces those before it.
-type Changed struct{ State any }
+type Changed struct {
+	// Values is set by a Tweak: those that the user wants and the scene does not have yet.
+	Values map[string]any
+	// Number is set by a Flip: that of the marked choice.
+	Number int
+}
 
 // Cancelled is the result of a live dialog that the user backed out of.
 type Cancelled struct{}

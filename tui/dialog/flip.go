@@ -18,7 +18,7 @@ type FlipChoice struct {
 	Label  string
 }
 
-// Flip is a live dialog whose keys switch between states of the scene. Changed holds the chosen number.
+// Flip is a live dialog whose keys switch between states of the scene.
 type Flip struct {
 	// Problem says why the marked choice is not what Blender shows.
 	Problem string
@@ -52,7 +52,7 @@ func (f *Flip) Key(msg tea.KeyPressMsg) Result {
 		}
 		f.at = at
 	}
-	return Changed{State: f.choices[f.at].Number}
+	return Changed{Number: f.choices[f.at].Number}
 }
 
 // Paste implements Dialog.

@@ -22,8 +22,7 @@ const (
 // stepKeys gives the steps by which a key moves a value.
 var stepKeys = map[string]int{"left": -1, "right": 1, "shift+left": -10, "shift+right": 10}
 
-// Tweak is a live dialog that lists a recipe's values. The State of its changes is a map[string]any:
-// the values that the user wants and the scene does not have yet.
+// Tweak is a live dialog that lists a recipe's values.
 type Tweak struct {
 	name   string
 	values []recipe.Value
@@ -104,7 +103,7 @@ func (d *Tweak) Key(msg tea.KeyPressMsg) Result {
 
 func (d *Tweak) want(name string, value any) Result {
 	d.wanted[name] = value
-	return Changed{maps.Clone(d.wanted)}
+	return Changed{Values: maps.Clone(d.wanted)}
 }
 
 func (d *Tweak) input() *field {

@@ -1,4 +1,4 @@
-package tui
+package status
 
 import (
 	"cmp"
@@ -8,28 +8,30 @@ import (
 	"burin/agent/chat"
 )
 
-// meter counts what the conversation has used.
-type meter struct {
+// Meter counts what the conversation has used.
+type Meter struct {
 	total, last chat.Usage
-	limit       int
+	// Limit is the size of the context in tokens, or 0 if that is not known.
+	Limit int
 }
 
-func (u *meter) add(reply agent.Replied) {
+// Add counts a reply of the model.
+func (u *Meter) Add(reply agent.Replied) {
 	if reply.Usage.Input > 0 {
 		u.total.Add(reply.Usage)
-		u.last, u.limit = reply.Usage, cmp.Or(reply.ContextTokens, u.limit)
+		u.last, u.Limit = reply.Usage, cmp.Or(reply.ContextTokens, u.Limit)
 	}
 }
 
 // parts are in the order in which a narrow pane keeps them.
-func (u *meter) parts() []string {
+func (u *Meter) parts() []string {
 	if u.total.Input == 0 {
 		return nil
 	}
 	used := u.last.Input + u.last.Output
 	parts := []string{"context " + thousands(used)}
-	if u.limit > 0 {
-		parts[0] = fmt.Sprintf("context %d%%", used*100/u.limit)
+	if u.Limit > 0 {
+		parts[0] = fmt.Sprintf("context %d%%", used*100/u.Limit)
 	}
 	if u.total.USD > 0 {
 		parts = append(parts, fmt.Sprintf("$%.3f", u.total.USD))
