@@ -96,8 +96,13 @@ func (m *model) submit() tea.Cmd {
 	end := strings.IndexFunc(text+" ", unicode.IsSpace)
 	name, slashed := strings.CutPrefix(text[:end], "/")
 	if c, known := m.commands.find(name); slashed && known {
+		argument := strings.TrimSpace(text[end:])
+		if argument != "" && c.argument == "" {
+			m.fail(fmt.Errorf("/%s takes nothing after its name, so it did not run: send it alone", c.name))
+			return nil
+		}
 		m.composer.Take()
-		return c.run(m, strings.TrimSpace(text[end:]))
+		return c.run(m, argument)
 	}
 	switch {
 	case slashed && m.isSaved(name):

@@ -54,13 +54,13 @@ func (m *model) pickVariant(offer tool.Offer) tea.Cmd {
 func (m *model) compare(string) tea.Cmd {
 	row := m.transcript.Selected()
 	if row == nil || row.Turn == nil {
-		row = m.transcript.Last(func(row *transcript.Row) bool { return row.Kind == transcript.Receipt })
+		row = m.transcript.Last((*transcript.Row).IsChangeInForce)
 	}
 	if row == nil || row.Turn == nil {
 		m.flash = "No turn has changed the scene yet"
 		return nil
 	}
-	turn := row.Turn.ID
+	turn, title := row.Turn.ID, "Before and after "+tool.TurnName(row.Turn.Prompt())
 	return m.start("Comparing", func(t *task) error {
 		return t.session.Compare(t.ctx, turn, func(laterWork bool) session.Flipper {
 			choices := []dialog.FlipChoice{
@@ -70,7 +70,7 @@ func (m *model) compare(string) tea.Cmd {
 			if laterWork {
 				choices = append(choices, dialog.FlipChoice{Number: session.SideNow, Label: "now"})
 			}
-			return t.openFlip("Before and after", choices, "Enter or Esc returns to now")
+			return t.openFlip(title, choices, "Enter or Esc returns to now")
 		})
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"burin/agent"
 	"burin/agent/chat"
+	"burin/agent/history"
 	"burin/agent/session"
 	"burin/agent/tool"
 	. "burin/blenderlink/blendertest"
@@ -110,4 +111,34 @@ func TestAnAssetIsImportedByItsNumber(t *testing.T) {
 	}
 	m.assets("3")
 	Contains(t, screen(m), "from 1 to 2")
+}
+
+func TestWordsAfterACommandThatTakesNoneAreNotDropped(t *testing.T) {
+	m := offline(t, 80, 30)
+	playTurn(m, "a stool")
+	m.composer.Set("/new table with four legs")
+	m.submit()
+	Contains(t, screen(m), "a stool", "/new takes nothing", "❯ /new table with four legs")
+}
+
+// comparer opens the picker of a comparison, and does nothing in Blender.
+type comparer struct{ Session }
+
+func (comparer) Compare(_ context.Context, _ string, open func(bool) session.Flipper) error {
+	open(false)
+	return nil
+}
+
+func TestCompareNamesTheLatestChangeThatIsInForce(t *testing.T) {
+	m := offline(t, 80, 30)
+	m.Session = comparer{m.Session}
+	playTurn(m, "a stool")
+	playTurn(m, "a table")
+	m.transcript.SetUndone("a table", "undone")
+	m.apply(agent.Started{ID: "render", Prompt: "/render"})
+	onlyAFile := history.End{Receipt: []string{"! wrote a.png"}, OutsideLines: 1}
+	m.apply(agent.Ended{ID: "render", Status: history.Applied, End: onlyAFile})
+	m.compare("")()
+	m.Update(m.mailbox.receive().(delivery)[0])
+	Contains(t, screen(m), `Before and after "a stool"`)
 }

@@ -38,6 +38,9 @@ type RowGroup struct {
 	first        *Row
 }
 
+// Prompt returns what began the turn.
+func (g *RowGroup) Prompt() string { return g.first.Text }
+
 // Row is one thing in the transcript.
 type Row struct {
 	Kind Kind
@@ -98,6 +101,12 @@ func (r *Row) shownText() string {
 		return r.fullText
 	}
 	return r.Text
+}
+
+// IsChangeInForce reports whether the row is the receipt of a change to the scene that has not been taken back.
+func (r *Row) IsChangeInForce() bool {
+	onlyOutside := r.outsideLines > strings.Count(r.Text, "\n")
+	return r.Kind == Receipt && !onlyOutside && r.Turn != nil && r.Turn.Undone == ""
 }
 
 // Code returns a call's Python, or as much as has streamed in.
