@@ -370,7 +370,7 @@ func TestStudioCommandsNeedNoModel(t *testing.T) {
 	for _, step := range [][2]string{
 		{"/material rusty iron", "+ material Rusty iron"}, {"/light soft camera", "Burin Camera"}, {"/rig chain @Cube ", "Cube Rig moves Cube"},
 		{"/analyze materials", "Materials 100/100"}, {"/credits", "no imported assets"},
-		{"/assets texture oak", "polyhaven:oak_bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
+		{"/assets texture oak", "1. Oak Bark"}, {"/assets my part.obj", "+ object my part"}, {"/render 1-2 shot.png", "shot_0002.png"},
 	} {
 		p.send(step[0])
 		p.shows(step[1])
