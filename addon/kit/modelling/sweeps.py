@@ -15,6 +15,8 @@ _UP = Vector((0, 0, 1)).freeze()
 _STEEP = 0.9
 _TURN_PER_STEP = math.radians(6)
 _MAX_STEPS = 10
+# A tube is stout if it is shorter than this many of its radii.
+_STOUT_RADII = 15
 
 
 class _Ring(NamedTuple):
@@ -71,7 +73,7 @@ def sweep(
         path = divided(path, max(len(path), 4 * len(scales) - 3, int(abs(twist) / 8)), closed)
     if isinstance(section, (int, float)) and section <= 0:
         raise ValueError(f"a section cannot have the radius {section}: give more than 0, or an outline")
-    shape = circle(section, segments=16) if isinstance(section, (int, float)) else outline(section)
+    shape = _round_section(section, path) if isinstance(section, (int, float)) else outline(section)
     rings = _rings([Vector(point) for point in path], scales, closed, math.radians(twist))
     if wall is not None:
         if closed:
@@ -80,6 +82,12 @@ def sweep(
     flats = not isinstance(section, (int, float)) and len(shape) > 8
     mesh = _skin(name, rings, shape, closed or wall is not None, caps)
     return finish(name, mesh, at, rot, material, parent, flats=flats)
+
+
+def _round_section(radius: float, path: list[Point]) -> Any:
+    """Facets show on a stout pipe, but not on a cable."""
+    length = sum(math.dist(start, end) for start, end in pairwise(path))
+    return circle(radius, segments=32 if length < _STOUT_RADII * radius else 16)
 
 
 def _steps_to_smooth(path: list[Point]) -> int:
