@@ -34,7 +34,8 @@ func TestUnsavedPixelsSurviveRollbackUndoAndRedo(t *testing.T) {
 		"with C.temp_override(edit_image=im): bpy.ops.image.invert(invert_r=True)":               "pixels",
 		"new = D.images.new('New', 2, 2); new.pixels = [0.4] * 16":                               "+Image New",
 	}
-	EachAndOfficial(t, func(t *testing.T, b *Blender) {
+	// Not on 4.5, which now and then crashes by itself on undoing one deletion after another. See docs/safety.md.
+	Each(t, func(t *testing.T, b *Blender) {
 		for _, isFloat := range []string{"False", "True"} {
 			b.Reset(t)
 			paintUnsaved(t, b, isFloat)
