@@ -78,7 +78,7 @@ func (all *interfaces) prompt(call mock.Call) {
 func (all *interfaces) afresh(prepare func()) func() {
 	return func() {
 		all.chat.send("/new")
-		all.chat.shows("a new conversation", "!Done with", "!did", "!Reverted", "!Restored as", "!"+finished)
+		all.chat.shows("a new conversation", "!Done with", "!did", "!reverted", "!Restored as", "!"+finished)
 		prepare()
 		all.chat.ready()
 	}

@@ -31,7 +31,7 @@ func BenchmarkEveryCommand(b *testing.B) {
 		b.Run("revert", func(b *testing.B) {
 			all.report(b, "ms-mcp", all.afresh(edit), func() { all.mcp.call("undo", `{"revert":1}`) })
 			all.report(b, "ms-cli", all.afresh(edit), cli("revert"))
-			all.report(b, "ms-chat", all.afresh(edit), slash("/revert", "Reverted"))
+			all.report(b, "ms-chat", all.afresh(edit), slash("/revert", "Receipt: reverted"))
 		})
 		all.measureRecipeCommands(b)
 		all.measureTurnCommands(b)
