@@ -2,6 +2,7 @@ package toolset_test
 
 import (
 	"encoding/json"
+	"flag"
 	"image"
 	"image/color"
 	"os"
@@ -39,8 +40,18 @@ func newBench(t testing.TB, b *Blender) *bench {
 	}
 }
 
+var allVersions = flag.Bool(
+	"all-versions",
+	false,
+	"also test the tools on the Blenders between the oldest and the newest",
+)
+
 func each(t *testing.T, test func(*testing.T, *bench)) {
-	Each(t, func(t *testing.T, b *Blender) { test(t, newBench(t, b)) })
+	versions := OldestAndNewest
+	if *allVersions {
+		versions = Each
+	}
+	versions(t, func(t *testing.T, b *Blender) { test(t, newBench(t, b)) })
 }
 
 func eachAndOfficial(t *testing.T, test func(*testing.T, *bench)) {

@@ -63,6 +63,15 @@ func Each(t *testing.T, test func(t *testing.T, b *Blender)) {
 	eachOf(t, Executables(t), test)
 }
 
+// OldestAndNewest is Each without the versions between those two.
+func OldestAndNewest(t *testing.T, test func(t *testing.T, b *Blender)) {
+	eachOf(t, oldestAndNewest(t), test)
+}
+
+func oldestAndNewest(t testing.TB) []string {
+	return slices.Compact([]string{Executables(t)[0], Newest(t)})
+}
+
 // EachAndOfficial is Each, and also runs the test against the Blender Foundation's own build if one is named.
 // Unlike Debian's, that has USD, Alembic, Draco and the denoiser, so tests of files and pictures use it.
 func EachAndOfficial(t *testing.T, test func(t *testing.T, b *Blender)) {
@@ -87,7 +96,7 @@ func Window(t testing.TB) *Blender { return reuse(t, Newest(t), true) }
 
 // OldestAndNewestWindow runs the test against those two Blenders in a window, on the factory scene.
 func OldestAndNewestWindow(t *testing.T, test func(t *testing.T, b *Blender)) {
-	for _, executable := range slices.Compact([]string{Executables(t)[0], Newest(t)}) {
+	for _, executable := range oldestAndNewest(t) {
 		t.Run(filepath.Base(filepath.Dir(executable)), func(t *testing.T) { test(t, reuse(t, executable, true)) })
 	}
 }
